@@ -1,6 +1,3 @@
 package(default_visibility = ["//visibility:public"])
 
-exports_files(glob(
-    ["README.md"],
-    allow_empty = True,
-))
+exports_files(["README.md"])
