@@ -1,0 +1,58 @@
+// Where the program called libacc from. Recording this costs two stores; it is
+// turned into a file and line only when something is printed.
+
+#ifndef RUNTIME_BASE_CALL_SITE_H_
+#define RUNTIME_BASE_CALL_SITE_H_
+
+#include <string_view>
+
+namespace libacc {
+
+// What the caller said about itself. Lives as long as the process.
+struct Caller {
+  const char* name;  // "enter data", "acc_copyin"
+  // Only calls through accx.h can carry a position.
+  const char* file = nullptr;
+  int line = 0;
+};
+
+// Returns a lasting copy, the same one for the same arguments.
+const Caller* InternCaller(std::string_view name, std::string_view file,
+                           int line);
+
+struct CallSite {
+  const Caller* caller = nullptr;  // Null outside any call.
+  const void* return_address = nullptr;
+
+  bool operator==(const CallSite&) const = default;
+};
+
+// Makes `site` the thread's current call site, unless it has one already: an
+// entry point that calls another is still the one that the program called.
+class CallScope {
+ public:
+  explicit CallScope(CallSite site) : current_(current_site), outer_(current_) {
+    if (outer_.caller == nullptr) current_ = site;
+  }
+  ~CallScope() { current_ = outer_; }
+  CallScope(const CallScope&) = delete;
+  CallScope& operator=(const CallScope&) = delete;
+
+  static CallSite Current() { return current_site; }
+
+ private:
+  static constinit inline thread_local CallSite current_site;
+
+  CallSite& current_;
+  const CallSite outer_;
+};
+
+}  // namespace libacc
+
+// The first statement of every exported function.
+#define LIBACC_ENTRY_POINT(name)                         \
+  static constexpr ::libacc::Caller kLibaccCaller{name}; \
+  const ::libacc::CallScope libacc_call_scope(           \
+      {&kLibaccCaller, __builtin_return_address(0)})
+
+#endif  // RUNTIME_BASE_CALL_SITE_H_
