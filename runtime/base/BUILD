@@ -28,9 +28,40 @@ cc_library(
 
 cc_library(
     name = "settings",
-    hdrs = ["settings.h"],
+    srcs = [
+        "settings.cc",
+        "settings_table.cc",
+    ],
+    hdrs = [
+        "settings.h",
+        "settings_table.h",
+    ],
     deps = [
         ":base",
+        ":byte_size",
         "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
     ],
+)
+
+cc_library(
+    name = "byte_size",
+    srcs = ["byte_size.cc"],
+    hdrs = ["byte_size.h"],
+    deps = [
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+)
+
+cc_library(
+    name = "rank",
+    srcs = ["rank.cc"],
+    hdrs = ["rank.h"],
+    deps = ["@com_google_absl//absl/strings"],
+)
+
+cc_library(
+    name = "version",
+    hdrs = ["version.h"],
 )

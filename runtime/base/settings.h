@@ -4,6 +4,7 @@
 #define RUNTIME_BASE_SETTINGS_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -11,6 +12,12 @@
 #include "runtime/base/device_type.h"
 
 namespace libacc {
+
+enum class CheckMode : uint8_t {
+  kOff,
+  kReport,
+  kFail,  // Also makes the run fail if the checker finds an error.
+};
 
 struct Settings {
   // ACC_DEVICE_TYPE; none for "default".
@@ -32,6 +39,14 @@ struct Settings {
 
   int emulated_devices = 1;                   // LIBACC_EMULATED_DEVICES
   size_t emulated_memory = size_t{16} << 30;  // LIBACC_EMULATED_MEMORY
+
+  bool log = false;                   // LIBACC_LOG
+  bool profile = false;               // LIBACC_PROFILE
+  std::string trace_file;             // LIBACC_TRACE
+  bool nvtx = false;                  // LIBACC_NVTX
+  CheckMode check = CheckMode::kOff;  // LIBACC_CHECK
+  std::string output_file;            // LIBACC_OUTPUT; empty for stderr.
+  std::string profilers;              // ACC_PROFLIB
 };
 
 // Reads a null-terminated array of "NAME=value", such as `environ`.

@@ -1,0 +1,7 @@
+#include "runtime/check/checker.h"
+
+namespace libacc {
+
+void StartChecker(const Settings& /*settings*/) {}
+
+}  // namespace libacc
