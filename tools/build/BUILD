@@ -9,3 +9,13 @@ config_setting(
     name = "tsan",
     define_values = {"sanitizer": "tsan"},
 )
+
+genrule(
+    name = "link_stub",
+    srcs = [
+        "link_stub.sh",
+        "//runtime:libacc.so.1",
+    ],
+    outs = ["stub/libacc.so"],
+    cmd = "$(location link_stub.sh) $(location //runtime:libacc.so.1) $@",
+)

@@ -89,6 +89,24 @@ def _libbacktrace_impl(ctx):
 
 _libbacktrace = repository_rule(implementation = _libbacktrace_impl, local = True)
 
+def _machine_impl(ctx):
+    toolkit = ctx.os.environ.get("CUDA_HOME") or "/usr/local/cuda"
+    offload = _output_of(ctx, ["gcc", "-print-prog-name=accel/nvptx-none/mkoffload"])
+    facts = {
+        "CUDA_TOOLKIT": toolkit if ctx.path(toolkit + "/include/cublas_v2.h").exists else None,
+        "HAS_MPI": bool(ctx.which("mpicc") and ctx.which("mpirun")),
+        "HAS_NVPTX": offload.startswith("/"),
+    }
+    ctx.file("BUILD", "")
+    ctx.file("facts.bzl", "".join(["%s = %r\n" % fact for fact in facts.items()]))
+
+_machine = repository_rule(
+    doc = "Tells BUILD files which optional software is installed.",
+    implementation = _machine_impl,
+    environ = ["CUDA_HOME"],
+    local = True,
+)
+
 def _unless_declared(repository, name, **kwargs):
     if not native.existing_rule(name):
         repository(name = name, **kwargs)
@@ -99,6 +117,7 @@ def libacc_deps():
     _unless_declared(_absl, "com_google_absl")
     _unless_declared(_cuda_header, "cuda")
     _unless_declared(_libbacktrace, "libbacktrace")
+    _unless_declared(_machine, "libacc_machine")
     _unless_declared(_system_library, "com_google_googletest", targets = {
         "gtest": ["-lgmock", "-lgtest", "-pthread"],
         "gtest_main": ["-lgtest_main", "-lgmock", "-lgtest", "-pthread"],
