@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = [
     "//runtime:__subpackages__",
@@ -10,8 +11,43 @@ exports_files(["symbols.txt"])
 
 cc_library(
     name = "prof",
-    srcs = ["profilers.cc"],
+    srcs = [
+        "dispatcher.cc",
+        "dispatcher.h",
+        "entry_points.cc",
+        "profilers.cc",
+    ],
     hdrs = ["profilers.h"],
-    deps = ["//runtime/base:settings"],
+    deps = [
+        ":callbacks",
+        "//include:headers",
+        "//runtime/base",
+        "//runtime/base:settings",
+        "//runtime/trace",
+        "@com_google_absl//absl/algorithm:container",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+    ],
     alwayslink = True,
+)
+
+cc_library(
+    name = "callbacks",
+    srcs = ["callbacks.cc"],
+    hdrs = ["callbacks.h"],
+    visibility = ["//visibility:private"],
+    deps = [
+        "//include:headers",
+        "@com_google_absl//absl/container:inlined_vector",
+    ],
+)
+
+cc_test(
+    name = "callbacks_test",
+    size = "small",
+    srcs = ["callbacks_test.cc"],
+    deps = [
+        ":callbacks",
+        "@com_google_googletest//:gtest_main",
+    ],
 )

@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = [
     "//runtime:__subpackages__",
@@ -10,15 +11,19 @@ cc_library(
     name = "trace",
     srcs = [
         "observer.cc",
+        "output.cc",
         "symbols.cc",
     ],
     hdrs = [
         "event.h",
         "observer.h",
+        "open_spans.h",
+        "output.h",
         "symbols.h",
     ],
     deps = [
         "//runtime/base",
+        "//runtime/base:rank",
         "@com_google_absl//absl/algorithm:container",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/functional:function_ref",
@@ -30,10 +35,41 @@ cc_library(
 
 cc_library(
     name = "observers",
-    srcs = ["observers.cc"],
-    hdrs = ["observers.h"],
+    srcs = [
+        "json.cc",
+        "log.cc",
+        "nvtx.cc",
+        "observers.cc",
+        "profile.cc",
+        "timeline.cc",
+    ],
+    hdrs = [
+        "json.h",
+        "log.h",
+        "nvtx.h",
+        "observers.h",
+        "profile.h",
+        "timeline.h",
+    ],
     deps = [
         ":trace",
+        "//runtime/base",
+        "//runtime/base:byte_size",
+        "//runtime/base:rank",
         "//runtime/base:settings",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+)
+
+cc_test(
+    name = "trace_test",
+    size = "small",
+    srcs = ["trace_test.cc"],
+    deps = [
+        ":observers",
+        ":trace",
+        "@com_google_googletest//:gtest_main",
     ],
 )

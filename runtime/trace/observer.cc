@@ -5,6 +5,8 @@
 #include <atomic>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+
 namespace libacc {
 namespace {
 
@@ -43,6 +45,13 @@ void AddObserver(std::unique_ptr<Observer> observer) {
 
 void FinishObservers() {
   ForEachObserver([](Observer& observer) { observer.Finish(); });
+}
+
+int ThreadNumber() {
+  static constinit std::atomic<int> next = 0;
+  static constinit thread_local int number = -1;
+  if (number < 0) number = next++;
+  return number;
 }
 
 const char* Name(EventKind kind) {
@@ -84,6 +93,13 @@ const char* Name(EventKind kind) {
     default:
       return "other";
   }
+}
+
+std::string Name(DeviceId device, QueueId queue) {
+  std::string name = absl::StrCat(Name(device.type), " ", device.number);
+  if (queue == QueueId::kSync) return name;
+  if (queue == QueueId::kUnnamed) return name + " default queue";
+  return absl::StrCat(name, " queue ", static_cast<int>(queue));
 }
 
 }  // namespace libacc

@@ -1,7 +1,9 @@
 #ifndef RUNTIME_TRACE_OBSERVER_H_
 #define RUNTIME_TRACE_OBSERVER_H_
 
+#include <chrono>
 #include <memory>
+#include <string>
 
 #include "runtime/trace/event.h"
 
@@ -26,8 +28,33 @@ void AddObserver(std::unique_ptr<Observer> observer);
 // Finishes the observers in the order in which they were added.
 void FinishObservers();
 
+// The clock of all observers.
+inline std::chrono::nanoseconds Now() {
+  return std::chrono::steady_clock::now().time_since_epoch();
+}
+
+// Numbers the threads from 0, in the order in which they first ask.
+int ThreadNumber();
+
 // "upload", "attach"
 const char* Name(EventKind kind);
+// "nvidia 0", "nvidia 0 queue 3"
+std::string Name(DeviceId device, QueueId queue = QueueId::kSync);
+
+constexpr bool IsTransfer(EventKind kind) {
+  return kind == EventKind::kUpload || kind == EventKind::kDownload ||
+         kind == EventKind::kDeviceCopy;
+}
+
+// Whether the work on the event's queue is complete when the event ends; for
+// kSync, on all the device's queues. Synchronous uploads may be deferred.
+constexpr bool CompletesQueuedWork(const Event& event) {
+  if (event.kind == EventKind::kWait) return true;
+  return event.queue == QueueId::kSync &&
+         (event.kind == EventKind::kCompute ||
+          event.kind == EventKind::kDownload ||
+          event.kind == EventKind::kDeviceShutdown);
+}
 
 }  // namespace libacc
 

@@ -1,0 +1,49 @@
+#ifndef RUNTIME_PROF_CALLBACKS_H_
+#define RUNTIME_PROF_CALLBACKS_H_
+
+#include <array>
+#include <mutex>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "include/acc_prof.h"
+
+namespace libacc {
+
+// The callbacks that tools have registered for each event. A callback that is
+// registered twice is still called once, and must be unregistered twice. Events
+// run from acc_ev_none up to, but without, acc_ev_last. Thread-safe.
+class Callbacks {
+ public:
+  using List = absl::InlinedVector<acc_prof_callback, 4>;
+
+  void Add(acc_event_t event, acc_prof_callback callback);
+  void Remove(acc_event_t event, acc_prof_callback callback);
+  // A null callback stands for the whole event, and acc_ev_none for all events.
+  // The three levels are switched independently.
+  void SetEnabled(acc_event_t event, acc_prof_callback callback, bool enabled);
+
+  // The callbacks to call now, in the order of their registration.
+  List Enabled(acc_event_t event);
+
+ private:
+  struct Registration {
+    acc_prof_callback callback = nullptr;
+    int count = 0;
+    bool enabled = true;
+  };
+  struct ForEvent {
+    std::vector<Registration> registrations;
+    bool enabled = true;
+  };
+
+  // Requires mutex_.
+  Registration* Find(acc_event_t event, acc_prof_callback callback);
+
+  std::mutex mutex_;
+  std::array<ForEvent, acc_ev_last> events_;
+};
+
+}  // namespace libacc
+
+#endif  // RUNTIME_PROF_CALLBACKS_H_

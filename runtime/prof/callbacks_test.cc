@@ -1,0 +1,51 @@
+#include "runtime/prof/callbacks.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+namespace libacc {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+constexpr acc_event_t kEvent = acc_ev_alloc;
+
+// The bodies differ, or the linker could fold the two into one.
+void First(acc_prof_info* info, acc_event_info*, acc_api_info*) {
+  info->line_no = 1;
+}
+void Second(acc_prof_info* info, acc_event_info*, acc_api_info*) {
+  info->line_no = 2;
+}
+
+TEST(CallbacksTest, CountsRepeatedRegistrations) {
+  Callbacks callbacks;
+  callbacks.Add(kEvent, First);
+  callbacks.Add(kEvent, Second);
+  callbacks.Add(kEvent, First);
+  callbacks.Remove(kEvent, First);
+  EXPECT_THAT(callbacks.Enabled(kEvent), ElementsAre(First, Second));
+  EXPECT_THAT(callbacks.Enabled(acc_ev_free), IsEmpty());
+  callbacks.Remove(kEvent, First);
+  callbacks.Remove(kEvent, First);
+  callbacks.Add(kEvent, First);
+  EXPECT_THAT(callbacks.Enabled(kEvent), ElementsAre(Second, First));
+}
+
+TEST(CallbacksTest, EachLevelOfToggleMustBeOn) {
+  Callbacks callbacks;
+  callbacks.Add(kEvent, First);
+  callbacks.Add(kEvent, Second);
+  callbacks.SetEnabled(kEvent, First, false);
+  callbacks.SetEnabled(kEvent, nullptr, false);
+  EXPECT_THAT(callbacks.Enabled(kEvent), IsEmpty());
+  callbacks.SetEnabled(acc_ev_none, nullptr, false);
+  callbacks.SetEnabled(kEvent, nullptr, true);
+  EXPECT_THAT(callbacks.Enabled(kEvent), IsEmpty());
+  callbacks.SetEnabled(acc_ev_none, nullptr, true);
+  EXPECT_THAT(callbacks.Enabled(kEvent), ElementsAre(Second));
+}
+
+}  // namespace
+}  // namespace libacc
