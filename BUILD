@@ -1,3 +1,67 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_shell//shell:sh_binary.bzl", "sh_binary")
+load("//tools/build:release_flags.bzl", "with_release_flags")
+
 package(default_visibility = ["//visibility:public"])
 
-exports_files(["README.md"])
+exports_files(["tools/setup"])
+
+# What another workspace depends on.
+cc_library(
+    name = "acc",
+    srcs = [":library"],
+    linkopts = ["-fopenacc"],
+    deps = ["//include:headers"],
+)
+
+with_release_flags(
+    name = "library",
+    srcs = ["//runtime:libacc.so.1"],
+    visibility = ["//visibility:private"],
+)
+
+genrule(
+    name = "dist",
+    srcs = [
+        "//runtime/base:version.h",
+        "//tools/install:make_dist.sh",
+        ":installed_files",
+    ],
+    outs = ["libacc-linux-x86_64.tar.gz"],
+    cmd = "$(location //tools/install:make_dist.sh) $@ $(location //runtime/base:version.h) $(locations :installed_files)",
+)
+
+with_release_flags(
+    name = "installed_files",
+    srcs = [
+        "//include:fortran",
+        "//include:header_files",
+        "//runtime:libacc.so.1",
+        "//runtime/check:libacc_check.so",
+        "//tools/accinfo",
+        "//tools/accrun",
+        "//tools/install:package_files",
+        "//tools/wrappers:acc-g++",
+        "//tools/wrappers:acc-gcc",
+        "//tools/wrappers:acc-gfortran",
+    ],
+    visibility = ["//visibility:private"],
+)
+
+sh_binary(
+    name = "install",
+    srcs = ["//tools/install:install.sh"],
+    args = ["$(rootpath :dist)"],
+    data = [":dist"],
+)
+
+filegroup(
+    name = "pages",
+    srcs = glob(
+        [
+            "*.md",
+            "docs/*.md",
+        ],
+        allow_empty = True,
+    ),
+)

@@ -58,7 +58,7 @@ _ABSL_TARGETS = {
 def _absl_impl(ctx):
     # Debian's archives are not position-independent, so they cannot go into a
     # shared library; conda-forge's can.
-    prefix = _deps_dir(ctx) + "/absl-prebuilt"
+    prefix = ctx.os.environ.get("LIBACC_ABSL") or _deps_dir(ctx) + "/absl-prebuilt"
     if not ctx.path(prefix + "/lib/libabsl_base.a").exists:
         fail("No Abseil in %s; %s" % (prefix, _ADVICE))
     ctx.symlink(prefix + "/include/absl", "include/absl")
@@ -68,7 +68,7 @@ def _absl_impl(ctx):
         aliases = ["alias(name = %r, actual = '//:prebuilt')\n" % name for name in names.split(" ")]
         ctx.file("absl/%s/BUILD" % package, _HEADER + "".join(aliases))
 
-_absl = repository_rule(implementation = _absl_impl, environ = ["LIBACC_DEPS"], local = True)
+_absl = repository_rule(implementation = _absl_impl, environ = ["LIBACC_ABSL", "LIBACC_DEPS"], local = True)
 
 def _cuda_header_impl(ctx):
     roots = [_deps_dir(ctx) + "/cuda/targets/x86_64-linux", ctx.os.environ.get("CUDA_HOME"), "/usr/local/cuda", "/usr"]

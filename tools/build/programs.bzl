@@ -134,7 +134,7 @@ def acc_program(
     drivers = _drivers(srcs)
     headers = []
     if wrapper or libacc_headers:
-        headers = [Label("//include:headers")] + ([Label("//include:fortran")] if "gfortran" in drivers else [])
+        headers = [Label("//include:header_files")] + ([Label("//include:fortran")] if "gfortran" in drivers else [])
     flags = ["-fopenacc", "-g", "-O2"] + (["-fPIC", "-shared"] if shared else ["-fPIE", "-pie"])
     flags += _OFFLOAD if offload and HAS_NVPTX else ["-foffload=disable"]
     if offload and HAS_NVPTX and "gfortran" in drivers:

@@ -19,6 +19,7 @@ TESTS = "libgomp/testsuite"
 FLAGS = [
     "-fopenacc",
     "-O2",
+    "-fPIE",  # Debian's default, but recursive routines offload only if it is explicit.
     "-foffload=nvptx-none",
     "-foffload-options=nvptx-none=-Wa,--no-verify",
     "-foffload-options=-lm",

@@ -1,0 +1,104 @@
+"""Installs libacc, moves the prefix, and uses it as a newcomer would."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from tools.harness import process
+
+WORKSPACE = Path.cwd()
+PROJECT = WORKSPACE / "tests/install/project"
+COMPILERS = {"hello.c": "gcc", "hello.cpp": "g++", "hello.f90": "gfortran"}
+
+CODE_BLOCK = re.compile(r"^```(c|cpp|c\+\+|fortran)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+WHOLE_PROGRAM = re.compile(r"^(int main\(|end program)", re.MULTILINE)
+BLOCK_COMPILERS = {"c": ("acc-gcc", "c"), "fortran": ("acc-gfortran", "f90")}
+
+
+class InstallTest(unittest.TestCase):
+    prefix: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        scratch = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, scratch)
+        install = ["tools/install/install.sh", "libacc-linux-x86_64.tar.gz", "a first place"]
+        env = os.environ | {"BUILD_WORKING_DIRECTORY": str(scratch)}
+        subprocess.run(install, env=env, check=True)
+        cls.prefix = (scratch / "a first place").rename(scratch / "moved")
+
+    def setUp(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(dir=self.prefix.parent))
+
+    def call(self, *command: str | Path) -> str:
+        env = {
+            "ACC_DEVICE_TYPE": "emulated",
+            "PATH": f"{self.prefix}/bin:{os.environ['PATH']}",
+            "PKG_CONFIG_PATH": f"{self.prefix}/lib/pkgconfig",
+        }
+        outcome = process.run([str(word) for word in command], env, cwd=self.folder)
+        self.assertEqual(outcome.status, 0, f"{command}\n{outcome.output}")
+        return outcome.output
+
+    def test_wrappers(self) -> None:
+        for source, compiler in COMPILERS.items():
+            with self.subTest(source):
+                self.call(f"acc-{compiler}", PROJECT / source, "-o", "hello")
+                self.assertEqual(self.call("./hello"), "hello 7\n")
+
+    def test_accrun_moves_an_existing_binary_to_libacc(self) -> None:
+        flags = ["-fopenacc", "-foffload=disable", f"-I{self.prefix}/include"]
+        self.call("gcc", *flags, PROJECT / "hello.c", "-o", "hello")
+        self.assertEqual(self.call("accrun", "./hello"), "hello 7\n")
+        self.assertIn("hello 7\n", self.call("accrun", "--check", "./hello"))
+
+    def test_accinfo(self) -> None:
+        self.assertIn("emulated", self.call("accinfo"))
+
+    @unittest.skipUnless(shutil.which("pkg-config"), "pkg-config is not installed")
+    def test_pkg_config_with_the_library_before_the_sources(self) -> None:
+        flags = shlex.split(self.call("pkg-config", "--cflags", "--libs", "libacc"))
+        for source, compiler in COMPILERS.items():
+            with self.subTest(source):
+                self.call(compiler, *flags, PROJECT / source, "-o", "hello")
+                self.assertEqual(self.call("./hello"), "hello 7\n")
+
+    @unittest.skipUnless(shutil.which("cmake"), "CMake is not installed")
+    def test_cmake(self) -> None:
+        self.call("cmake", f"-DCMAKE_PREFIX_PATH={self.prefix}", PROJECT)
+        self.call("cmake", "--build", ".")
+        for source in COMPILERS:
+            with self.subTest(source):
+                self.assertEqual(self.call("./" + source.replace(".", "_")), "hello 7\n")
+
+    def test_needs_nothing_but_the_system_libraries(self) -> None:
+        system = r"lib(c|m|dl|pthread|rt|gcc_s|stdc\+\+|acc)\.so|ld-linux"
+        for file in [*self.prefix.glob("bin/*"), *self.prefix.glob("lib/*.so*")]:
+            for library in re.findall(r"NEEDED +(\S+)", self.call("objdump", "-p", file)):
+                self.assertRegex(library, system, file)
+
+    def test_whole_programs_in_the_manual_build(self) -> None:
+        programs = [
+            (page.name, language, code)
+            for page in [*WORKSPACE.glob("*.md"), *WORKSPACE.glob("docs/*.md")]
+            for language, code in CODE_BLOCK.findall(page.read_text())
+            if WHOLE_PROGRAM.search(code)
+        ]
+        self.assertTrue(programs)
+        for page, language, code in programs:
+            with self.subTest(page=page, start=code[:60]):
+                compiler, extension = BLOCK_COMPILERS.get(language, ("acc-g++", "cpp"))
+                (self.folder / f"block.{extension}").write_text(code)
+                flags = ["-Werror=implicit-function-declaration"] if language == "c" else []
+                self.call(compiler, *flags, "-foffload=disable", f"block.{extension}", "-lm")
+
+
+if __name__ == "__main__":
+    unittest.main()

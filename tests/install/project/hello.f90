@@ -1,0 +1,14 @@
+! Passes only with libacc's module, on libacc, on a device with its own memory.
+program hello
+  use openacc
+  implicit none
+  integer :: a(7) = 0, i
+  call acc_copyin(a)
+  !$acc parallel loop present(a)
+  do i = 1, 7
+    a(i) = i
+  end do
+  if (acc_get_device_type() /= acc_device_emulated .or. a(7) /= 0) stop 1
+  call acc_copyout(a)
+  print '(a, i0)', 'hello ', a(7)
+end program

@@ -1,0 +1,14 @@
+#!/bin/bash
+# Unpacks the release tarball, whose path Bazel passes first, into a prefix.
+set -euo pipefail
+if (($# != 2)) || [[ -z $2 || $2 == -* ]]; then
+  echo "usage: tools/bazel run //:install -- PREFIX" >&2
+  exit 2
+fi
+tarball=$PWD/$1
+cd "${BUILD_WORKING_DIRECTORY:-.}"
+mkdir -p "$2"
+cd "$2"
+# The prefix may be shared, like /usr/local: its folders and links stay as they are.
+tar xzf "$tarball" --strip-components=1 --touch --no-same-owner --keep-directory-symlink --no-overwrite-dir
+echo "Installed libacc in $PWD. Put $PWD/bin on your PATH."
