@@ -1,0 +1,198 @@
+#include "runtime/shape/plan.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+
+namespace libacc {
+namespace {
+
+using Dimension = Layout::Dimension;
+
+// Nanoseconds.
+struct Cost {
+  double per_call = 0;
+  double per_row = 0;
+  double per_byte = 0;
+
+  double Of(size_t calls, size_t rows, size_t bytes) const {
+    return per_call * static_cast<double>(calls) +
+           per_row * static_cast<double>(rows) +
+           per_byte * static_cast<double>(bytes);
+  }
+};
+
+// The device's ways to reach one kind of memory.
+struct Link {
+  Cost flat;
+  Cost box;
+  Cost kernel;
+};
+
+constexpr Link kPinned = {.flat = {3000, 0, 0.023},
+                          .box = {3500, 3, 0.023},
+                          .kernel = {5000, 0.05, 0.027}};
+constexpr Link kPageable = {.flat = {5000, 0, 0.12}, .box = {6000, 30, 0.3}};
+constexpr Link kOnDevice = {.flat = {3000, 0, 0.0007},
+                            .box = {3500, 1, 0.0007},
+                            .kernel = {4000, 0.02, 0.001}};
+
+// Packing by one thread. A row far from the last one misses the cache.
+constexpr Cost kPackNearRows = {0, 1, 0.1};
+constexpr Cost kPackFarRows = {0, 12, 0.1};
+constexpr ptrdiff_t kFarStride = 256;
+// Leasing a buffer and tracking when it is free again.
+constexpr double kStagingOverhead = 3000;
+// A program pins its memory to keep the host free, so staging has to gain much.
+constexpr double kPinnedStagingPenalty = 4;
+
+// Within a device, other pitches may be refused and then go row by row.
+constexpr ptrdiff_t kSafePitchMultiple = 512;
+
+bool HasValidPitches(const Dimension& rows, size_t row_bytes,
+                     size_t max_pitch) {
+  const auto [least, most] = std::minmax(rows.to_stride, rows.from_stride);
+  return least >= static_cast<ptrdiff_t>(row_bytes) &&
+         static_cast<size_t>(most) <= max_pitch;
+}
+
+// A 3D copy counts its plane stride in rows.
+bool IsStackOf(const Dimension& planes, const Dimension& rows) {
+  const auto stacks = [&rows](ptrdiff_t plane_stride, ptrdiff_t pitch) {
+    const ptrdiff_t height = plane_stride / pitch;
+    return plane_stride % pitch == 0 &&
+           height >= static_cast<ptrdiff_t>(rows.count) &&
+           height <= std::numeric_limits<int32_t>::max();
+  };
+  return stacks(planes.to_stride, rows.to_stride) &&
+         stacks(planes.from_stride, rows.from_stride);
+}
+
+double RowsTime(const Layout& layout, const Link& link) {
+  return link.flat.Of(layout.rows(), 0, layout.bytes());
+}
+
+double BoxesTime(const Layout& layout, const Link& link,
+                 const Conditions& conditions) {
+  const Boxes boxes = SplitIntoBoxes(layout, conditions.max_pitch);
+  const bool may_be_refused =
+      conditions.direction == Direction::kWithinDevice &&
+      (boxes.rows.to_stride % kSafePitchMultiple != 0 ||
+       boxes.rows.from_stride % kSafePitchMultiple != 0);
+  if (boxes.rows.count == 1 || may_be_refused) return RowsTime(layout, link);
+  const size_t calls = layout.rows() / boxes.rows.count / boxes.planes.count;
+  return link.box.Of(calls, layout.rows(), layout.bytes());
+}
+
+double DeviceTime(Method method, const Layout& layout, const Link& link,
+                  const Conditions& conditions) {
+  switch (method) {
+    case Method::kRows:
+      return RowsTime(layout, link);
+    case Method::kBoxes:
+      return BoxesTime(layout, link, conditions);
+    case Method::kKernel:
+      return link.kernel.Of(1, layout.rows(), layout.bytes());
+    case Method::kWide:
+      return link.flat.Of(1, 0, layout.span(Side::kFrom).size);
+  }
+  return 0;
+}
+
+double Time(Strategy strategy, const Layout& layout,
+            const Conditions& conditions) {
+  if (conditions.direction == Direction::kWithinDevice) {
+    return DeviceTime(strategy.method, layout, kOnDevice, conditions);
+  }
+  if (strategy.path == Path::kDirect) {
+    return DeviceTime(strategy.method, layout,
+                      conditions.host_is_pinned ? kPinned : kPageable,
+                      conditions);
+  }
+  const Side host_side =
+      conditions.direction == Direction::kToDevice ? Side::kFrom : Side::kTo;
+  const double host =
+      PackingNanoseconds(layout, host_side) / conditions.threads;
+  const double device = DeviceTime(strategy.method, PackedOn(host_side, layout),
+                                   kPinned, conditions);
+  const double staged = kStagingOverhead + host + device;
+  return conditions.host_is_pinned ? staged * kPinnedStagingPenalty : staged;
+}
+
+}  // namespace
+
+bool IsPossible(Strategy strategy, const Conditions& conditions) {
+  if (strategy.method == Method::kKernel && !conditions.may_use_kernel) {
+    return false;
+  }
+  if (conditions.direction == Direction::kWithinDevice) {
+    return strategy.path == Path::kDirect;
+  }
+  if (strategy.path == Path::kDirect) {
+    // A kernel can't reach the program's memory.
+    return conditions.may_go_direct && strategy.method != Method::kKernel;
+  }
+  // A wide upload would write the gaps.
+  return conditions.may_stage && (strategy.method != Method::kWide ||
+                                  conditions.direction == Direction::kToHost);
+}
+
+Strategy ChooseStrategy(const Layout& layout, const Conditions& conditions) {
+  Strategy best;
+  double best_time = std::numeric_limits<double>::infinity();
+  for (const Strategy strategy : kStrategies) {
+    if (!IsPossible(strategy, conditions)) continue;
+    if (layout.dimensions.empty() && strategy.method != Method::kRows) continue;
+    const double time = Time(strategy, layout, conditions);
+    if (time < best_time) {
+      best = strategy;
+      best_time = time;
+    }
+  }
+  return best;
+}
+
+double PackingNanoseconds(const Layout& layout, Side host_side) {
+  bool is_far = false;
+  if (!layout.dimensions.empty()) {
+    const Dimension& d = layout.dimensions.front();
+    is_far = std::abs(host_side == Side::kTo ? d.to_stride : d.from_stride) >=
+             kFarStride;
+  }
+  return (is_far ? kPackFarRows : kPackNearRows)
+      .Of(0, layout.rows(), layout.bytes());
+}
+
+Boxes SplitIntoBoxes(const Layout& layout, size_t max_pitch) {
+  const Dimension* best_rows = nullptr;
+  const Dimension* best_planes = nullptr;
+  size_t most_rows = 1;
+  const auto consider = [&](const Dimension* rows, const Dimension* planes) {
+    const size_t count = rows->count * (planes != nullptr ? planes->count : 1);
+    if (count <= most_rows) return;
+    most_rows = count;
+    best_rows = rows;
+    best_planes = planes;
+  };
+  for (const Dimension& rows : layout.dimensions) {
+    if (!HasValidPitches(rows, layout.row_bytes, max_pitch)) continue;
+    consider(&rows, nullptr);
+    for (const Dimension& planes : layout.dimensions) {
+      if (IsStackOf(planes, rows)) consider(&rows, &planes);
+    }
+  }
+
+  Boxes boxes;
+  for (const Dimension& d : layout.dimensions) {
+    if (&d == best_rows) {
+      boxes.rows = d;
+    } else if (&d == best_planes) {
+      boxes.planes = d;
+    } else {
+      boxes.loops.push_back(d);
+    }
+  }
+  return boxes;
+}
+
+}  // namespace libacc
