@@ -1,0 +1,84 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+
+package(default_visibility = ["//runtime:__subpackages__"])
+
+cc_library(
+    name = "context",
+    srcs = [
+        "context.cc",
+        "driver.cc",
+    ],
+    hdrs = [
+        "context.h",
+        "driver.h",
+    ],
+    linkopts = ["-ldl"],
+    deps = [
+        "//runtime/base",
+        "//runtime/device",
+        "@com_google_absl//absl/memory",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@cuda//:cuda_h",
+    ],
+)
+
+cc_library(
+    name = "module",
+    srcs = [
+        "geometry.cc",
+        "geometry.h",
+        "jit.cc",
+        "jit.h",
+        "kernel.cc",
+        "kernel.h",
+        "module.cc",
+    ],
+    hdrs = ["module.h"],
+    deps = [
+        ":context",
+        "//runtime/base",
+        "//runtime/base:settings",
+        "//runtime/device",
+        "@com_google_absl//absl/cleanup",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+        "@com_google_absl//absl/types:span",
+    ],
+)
+
+genrule(
+    name = "copy_kernels_text",
+    srcs = ["copy_kernels.ptx"],
+    outs = ["copy_kernels_text.cc"],
+    cmd = """{
+        echo 'namespace libacc { extern const char kCopyKernelsPtx[] = R"ptx('
+        cat $<
+        echo ')ptx"; }'
+    } >$@""",
+)
+
+cc_library(
+    name = "copy_kernels",
+    srcs = [
+        "copy_kernels.cc",
+        ":copy_kernels_text",
+    ],
+    hdrs = ["copy_kernels.h"],
+    deps = [
+        ":context",
+        "//runtime/base",
+        "//runtime/device",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+sh_test(
+    name = "copy_kernels_test",
+    size = "small",
+    srcs = ["copy_kernels_test.sh"],
+    args = ["$(location copy_kernels.ptx)"],
+    data = ["copy_kernels.ptx"],
+)

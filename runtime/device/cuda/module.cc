@@ -1,0 +1,170 @@
+#include "runtime/device/cuda/module.h"
+
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "runtime/base/status.h"
+#include "runtime/device/cuda/jit.h"
+#include "runtime/device/cuda/kernel.h"
+
+namespace libacc {
+namespace {
+
+// GCC 15 and later add these kernels for static objects on the device.
+constexpr char kConstructors[] = "__do_global_ctors__entry";
+constexpr char kDestructors[] = "__do_global_dtors__entry";
+
+absl::Status Missing(std::string_view kind, std::string_view name,
+                     const absl::Status& cause) {
+  return absl::Status(cause.code(),
+                      absl::StrCat("cannot find the ", kind, " ", name,
+                                   " in the GPU code: ", cause.message()));
+}
+
+class CudaModule : public Module {
+ public:
+  CudaModule(const CudaContext& context, const Image& image, CUmodule module,
+             Geometry defaults)
+      : context_(context),
+        driver_(context.driver()),
+        image_(image),
+        module_(module),
+        defaults_(defaults),
+        kernels_(image.functions.size()) {}
+
+  ~CudaModule() override {
+    if (!context_.MakeCurrent().ok()) return;
+    if (constructed_) RunIfDefined(kDestructors).IgnoreError();
+    driver_.cuModuleUnload(module_);
+  }
+
+  absl::Status Initialize() {
+    RETURN_IF_ERROR(SetIfDefined("__gomp_device_num", int{context_.device()}));
+    RETURN_IF_ERROR(SetClockTick());
+    RETURN_IF_ERROR(RunIfDefined(kConstructors));
+    constructed_ = true;
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Kernel*> GetKernel(size_t index) override {
+    const std::lock_guard lock(mutex_);
+    if (kernels_[index] == nullptr) {
+      ASSIGN_OR_RETURN(kernels_[index], FindKernel(image_.functions[index]));
+    }
+    return kernels_[index].get();
+  }
+
+  absl::StatusOr<DeviceAddress> GetVariable(size_t index) override {
+    const Image::Variable& variable = image_.variables[index];
+    RETURN_IF_ERROR(context_.MakeCurrent());
+    CUdeviceptr address = 0;
+    size_t size = 0;
+    const absl::Status found = CUDA_CALL(driver_, cuModuleGetGlobal, &address,
+                                         &size, module_, variable.name.c_str());
+    if (!found.ok()) return Missing("variable", variable.name, found);
+    // The PTX may round a size up to its element type.
+    const size_t needed = variable.is_link ? sizeof(void*) : variable.host.size;
+    if (size < needed) {
+      return absl::InvalidArgumentError(absl::StrFormat(
+          "the variable %s needs %d bytes, but has %d in the GPU code",
+          variable.name, needed, size));
+    }
+    return DeviceAddress(static_cast<uintptr_t>(address));
+  }
+
+ private:
+  absl::StatusOr<std::unique_ptr<Kernel>> FindKernel(
+      const Image::Function& source) {
+    RETURN_IF_ERROR(context_.MakeCurrent());
+    CUfunction function = nullptr;
+    const absl::Status found = CUDA_CALL(
+        driver_, cuModuleGetFunction, &function, module_, source.name.c_str());
+    if (!found.ok()) return Missing("kernel", source.name, found);
+    return MakePlainKernel(context_, function, source.geometry, defaults_);
+  }
+
+  absl::Status RunIfDefined(const char* kernel) {
+    CUfunction function = nullptr;
+    const CUresult found =
+        driver_.cuModuleGetFunction(&function, module_, kernel);
+    if (found == CUDA_ERROR_NOT_FOUND) return absl::OkStatus();
+    RETURN_IF_ERROR(driver_.ToStatus(found, "cuModuleGetFunction"));
+    RETURN_IF_ERROR(CUDA_CALL(driver_, cuLaunchKernel, function, 1, 1, 1, 1, 1,
+                              1, 0, nullptr, nullptr, nullptr));
+    return CUDA_CALL(driver_, cuStreamSynchronize, nullptr);
+  }
+
+  template <typename T>
+  absl::Status SetIfDefined(const char* variable, T value) {
+    CUdeviceptr address = 0;
+    size_t size = 0;
+    const CUresult found =
+        driver_.cuModuleGetGlobal(&address, &size, module_, variable);
+    if (found == CUDA_ERROR_NOT_FOUND) return absl::OkStatus();
+    RETURN_IF_ERROR(driver_.ToStatus(found, "cuModuleGetGlobal"));
+    if (size != sizeof value) return absl::OkStatus();
+    RETURN_IF_ERROR(
+        CUDA_CALL(driver_, cuMemcpyHtoDAsync, address, &value, size, nullptr));
+    return CUDA_CALL(driver_, cuStreamSynchronize, nullptr);
+  }
+
+  // The device's C library counts time in these ticks. Asking the driver for
+  // the clock rate takes a millisecond, so it is asked only if need be.
+  absl::Status SetClockTick() {
+    constexpr char kVariable[] = "__nvptx_clocktick";
+    CUdeviceptr address = 0;
+    size_t size = 0;
+    if (driver_.cuModuleGetGlobal(&address, &size, module_, kVariable) ==
+        CUDA_ERROR_NOT_FOUND) {
+      return absl::OkStatus();
+    }
+    int kilohertz = 0;
+    RETURN_IF_ERROR(CUDA_CALL(driver_, cuDeviceGetAttribute, &kilohertz,
+                              CU_DEVICE_ATTRIBUTE_CLOCK_RATE,
+                              context_.device()));
+    return SetIfDefined(kVariable, 1e-3 / kilohertz);
+  }
+
+  const CudaContext& context_;
+  const Driver& driver_;
+  const Image& image_;
+  const CUmodule module_;
+  const Geometry defaults_;
+  bool constructed_ = false;
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Kernel>> kernels_;  // Null until asked for.
+};
+
+// An image's text may end in a NUL.
+std::vector<std::string> Texts(const Image& image) {
+  std::vector<std::string> texts;
+  for (std::string_view object : image.ptx) {
+    texts.emplace_back(object.substr(0, object.find('\0')));
+  }
+  return texts;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Module>> LoadCudaModule(
+    CudaContext& context, const Image& image, const Settings& settings) {
+  if (image.ptx.empty()) {
+    return absl::FailedPreconditionError(
+        "the program has no code for NVIDIA GPUs; build it with "
+        "-foffload=nvptx-none");
+  }
+  RETURN_IF_ERROR(context.MakeCurrent());
+  ASSIGN_OR_RETURN(CUmodule linked, LinkModule(context.driver(), Texts(image)));
+  auto module = std::make_unique<CudaModule>(
+      context, image, linked,
+      Geometry{settings.default_gangs, settings.default_workers, 0});
+  RETURN_IF_ERROR(module->Initialize());
+  return module;
+}
+
+}  // namespace libacc
