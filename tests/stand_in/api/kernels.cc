@@ -1,0 +1,175 @@
+// Kernels: their attributes, their occupancy, and launching them.
+
+#include <cuda.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "tests/stand_in/api/driver.h"
+#include "tests/stand_in/ptx/grid.h"
+#include "tests/stand_in/ptx/program.h"
+
+namespace libacc::stand_in {
+namespace {
+
+// Few enough that registers never limit a block or the occupancy.
+constexpr int kRegistersPerThread = 32;
+
+template <typename Body>
+CUresult OnKernel(std::string_view name, CUfunction handle, Body body) {
+  return InContext(name, [&](Driver& driver) {
+    const std::shared_ptr<Kernel> kernel = driver.kernels.Find(handle);
+    return kernel == nullptr ? CUDA_ERROR_INVALID_HANDLE
+                             : body(driver, *kernel);
+  });
+}
+
+int BlocksPerMultiprocessor(uint64_t threads) {
+  const uint64_t warps = (threads + ptx::kWarpSize - 1) / ptx::kWarpSize;
+  return std::min<int>(kMaxBlocksPerMultiprocessor,
+                       kMaxThreadsPerMultiprocessor / ptx::kWarpSize / warps);
+}
+
+bool IsValidGeometry(const ptx::Launch& launch) {
+  const ptx::Dimensions& grid = launch.grid;
+  const ptx::Dimensions& block = launch.block;
+  return ptx::Volume(grid) > 0 && grid[0] <= INT_MAX &&
+         grid[1] <= kMaxGridDimYZ && grid[2] <= kMaxGridDimYZ &&
+         ptx::Volume(block) > 0 && block[2] <= kMaxBlockDimZ &&
+         std::max(block[0], block[1]) <= kMaxThreadsPerBlock &&
+         ptx::Volume(block) <= launch.kernel->max_threads &&
+         launch.dynamic_shared_bytes <= kMaxSharedBytesPerBlock;
+}
+
+// The "extra" form: all parameters in one buffer, which must have their size.
+bool ReadParameterBuffer(void** extra, std::vector<std::byte>& bytes) {
+  const std::byte* buffer = nullptr;
+  const size_t* size = nullptr;
+  for (; extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
+    if (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER) {
+      buffer = static_cast<const std::byte*>(extra[1]);
+    } else if (extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE) {
+      size = static_cast<const size_t*>(extra[1]);
+    } else {
+      return false;
+    }
+  }
+  if (buffer == nullptr || size == nullptr || *size != bytes.size()) {
+    return false;
+  }
+  std::copy_n(buffer, bytes.size(), bytes.begin());
+  return true;
+}
+
+bool ReadParameters(void** pointers, void** extra, ptx::Launch& launch) {
+  std::vector<std::byte>& bytes = launch.parameters;
+  bytes.resize(launch.kernel->parameter_bytes);
+  if (extra != nullptr) {
+    return pointers == nullptr && ReadParameterBuffer(extra, bytes);
+  }
+  for (const auto& [name, slot] : launch.kernel->parameters) {
+    if (pointers == nullptr || *pointers == nullptr) return false;
+    std::memcpy(&bytes[slot.offset], *pointers++, slot.bytes);
+  }
+  return true;
+}
+
+std::optional<int> Attribute(const Driver& driver, const Kernel& kernel,
+                             CUfunction_attribute attribute) {
+  switch (attribute) {
+    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
+      return kernel.function->max_threads;
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES:
+      return kernel.program->SharedBytesOf(*kernel.function);
+    case CU_FUNC_ATTRIBUTE_NUM_REGS:
+      return kRegistersPerThread;
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION:
+      return kernel.function->object->target;
+    case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
+      return driver.settings.compute_capability;
+    case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES:
+    case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
+      return 0;
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace
+
+extern "C" {
+
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute,
+                            CUfunction handle) {
+  return OnKernel(__func__, handle, [&](Driver& driver, const Kernel& kernel) {
+    const std::optional<int> known = Attribute(driver, kernel, attribute);
+    return known ? Give(value, *known) : CUDA_ERROR_INVALID_VALUE;
+  });
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(
+    int* blocks, CUfunction handle, int threads, size_t /*dynamic_shared*/) {
+  return OnKernel(__func__, handle, [&](Driver&, const Kernel& kernel) {
+    if (threads <= 0) return CUDA_ERROR_INVALID_VALUE;
+    const bool fits =
+        std::cmp_less_equal(threads, kernel.function->max_threads);
+    return Give(blocks, fits ? BlocksPerMultiprocessor(threads) : 0);
+  });
+}
+
+CUresult cuOccupancyMaxPotentialBlockSize(int* grid, int* block,
+                                          CUfunction handle,
+                                          CUoccupancyB2DSize /*shared_of*/,
+                                          size_t /*dynamic_shared*/,
+                                          int limit) {
+  return OnKernel(__func__, handle, [&](Driver& driver, const Kernel& kernel) {
+    if (block == nullptr || limit < 0) return CUDA_ERROR_INVALID_VALUE;
+    *block = std::min<int>(kernel.function->max_threads,
+                           limit == 0 ? INT_MAX : limit);
+    return Give(grid, driver.settings.multiprocessors *
+                          BlocksPerMultiprocessor(*block));
+  });
+}
+
+CUresult cuLaunchKernel(CUfunction handle, unsigned grid_x, unsigned grid_y,
+                        unsigned grid_z, unsigned block_x, unsigned block_y,
+                        unsigned block_z, unsigned dynamic_shared,
+                        CUstream stream_handle, void** parameters,
+                        void** extra) {
+  return OnKernel(__func__, handle, [&](Driver& driver, const Kernel& kernel) {
+    const std::shared_ptr<Stream> stream = driver.FindStream(stream_handle);
+    if (stream == nullptr || stream->context != kernel.context ||
+        kernel.context != &Driver::Current()) {
+      return CUDA_ERROR_INVALID_HANDLE;
+    }
+    ptx::Launch launch = {
+        .program = kernel.program.get(),
+        .kernel = kernel.function,
+        .grid = {grid_x, grid_y, grid_z},
+        .block = {block_x, block_y, block_z},
+        .dynamic_shared_bytes = dynamic_shared,
+        .heap_bytes = kernel.context->limits[CU_LIMIT_MALLOC_HEAP_SIZE]};
+    if (!IsValidGeometry(launch) ||
+        !ReadParameters(parameters, extra, launch)) {
+      return CUDA_ERROR_INVALID_VALUE;
+    }
+    launch.max_resident_blocks =
+        driver.settings.multiprocessors *
+        BlocksPerMultiprocessor(ptx::Volume(launch.block));
+    ++driver.usage.launches;
+    driver.scheduler.Submit(
+        stream, {.run = [keep = kernel.program, queued = std::move(launch)] {
+          return ptx::RunGrid(queued);
+        }});
+    return CUDA_SUCCESS;
+  });
+}
+
+}  // extern "C"
+}  // namespace libacc::stand_in

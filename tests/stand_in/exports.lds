@@ -1,0 +1,7 @@
+{
+  global:
+    cu[A-Z]*;
+    stand_in_*;
+  local:
+    *;
+};
