@@ -65,6 +65,21 @@ int acc_on_device(int dev_type);
 int acc_on_device(acc_device_t dev_type);
 #endif
 
+/* An optimising GCC also answers "host" itself in host code, which is wrong in
+   a kernel on the emulated device. Host code asks the runtime; device code is
+   still folded. */
+#if defined _OPENACC && defined __OPTIMIZE__ && !defined __clang__
+int acc_on_device_at_run_time_(int dev_type) __asm__("acc_on_device");
+#pragma acc routine seq
+static __inline__ __attribute__((__always_inline__)) int acc_on_device_inline_(
+    int dev_type) {
+  return __builtin_acc_on_device(acc_device_host)
+             ? acc_on_device_at_run_time_(dev_type)
+             : __builtin_acc_on_device(dev_type);
+}
+#define acc_on_device(dev_type) acc_on_device_inline_(dev_type)
+#endif
+
 /* ---- Queues ------------------------------------------------------------- */
 
 int acc_async_test(int wait_arg);

@@ -1,0 +1,101 @@
+#include "runtime/fortran/argument.h"
+
+#include <algorithm>
+#include <span>
+
+#include "absl/strings/str_format.h"
+
+namespace libacc {
+namespace {
+
+std::span<const GfortranDescriptor::Dimension> DimensionsOf(
+    const GfortranDescriptor& descriptor) {
+  return {descriptor.dimensions, static_cast<size_t>(descriptor.rank)};
+}
+
+ptrdiff_t ExtentOf(const GfortranDescriptor::Dimension& dimension) {
+  return dimension.upper_bound - dimension.lower_bound + 1;
+}
+
+}  // namespace
+
+FortranArgument FortranArgument::FromC(const CFI_cdesc_t* descriptor) {
+  // The bounds of an unallocated array are garbage.
+  if (descriptor == nullptr || descriptor->base_addr == nullptr) return {};
+  FortranArgument argument(descriptor->base_addr, descriptor->elem_len);
+  for (int i = 0; i < descriptor->rank; ++i) {
+    argument.AddDimension(descriptor->dim[i].extent, descriptor->dim[i].sm);
+  }
+  return argument;
+}
+
+FortranArgument FortranArgument::FromContiguous(
+    const GfortranDescriptor& descriptor) {
+  if (descriptor.data == nullptr) return {};
+  FortranArgument argument(descriptor.data, descriptor.element_size);
+  for (const auto& dimension : DimensionsOf(descriptor)) {
+    argument.AddDimension(ExtentOf(dimension), argument.Bytes());
+  }
+  return argument;
+}
+
+FortranArgument FortranArgument::FromStrided(
+    const GfortranDescriptor& descriptor, size_t element_size) {
+  if (descriptor.data == nullptr) return {};
+  FortranArgument argument(descriptor.data, element_size);
+  for (const auto& dimension : DimensionsOf(descriptor)) {
+    argument.AddDimension(ExtentOf(dimension),
+                          dimension.stride * descriptor.span);
+  }
+  return argument;
+}
+
+void FortranArgument::AddDimension(ptrdiff_t extent, ptrdiff_t stride) {
+  may_be_assumed_size_ = extent == -1 && Bytes() != 0;
+  dimensions_.push_back(
+      {static_cast<size_t>(std::max<ptrdiff_t>(extent, 0)), stride});
+}
+
+size_t FortranArgument::Bytes() const {
+  size_t bytes = element_size_;
+  for (const accx_dimension& dimension : dimensions_) bytes *= dimension.count;
+  return bytes;
+}
+
+absl::Status FortranArgument::CheckContiguous() const {
+  if (Bytes() == 0) return absl::OkStatus();
+  ptrdiff_t dense_stride = element_size_;
+  for (size_t i = 0; i < dimensions_.size(); ++i) {
+    const auto [count, stride] = dimensions_[i];
+    if (count > 1 && stride != dense_stride) {
+      return absl::InvalidArgumentError(absl::StrFormat(
+          "the argument is not contiguous: the elements of its dimension %d "
+          "lie %d bytes apart, not %d. Only acc_update_device(a) and "
+          "acc_update_self(a) take a section with gaps; here, name the array "
+          "that holds it",
+          i + 1, stride, dense_stride));
+    }
+    dense_stride *= count;
+  }
+  return absl::OkStatus();
+}
+
+FortranArgument::Hull FortranArgument::Enclose() const {
+  if (Bytes() == 0) return {data_, 0};
+  char* begin = static_cast<char*>(data_);
+  char* end = begin + element_size_;
+  for (const auto [count, stride] : dimensions_) {
+    (stride < 0 ? begin : end) += static_cast<ptrdiff_t>(count - 1) * stride;
+  }
+  return {begin, static_cast<size_t>(end - begin)};
+}
+
+accx_clause FortranArgument::ToClause(accx_action action) const {
+  return {.action = action,
+          .data = data_,
+          .element_size = element_size_,
+          .rank = static_cast<int>(dimensions_.size()),
+          .dimensions = dimensions_.data()};
+}
+
+}  // namespace libacc

@@ -1,0 +1,87 @@
+#ifndef RUNTIME_FORTRAN_ARGUMENT_H_
+#define RUNTIME_FORTRAN_ARGUMENT_H_
+
+#include <ISO_Fortran_binding.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/status/status.h"
+#include "include/accx.h"
+
+namespace libacc {
+
+// gfortran's own descriptor, which procedures without bind(c) receive. Only
+// `rank` of its dimensions exist.
+struct GfortranDescriptor {
+  struct Dimension {
+    ptrdiff_t stride;  // In units of `span`.
+    ptrdiff_t lower_bound;
+    ptrdiff_t upper_bound;
+  };
+
+  void* data;
+  ptrdiff_t offset;
+  size_t element_size;
+  int32_t version;
+  int8_t rank;
+  int8_t type;
+  int16_t attribute;
+  ptrdiff_t span;
+  Dimension dimensions[ACCX_MAX_RANK];
+};
+static_assert(offsetof(GfortranDescriptor, dimensions) == 40);
+
+// A scalar, array or section that a Fortran program passed, as it lies in
+// memory. An absent or unallocated one has no data and no elements.
+class FortranArgument {
+ public:
+  static FortranArgument FromC(const CFI_cdesc_t* descriptor);
+  // For a dummy argument that is declared contiguous.
+  static FortranArgument FromContiguous(const GfortranDescriptor& descriptor);
+  // `element_size` is given since a polymorphic array's descriptor has only
+  // that of the declared type.
+  static FortranArgument FromStrided(const GfortranDescriptor& descriptor,
+                                     size_t element_size);
+
+  void* data() const { return data_; }  // The first element.
+  size_t element_size() const { return element_size_; }
+  const auto& dimensions() const { return dimensions_; }
+
+  // Descriptors give a(*) the extent -1, as they do the empty a(2:0). Either
+  // counts as empty.
+  bool may_be_assumed_size() const { return may_be_assumed_size_; }
+
+  // Of the elements, gaps left out.
+  size_t Bytes() const;
+  // kInvalidArgument, naming a dimension, unless the elements follow each other
+  // in memory.
+  absl::Status CheckContiguous() const;
+
+  // From the lowest byte of any element to the highest, gaps included.
+  struct Hull {
+    void* begin;
+    size_t bytes;
+  };
+  Hull Enclose() const;
+
+  // The result points into this object.
+  accx_clause ToClause(accx_action action) const;
+
+ private:
+  FortranArgument() = default;
+  FortranArgument(void* data, size_t element_size)
+      : data_(data), element_size_(element_size) {}
+
+  void AddDimension(ptrdiff_t extent, ptrdiff_t stride);
+
+  void* data_ = nullptr;
+  size_t element_size_ = 0;
+  absl::InlinedVector<accx_dimension, 4> dimensions_;
+  bool may_be_assumed_size_ = false;
+};
+
+}  // namespace libacc
+
+#endif  // RUNTIME_FORTRAN_ARGUMENT_H_
