@@ -70,7 +70,6 @@ int acc_on_device(acc_device_t dev_type);
    still folded. */
 #if defined _OPENACC && defined __OPTIMIZE__ && !defined __clang__
 int acc_on_device_at_run_time_(int dev_type) __asm__("acc_on_device");
-#pragma acc routine seq
 static __inline__ __attribute__((__always_inline__)) int acc_on_device_inline_(
     int dev_type) {
   return __builtin_acc_on_device(acc_device_host)
