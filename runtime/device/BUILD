@@ -2,6 +2,7 @@ load("@rules_cc//cc:cc_library.bzl", "cc_library")
 
 cc_library(
     name = "device",
+    srcs = ["device.cc"],
     hdrs = [
         "device.h",
         "module.h",
@@ -11,6 +12,7 @@ cc_library(
     deps = [
         "//runtime/base",
         "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings:str_format",
         "@com_google_absl//absl/types:span",
     ],
 )

@@ -12,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "runtime/base/address.h"
+#include "runtime/base/device_type.h"
 #include "runtime/device/module.h"
 #include "runtime/device/stream.h"
 
@@ -51,6 +52,10 @@ class Device {
   // No work may still use the memory.
   virtual absl::Status Free(DeviceAddress address) = 0;
   virtual absl::StatusOr<MemoryInfo> GetMemoryInfo() = 0;
+  // A device that fills new memory with a pattern can do so again, at once, for
+  // memory that is recycled. No work may still use `block`.
+  virtual bool poisons_memory() const { return false; }
+  virtual void Poison(DeviceRange /*block*/) {}
 
   virtual absl::StatusOr<PinnedMemory> AllocatePinned(size_t bytes) = 0;
   virtual absl::Status FreePinned(PinnedMemory memory) = 0;
@@ -86,6 +91,10 @@ class Platform {
   virtual absl::StatusOr<int> CountDevices() = 0;
   virtual absl::StatusOr<DeviceProperties> GetProperties(int number) = 0;
   virtual absl::StatusOr<std::unique_ptr<Device>> Open(int number) = 0;
+
+ protected:
+  // kUnavailable unless `number` names one of the devices.
+  absl::Status CheckNumber(DeviceType type, int number);
 };
 
 }  // namespace libacc

@@ -82,3 +82,27 @@ sh_test(
     args = ["$(location copy_kernels.ptx)"],
     data = ["copy_kernels.ptx"],
 )
+
+cc_library(
+    name = "cuda",
+    srcs = [
+        "platform.cc",
+        "stream.cc",
+        "stream.h",
+    ],
+    hdrs = ["platform.h"],
+    visibility = [
+        "//runtime:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        ":context",
+        ":copy_kernels",
+        ":module",
+        "//runtime/base",
+        "//runtime/base:settings",
+        "//runtime/device",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+)

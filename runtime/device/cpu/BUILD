@@ -1,0 +1,24 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+
+# What the back ends that run on the CPU share.
+cc_library(
+    name = "cpu",
+    srcs = [
+        "kernel.cc",
+        "strided_copy.cc",
+    ],
+    hdrs = [
+        "device.h",
+        "kernel.h",
+        "strided_copy.h",
+    ],
+    visibility = ["//runtime/device:__subpackages__"],
+    deps = [
+        "//runtime/base",
+        "//runtime/device",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+        "@com_google_absl//absl/types:span",
+    ],
+)

@@ -1,0 +1,143 @@
+#include "runtime/device/cuda/driver.h"
+
+#include <dlfcn.h>
+
+#include <string>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "runtime/base/status.h"
+
+namespace libacc {
+namespace {
+
+constexpr char kLibrary[] = "libcuda.so.1";
+
+absl::Status Unavailable(std::string_view reason, std::string_view remedy) {
+  return absl::UnavailableError(
+      absl::StrCat(reason, "; ", remedy,
+                   ", or set ACC_DEVICE_TYPE=emulated to run without a GPU"));
+}
+
+absl::Status TooOld(const char* function) {
+  return Unavailable(absl::StrCat("the NVIDIA driver lacks ", function),
+                     "install one for CUDA 11.3 or later");
+}
+
+absl::StatusCode Classify(CUresult result) {
+  switch (result) {
+    case CUDA_ERROR_DEINITIALIZED:
+      return absl::StatusCode::kOk;
+    case CUDA_ERROR_OUT_OF_MEMORY:
+      return absl::StatusCode::kResourceExhausted;
+    case CUDA_ERROR_INVALID_VALUE:
+      return absl::StatusCode::kInvalidArgument;
+    case CUDA_ERROR_NO_DEVICE:
+    case CUDA_ERROR_INVALID_DEVICE:
+    case CUDA_ERROR_DEVICE_UNAVAILABLE:
+      return absl::StatusCode::kUnavailable;
+    case CUDA_ERROR_ASSERT:
+    case CUDA_ERROR_ECC_UNCORRECTABLE:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+    case CUDA_ERROR_INVALID_PC:
+    case CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+      return absl::StatusCode::kAborted;
+    default:
+      return absl::StatusCode::kInternal;
+  }
+}
+
+// Finds functions through cuGetProcAddress, whose own signature changed
+// in 12.0.
+class FunctionFinder {
+ public:
+  explicit FunctionFinder(void* library)
+      : since_12_(reinterpret_cast<PFN_cuGetProcAddress_v12000>(
+            dlsym(library, "cuGetProcAddress_v2"))),
+        since_11_(reinterpret_cast<PFN_cuGetProcAddress_v11030>(
+            dlsym(library, "cuGetProcAddress"))) {}
+
+  bool usable() const { return since_12_ != nullptr || since_11_ != nullptr; }
+
+  // The driver may report success and still give null.
+  template <typename Function>
+  bool Find(const char* name, int version, Function& function) const {
+    constexpr cuuint64_t kFlags = CU_GET_PROC_ADDRESS_LEGACY_STREAM;
+    void* address = nullptr;
+    const CUresult result =
+        since_12_ != nullptr
+            ? since_12_(name, &address, version, kFlags, nullptr)
+            : since_11_(name, &address, version, kFlags);
+    if (result == CUDA_SUCCESS) function = reinterpret_cast<Function>(address);
+    return function != nullptr;
+  }
+
+ private:
+  const PFN_cuGetProcAddress_v12000 since_12_;
+  const PFN_cuGetProcAddress_v11030 since_11_;
+};
+
+absl::Status FindFunctions(void* library, Driver& driver) {
+  const FunctionFinder finder(library);
+  if (!finder.usable()) return TooOld("cuGetProcAddress");
+#define LIBACC_REQUIRE(function, version)                \
+  if (!finder.Find(#function, version, driver.function)) \
+    return TooOld(#function);
+#define LIBACC_TRY(function, version) \
+  finder.Find(#function, version, driver.function);
+  LIBACC_CUDA_REQUIRED_FUNCTIONS(LIBACC_REQUIRE)
+  LIBACC_CUDA_OPTIONAL_FUNCTIONS(LIBACC_TRY)
+#undef LIBACC_TRY
+#undef LIBACC_REQUIRE
+  return absl::OkStatus();
+}
+
+absl::Status Initialize(Driver& driver) {
+  RETURN_IF_ERROR(CUDA_CALL(driver, cuInit, 0));
+  RETURN_IF_ERROR(CUDA_CALL(driver, cuDriverGetVersion, &driver.version));
+  RETURN_IF_ERROR(CUDA_CALL(driver, cuDeviceGetCount, &driver.device_count));
+  if (driver.device_count > 0) return absl::OkStatus();
+  return absl::UnavailableError("the NVIDIA driver finds no GPU");
+}
+
+}  // namespace
+
+absl::StatusOr<Driver> Driver::Load() {
+  void* const library = dlopen(kLibrary, RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) {
+    return Unavailable(absl::StrCat("no NVIDIA driver (", dlerror(), ")"),
+                       "install it or add its folder to LD_LIBRARY_PATH");
+  }
+  Driver driver;
+  RETURN_IF_ERROR(FindFunctions(library, driver));
+  if (const absl::Status status = Initialize(driver); !status.ok()) {
+    return Unavailable(status.message(),
+                       "check nvidia-smi and CUDA_VISIBLE_DEVICES");
+  }
+  return driver;
+}
+
+absl::Status Driver::DescribeFailure(CUresult result,
+                                     const char* function) const {
+  const absl::StatusCode code = Classify(result);
+  if (code == absl::StatusCode::kOk) return absl::OkStatus();
+  const char* name = nullptr;
+  const char* meaning = nullptr;
+  const bool known = cuGetErrorName(result, &name) == CUDA_SUCCESS &&
+                     cuGetErrorString(result, &meaning) == CUDA_SUCCESS;
+  const std::string error = known ? absl::StrCat(meaning, " (", name, ")")
+                                  : absl::StrCat("CUDA error ", result);
+  // A fault surfaces in whichever call comes next, so that call isn't to blame.
+  if (code == absl::StatusCode::kAborted) {
+    return {code, absl::StrCat("a kernel faulted: ", error, ", noticed by ",
+                               function)};
+  }
+  return {code, absl::StrCat(function, " failed: ", error)};
+}
+
+}  // namespace libacc

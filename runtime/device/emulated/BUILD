@@ -1,0 +1,30 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+
+cc_library(
+    name = "emulated",
+    srcs = [
+        "memory.cc",
+        "memory.h",
+        "platform.cc",
+        "scheduler.cc",
+        "scheduler.h",
+        "stream.cc",
+        "stream.h",
+    ],
+    hdrs = ["platform.h"],
+    visibility = [
+        "//runtime:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//runtime/base",
+        "//runtime/base:settings",
+        "//runtime/device",
+        "//runtime/device/cpu",
+        "@com_google_absl//absl/functional:any_invocable",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+)

@@ -1,0 +1,53 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
+
+package(default_visibility = [
+    "//runtime:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+cc_library(
+    name = "pool",
+    srcs = [
+        "pool.cc",
+        "pool_free_list.cc",
+    ],
+    hdrs = [
+        "pool.h",
+        "pool_free_list.h",
+        "pool_policy.h",
+    ],
+    deps = [
+        "//runtime/base",
+        "//runtime/base:settings",
+        "//runtime/device",
+        "//runtime/queue",
+        "@com_google_absl//absl/container:btree",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+)
+
+cc_library(
+    name = "staging",
+    srcs = ["staging.cc"],
+    hdrs = ["staging.h"],
+    deps = [
+        "//runtime/base",
+        "//runtime/device",
+        "//runtime/queue",
+        "@com_google_absl//absl/container:btree",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_test(
+    name = "staging_test",
+    size = "small",
+    srcs = ["staging_test.cc"],
+    deps = [
+        ":staging",
+        "//runtime/device/emulated",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

@@ -1,0 +1,33 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+
+package(default_visibility = [
+    "//runtime:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+cc_library(
+    name = "queue",
+    srcs = [
+        "download_index.cc",
+        "download_index.h",
+        "ledger.cc",
+        "ledger.h",
+        "queues.cc",
+        "waits.cc",
+    ],
+    hdrs = [
+        "queues.h",
+        "work.h",
+    ],
+    deps = [
+        "//runtime/base",
+        "//runtime/device",
+        "@com_google_absl//absl/container:btree",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:inlined_vector",
+        "@com_google_absl//absl/functional:any_invocable",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
