@@ -64,7 +64,8 @@ struct Arguments {
   absl::Span<const Temporary> temporaries;
   // Offsets of the 8-byte words, slots or parts of temporaries, that point at a
   // temporary. Each holds an offset into `bytes`, to which the device address
-  // of `bytes` must be added.
+  // of `bytes` must be added. That offset lies inside the temporary that it
+  // stands for: data that a biased pointer leads to can't be a temporary.
   absl::Span<const uint32_t> relocations;
 };
 
@@ -79,7 +80,8 @@ class Kernel {
   virtual absl::StatusOr<Geometry> ChooseGeometry(
       Geometry requested, const Arguments& arguments) = 0;
 
-  // False only if the kernel surely never writes to what the slot points at.
+  // False only if the kernel surely never writes through this slot to what it
+  // points at. Another slot, or a pointer in a temporary, may lead there too.
   virtual bool MayWriteThrough(size_t slot) const = 0;
 
   // The general way: the caller has put the relocated arguments at `block`.

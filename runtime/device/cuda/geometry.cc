@@ -1,7 +1,7 @@
 #include "runtime/device/cuda/geometry.h"
 
 #include <algorithm>
-#include <cstdint>
+#include <cmath>
 
 #include "absl/strings/str_format.h"
 
@@ -11,6 +11,21 @@ namespace {
 // A worker of several warps takes one of a block's 16 barriers, and the gang
 // as a whole takes another.
 constexpr int kMaxWideWorkers = 15;
+
+// A few times what fills the GPU evens out gangs that take unequal times.
+constexpr int kWaves = 8;
+
+// Gangs that update one address at their end do so one after another. So g of
+// them take as long as n / g iterations and g updates, which is least where g
+// is the square root of n times the updates that fit in one iteration's time.
+constexpr double kAtomicsPerIteration = 200;
+constexpr double kTurnsPerIteration = 0.7;
+// Guesses, for when the code doesn't tell.
+constexpr double kLongIteration = 32;
+constexpr int64_t kTypicalUsefulGangs = 1 << 18;
+
+// A multiprocessor holds two to four times as many warps as blocks.
+constexpr int kMaxGangsPerBlock = 4;
 
 int DefaultWorkers(int vector_length, const KernelLimits& limits) {
   const int workers = std::max(1, limits.filling_block_size / vector_length);
@@ -61,6 +76,49 @@ absl::StatusOr<Geometry> CompleteGeometry(Geometry geometry,
         workers, kMaxWideWorkers, vector_length));
   }
   return geometry;
+}
+
+GangChooser::GangChooser(const ptx::KernelFacts& facts,
+                         const KernelLimits& limits)
+    : contention_(facts.contention),
+      long_iterations_(facts.long_iterations),
+      resident_threads_(limits.filling_blocks * limits.filling_block_size) {
+  const int most = DefaultGangs(limits);
+  for (int divisor = 1; divisor <= most / divisor; ++divisor) {
+    if (most % divisor == 0) {
+      choices_.insert(choices_.end(), {divisor, most / divisor});
+    }
+  }
+  std::ranges::sort(choices_);
+}
+
+int GangChooser::Choose(std::optional<int64_t> useful,
+                        int threads_per_gang) const {
+  const int64_t shares = useful.value_or(kTypicalUsefulGangs);
+  const bool contended = contention_ != ptx::Contention::kNone;
+  const int64_t waves = useful && !contended ? kWaves : 1;
+  int64_t gangs =
+      std::min(shares, waves * resident_threads_ / threads_per_gang);
+  if (contended && gangs > 1) {
+    const double updates = contention_ == ptx::Contention::kAtomic
+                               ? kAtomicsPerIteration
+                               : kTurnsPerIteration;
+    const double best = std::sqrt(static_cast<double>(shares) * updates *
+                                  (long_iterations_ ? kLongIteration : 1));
+    gangs = std::min(gangs, static_cast<int64_t>(best));
+  }
+  return *std::lower_bound(choices_.begin(), choices_.end() - 1, gangs);
+}
+
+int GangsPerBlock(Geometry geometry, const KernelLimits& limits) {
+  if (geometry.workers != 1 || geometry.vector_length != kWarpSize) return 1;
+  int count = kMaxGangsPerBlock;
+  while (count > 1 && (geometry.gangs % count != 0 ||
+                       geometry.gangs / count < limits.multiprocessors ||
+                       count * kWarpSize > limits.max_threads_per_block)) {
+    --count;
+  }
+  return count;
 }
 
 }  // namespace libacc

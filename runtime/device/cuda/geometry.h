@@ -3,8 +3,13 @@
 #ifndef RUNTIME_DEVICE_CUDA_GEOMETRY_H_
 #define RUNTIME_DEVICE_CUDA_GEOMETRY_H_
 
+#include <cstdint>
+#include <optional>
+#include <vector>
+
 #include "absl/status/statusor.h"
 #include "runtime/device/module.h"
+#include "runtime/ptx/rewrite.h"
 
 namespace libacc {
 
@@ -12,6 +17,7 @@ inline constexpr int kWarpSize = 32;
 
 // What the driver says about one kernel on one GPU.
 struct KernelLimits {
+  int multiprocessors = 0;
   int max_threads_per_block = 0;
   // The launch that fills the GPU with the fewest blocks.
   int filling_blocks = 0;
@@ -25,6 +31,28 @@ Geometry Overlay(Geometry first, Geometry second);
 // kernel can't run with.
 absl::StatusOr<Geometry> CompleteGeometry(Geometry geometry,
                                           const KernelLimits& limits);
+
+// Chooses the number of gangs for a kernel with a gang loop.
+//
+// The choice always divides libgomp's. A gang loop rounds its length up to a
+// multiple of the gangs, in its own integer type; so it then rounds up no
+// further than under libgomp, and can't overflow unless it would there.
+class GangChooser {
+ public:
+  GangChooser(const ptx::KernelFacts& facts, const KernelLimits& limits);
+
+  // `useful` is the most gangs that could have work, if that is known.
+  int Choose(std::optional<int64_t> useful, int threads_per_gang) const;
+
+ private:
+  const ptx::Contention contention_;
+  const bool long_iterations_;
+  const int resident_threads_;
+  std::vector<int> choices_;  // Ascending.
+};
+
+// How many gangs of a packable kernel share a block. It divides the gangs.
+int GangsPerBlock(Geometry geometry, const KernelLimits& limits);
 
 }  // namespace libacc
 

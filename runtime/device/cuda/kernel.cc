@@ -1,70 +1,208 @@
 #include "runtime/device/cuda/kernel.h"
 
+#include <chrono>
+#include <optional>
+
 #include "runtime/base/status.h"
 #include "runtime/device/cuda/geometry.h"
+#include "runtime/device/cuda/packet_plan.h"
 
 namespace libacc {
 namespace {
 
+// Polling saves a few microseconds, which no longer matter after this long.
+// The driver then takes over: it sees faults, and waits as the program prefers.
+constexpr std::chrono::microseconds kPatience{100};
+
+// With more blocks than this, counting them out costs what polling saves.
+constexpr int kMaxPolledBlocks = 1024;
+
+CUstream Handle(Stream& stream) {
+  return static_cast<CUstream>(stream.native());
+}
+
 class PlainKernel : public Kernel {
  public:
   PlainKernel(const CudaContext& context, CUfunction function,
-              Geometry compiled, Geometry defaults, KernelLimits limits)
+              const KernelOptions& options, const KernelLimits& limits)
       : context_(context),
         function_(function),
-        compiled_(compiled),
-        defaults_(defaults),
+        options_(options),
         limits_(limits) {}
 
   absl::StatusOr<Geometry> ChooseGeometry(Geometry requested,
                                           const Arguments&) override {
-    return CompleteGeometry(Overlay(Overlay(compiled_, requested), defaults_),
-                            limits_);
+    return CompleteGeometry(Given(requested), limits_);
   }
-  bool MayWriteThrough(size_t) const override { return true; }
+
+  bool MayWriteThrough(size_t /*slot*/) const override { return true; }
+
   absl::Status Launch(Stream& stream, Geometry geometry,
                       DeviceAddress block) override {
-    RETURN_IF_ERROR(context_.MakeCurrent());
-    CUdeviceptr address = block.value();
-    void* parameters[] = {&address};
-    return CUDA_CALL(context_.driver(), cuLaunchKernel, function_,
-                     geometry.gangs, 1, 1, geometry.vector_length,
-                     geometry.workers, 1, 0,
-                     static_cast<CUstream>(stream.native()), parameters,
-                     nullptr);
+    return Submit(stream, geometry, 1, block, nullptr);
   }
+
   bool CanLaunchDirectly(const Arguments&, Completion) const override {
     return false;
   }
+
   absl::Status LaunchDirectly(Stream&, Geometry, const Arguments&,
                               Completion) override {
+    return NotDirectly();
+  }
+
+ protected:
+  static absl::Status NotDirectly() {
     return absl::FailedPreconditionError(
-        "this kernel takes its arguments from device memory only");
+        "these arguments cannot travel with the kernel's launch");
+  }
+
+  // The sizes that the program or the user chose.
+  Geometry Given(Geometry requested) const {
+    return Overlay(Overlay(options_.compiled, requested), options_.defaults);
+  }
+
+  absl::Status Submit(Stream& stream, Geometry geometry, int gangs_per_block,
+                      DeviceAddress block, const Packet* packet) const {
+    RETURN_IF_ERROR(context_.MakeCurrent());
+    CUdeviceptr address = block.value();
+    void* parameters[] = {&address, const_cast<Packet*>(packet)};
+    return CUDA_CALL(context_.driver(), cuLaunchKernel, function_,
+                     geometry.gangs / gangs_per_block, 1, 1,
+                     geometry.vector_length, geometry.workers, gangs_per_block,
+                     0, Handle(stream), parameters, nullptr);
+  }
+
+  const CudaContext& context_;
+  const CUfunction function_;
+  const KernelOptions options_;
+  const KernelLimits limits_;
+};
+
+class RewrittenKernel : public PlainKernel {
+ public:
+  using PlainKernel::PlainKernel;
+
+  absl::StatusOr<Geometry> ChooseGeometry(Geometry requested,
+                                          const Arguments& arguments) override {
+    const Geometry given = Given(requested);
+    ASSIGN_OR_RETURN(Geometry geometry, CompleteGeometry(given, limits_));
+    if (given.gangs == 0 && facts_.has_gang_loop) {
+      geometry.gangs =
+          gang_chooser_.Choose(UsefulGangs(geometry, arguments),
+                               geometry.workers * geometry.vector_length);
+    }
+    return geometry;
+  }
+
+  bool MayWriteThrough(size_t slot) const override {
+    return facts_.written.Contains(slot, 0);
+  }
+
+  absl::Status Launch(Stream& stream, Geometry geometry,
+                      DeviceAddress block) override {
+    static constexpr Packet kEmpty{};
+    return Submit(stream, geometry, Packing(geometry), block, &kEmpty);
+  }
+
+  bool CanLaunchDirectly(const Arguments& arguments,
+                         Completion completion) const override {
+    return Plan(arguments, completion).has_value();
+  }
+
+  absl::Status LaunchDirectly(Stream& stream, Geometry geometry,
+                              const Arguments& arguments,
+                              Completion completion) override {
+    const std::optional<PacketPlan> plan = Plan(arguments, completion);
+    if (!plan) return NotDirectly();
+    if (completion == Completion::kAwaited &&
+        (plan->scratch_words() > 0 || IsWorthPolling(geometry))) {
+      return LaunchAtStation(stream, geometry, *plan);
+    }
+    Packet packet;
+    plan->Write(DeviceAddress(), packet);
+    RETURN_IF_ERROR(Submit(stream, geometry, Packing(geometry), {}, &packet));
+    return completion == Completion::kAwaited ? Synchronize(stream)
+                                              : absl::OkStatus();
   }
 
  private:
-  const CudaContext& context_;
-  const CUfunction function_;
-  const Geometry compiled_;
-  const Geometry defaults_;
-  const KernelLimits limits_;
+  std::optional<int64_t> UsefulGangs(Geometry geometry,
+                                     const Arguments& arguments) const {
+    if (!facts_.useful_gangs) return std::nullopt;
+    const auto load = [&](uint64_t address, size_t bytes) {
+      return LoadArgument(arguments, address, bytes);
+    };
+    return facts_.useful_gangs->Evaluate(
+        {kNominalBlock, geometry.workers, geometry.vector_length, load});
+  }
+
+  int Packing(Geometry geometry) const {
+    return facts_.packable ? GangsPerBlock(geometry, limits_) : 1;
+  }
+
+  std::optional<PacketPlan> Plan(const Arguments& arguments,
+                                 Completion completion) const {
+    std::optional<PacketPlan> plan =
+        PacketPlan::Make(arguments, facts_.written, facts_.packet);
+    const bool may_use_scratch = completion == Completion::kAwaited &&
+                                 options_.stations != nullptr &&
+                                 facts_.ending != ptx::Ending::kMayGoUnnoticed;
+    if (plan && plan->scratch_words() > 0 && !may_use_scratch) plan.reset();
+    return plan;
+  }
+
+  bool IsWorthPolling(Geometry geometry) const {
+    return options_.stations != nullptr &&
+           facts_.ending == ptx::Ending::kReported &&
+           geometry.gangs / Packing(geometry) <= kMaxPolledBlocks;
+  }
+
+  absl::Status LaunchAtStation(Stream& stream, Geometry geometry,
+                               const PacketPlan& plan) const {
+    const Stations::Lease lease = options_.stations->Take();
+    Station& station = lease.station;
+    Packet packet;
+    const auto first_values = plan.Write(station.scratch(), packet);
+    station.Prepare(first_values, packet.header);
+    RETURN_IF_ERROR(Submit(stream, geometry, Packing(geometry), {}, &packet));
+
+    if (facts_.ending != ptx::Ending::kReported ||
+        !station.AwaitReport(kPatience)) {
+      RETURN_IF_ERROR(Synchronize(stream));
+      if (!station.AwaitReport({})) {
+        return absl::InternalError("a kernel ended without its report");
+      }
+    }
+    plan.StoreResults(station.Collect(first_values).data());
+    return absl::OkStatus();
+  }
+
+  absl::Status Synchronize(Stream& stream) const {
+    return CUDA_CALL(context_.driver(), cuStreamSynchronize, Handle(stream));
+  }
+
+  const ptx::KernelFacts& facts_ = *options_.facts;
+  const GangChooser gang_chooser_{facts_, limits_};
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Kernel>> MakePlainKernel(
-    const CudaContext& context, CUfunction function, Geometry compiled,
-    Geometry defaults) {
+absl::StatusOr<std::unique_ptr<Kernel>> MakeCudaKernel(
+    const CudaContext& context, CUfunction function,
+    const KernelOptions& options) {
   const Driver& driver = context.driver();
-  KernelLimits limits;
+  KernelLimits limits{.multiprocessors = context.attributes().multiprocessors};
   RETURN_IF_ERROR(CUDA_CALL(driver, cuFuncGetAttribute,
                             &limits.max_threads_per_block,
                             CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
   RETURN_IF_ERROR(CUDA_CALL(driver, cuOccupancyMaxPotentialBlockSize,
                             &limits.filling_blocks, &limits.filling_block_size,
                             function, nullptr, 0, 0));
-  return std::make_unique<PlainKernel>(context, function, compiled, defaults,
-                                       limits);
+  if (options.facts == nullptr) {
+    return std::make_unique<PlainKernel>(context, function, options, limits);
+  }
+  return std::make_unique<RewrittenKernel>(context, function, options, limits);
 }
 
 }  // namespace libacc

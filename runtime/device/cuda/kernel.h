@@ -5,15 +5,27 @@
 
 #include "absl/status/statusor.h"
 #include "runtime/device/cuda/context.h"
+#include "runtime/device/cuda/station.h"
 #include "runtime/device/module.h"
+#include "runtime/ptx/rewrite.h"
 
 namespace libacc {
 
-// A kernel as GCC wrote it, launched as libgomp launches it. The sizes in
-// `compiled` beat a launch's request, which beats those in `defaults`.
-absl::StatusOr<std::unique_ptr<Kernel>> MakePlainKernel(
-    const CudaContext& context, CUfunction function, Geometry compiled,
-    Geometry defaults);
+// The pointers outlive the kernel.
+struct KernelOptions {
+  // A size in `compiled` beats a launch's request, which beats `defaults`.
+  Geometry compiled;
+  Geometry defaults;
+  // Null for a kernel as GCC wrote it, which is launched as libgomp does.
+  const ptx::KernelFacts* facts = nullptr;
+  // Null if there was no pinned memory.
+  Stations* stations = nullptr;
+};
+
+// Requires that `context` is current.
+absl::StatusOr<std::unique_ptr<Kernel>> MakeCudaKernel(
+    const CudaContext& context, CUfunction function,
+    const KernelOptions& options);
 
 }  // namespace libacc
 

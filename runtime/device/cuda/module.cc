@@ -3,13 +3,18 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "runtime/base/status.h"
+#include "runtime/device/cuda/geometry.h"
 #include "runtime/device/cuda/jit.h"
 #include "runtime/device/cuda/kernel.h"
+#include "runtime/device/cuda/station.h"
+#include "runtime/ptx/rewrite.h"
 
 namespace libacc {
 namespace {
@@ -18,6 +23,9 @@ namespace {
 constexpr char kConstructors[] = "__do_global_ctors__entry";
 constexpr char kDestructors[] = "__do_global_dtors__entry";
 
+// Older GPUs lack atom.add.f64.
+constexpr int kOldestRewritingMajor = 6;
+
 absl::Status Missing(std::string_view kind, std::string_view name,
                      const absl::Status& cause) {
   return absl::Status(cause.code(),
@@ -25,14 +33,21 @@ absl::Status Missing(std::string_view kind, std::string_view name,
                                    " in the GPU code: ", cause.message()));
 }
 
+// A module, and what is known about those of its kernels that were rewritten.
+struct Linked {
+  CUmodule module = nullptr;
+  absl::flat_hash_map<std::string, ptx::KernelFacts> facts;
+};
+
 class CudaModule : public Module {
  public:
-  CudaModule(const CudaContext& context, const Image& image, CUmodule module,
+  CudaModule(const CudaContext& context, const Image& image, Linked linked,
              Geometry defaults)
       : context_(context),
         driver_(context.driver()),
         image_(image),
-        module_(module),
+        module_(linked.module),
+        facts_(std::move(linked.facts)),
         defaults_(defaults),
         kernels_(image.functions.size()) {}
 
@@ -47,6 +62,11 @@ class CudaModule : public Module {
     RETURN_IF_ERROR(SetClockTick());
     RETURN_IF_ERROR(RunIfDefined(kConstructors));
     constructed_ = true;
+    if (facts_.empty()) return absl::OkStatus();
+    // Launches are only slower without them.
+    if (auto stations = Stations::Create(context_, module_); stations.ok()) {
+      stations_ = *std::move(stations);
+    }
     return absl::OkStatus();
   }
 
@@ -84,7 +104,13 @@ class CudaModule : public Module {
     const absl::Status found = CUDA_CALL(
         driver_, cuModuleGetFunction, &function, module_, source.name.c_str());
     if (!found.ok()) return Missing("kernel", source.name, found);
-    return MakePlainKernel(context_, function, source.geometry, defaults_);
+    const auto facts = facts_.find(source.name);
+    return MakeCudaKernel(
+        context_, function,
+        {.compiled = source.geometry,
+         .defaults = defaults_,
+         .facts = facts == facts_.end() ? nullptr : &facts->second,
+         .stations = stations_.get()});
   }
 
   absl::Status RunIfDefined(const char* kernel) {
@@ -133,8 +159,10 @@ class CudaModule : public Module {
   const Driver& driver_;
   const Image& image_;
   const CUmodule module_;
+  const absl::flat_hash_map<std::string, ptx::KernelFacts> facts_;
   const Geometry defaults_;
   bool constructed_ = false;
+  std::unique_ptr<Stations> stations_;
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<Kernel>> kernels_;  // Null until asked for.
@@ -149,6 +177,33 @@ std::vector<std::string> Texts(const Image& image) {
   return texts;
 }
 
+// The new code needs whole warps, which GCC always asks for.
+std::vector<std::string> RewritableKernels(const Image& image) {
+  std::vector<std::string> names;
+  for (const Image::Function& function : image.functions) {
+    const int lanes = function.geometry.vector_length;
+    if (lanes > 0 && lanes % kWarpSize == 0) names.push_back(function.name);
+  }
+  return names;
+}
+
+absl::StatusOr<Linked> Link(const CudaContext& context, const Image& image,
+                            const Settings& settings) {
+  const std::vector<std::string> texts = Texts(image);
+  if (settings.fast_paths &&
+      context.attributes().compute_major >= kOldestRewritingMajor) {
+    ptx::RewrittenImage rewritten =
+        ptx::Rewrite(texts, RewritableKernels(image));
+    if (!rewritten.kernels.empty()) {
+      // GCC's own text may yet compile, if it needs all of the shared memory.
+      const auto module = LinkModule(context.driver(), rewritten.objects);
+      if (module.ok()) return Linked{*module, std::move(rewritten.kernels)};
+    }
+  }
+  ASSIGN_OR_RETURN(CUmodule module, LinkModule(context.driver(), texts));
+  return Linked{module};
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Module>> LoadCudaModule(
@@ -159,9 +214,9 @@ absl::StatusOr<std::unique_ptr<Module>> LoadCudaModule(
         "-foffload=nvptx-none");
   }
   RETURN_IF_ERROR(context.MakeCurrent());
-  ASSIGN_OR_RETURN(CUmodule linked, LinkModule(context.driver(), Texts(image)));
+  ASSIGN_OR_RETURN(Linked linked, Link(context, image, settings));
   auto module = std::make_unique<CudaModule>(
-      context, image, linked,
+      context, image, std::move(linked),
       Geometry{settings.default_gangs, settings.default_workers, 0});
   RETURN_IF_ERROR(module->Initialize());
   return module;

@@ -1,0 +1,167 @@
+#include "runtime/device/cuda/packet_plan.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace libacc {
+
+using Temporary = Arguments::Temporary;
+
+PacketPlan::PacketPlan(const Arguments& arguments, ptx::PacketLayout layout)
+    : arguments_(&arguments),
+      layout_(layout),
+      scratch_offsets_(arguments.temporaries.size(), kNone),
+      shared_words_(std::max<size_t>(1, (arguments.bytes.size() + 7) / 8)) {}
+
+std::optional<PacketPlan> PacketPlan::Make(const Arguments& arguments,
+                                           const ptx::Places& written,
+                                           ptx::PacketLayout layout) {
+  PacketPlan plan(arguments, layout);
+  if (plan.shared_words_ > layout.capacity || !plan.FindPointers()) return {};
+  for (const Pointer& pointer : plan.pointers_) {
+    if (pointer.holder == kNone &&
+        !plan.MarkWritten(written, pointer.offset / 8, 0, pointer.target)) {
+      return std::nullopt;
+    }
+  }
+  plan.PlaceInScratch();
+  if (plan.shared_words_ + plan.scratch_words_ > layout.capacity ||
+      plan.scratch_words_ > ptx::Scratch::kWords ||
+      plan.result_words_ > ptx::Mailbox::kMaxResultWords) {
+    return std::nullopt;
+  }
+  return plan;
+}
+
+bool PacketPlan::FindPointers() {
+  if (!std::ranges::is_sorted(arguments_->temporaries, {},
+                              &Temporary::offset)) {
+    return false;
+  }
+  for (const uint32_t offset : arguments_->relocations) {
+    const bool is_slot = offset / 8 < arguments_->slot_count;
+    const auto holder = is_slot ? kNone : TemporaryAt(offset);
+    const auto target = TemporaryAt(WordAt(offset));
+    if (offset % 8 != 0 || !holder || !target) return false;
+    pointers_.push_back({offset, *holder, *target});
+    if (!is_slot) inner_pointers_.push_back(pointers_.back());
+  }
+  return true;
+}
+
+std::optional<uint32_t> PacketPlan::TemporaryAt(uint64_t offset) const {
+  const absl::Span<const Temporary> all = arguments_->temporaries;
+  const auto* after =
+      std::ranges::upper_bound(all, offset, {}, &Temporary::offset);
+  if (after == all.begin() || offset - after[-1].offset >= after[-1].size) {
+    return std::nullopt;
+  }
+  return after - 1 - all.begin();
+}
+
+// False if the pointers go on for too long, as they would in a cycle.
+bool PacketPlan::MarkWritten(const ptx::Places& written, size_t slot,
+                             size_t depth, uint32_t temporary) {
+  if (depth == ptx::Places::kDepths) return false;
+  if (written.Contains(slot, depth)) {
+    MoveToScratch(temporary);
+    return true;
+  }
+  return std::ranges::all_of(inner_pointers_, [&](const Pointer& pointer) {
+    return pointer.holder != temporary ||
+           MarkWritten(written, slot, depth + 1, pointer.target);
+  });
+}
+
+void PacketPlan::MoveToScratch(uint32_t temporary) {
+  if (InScratch(temporary)) return;
+  scratch_offsets_[temporary] = 0;
+  for (const Pointer& pointer : inner_pointers_) {
+    if (pointer.holder == temporary) MoveToScratch(pointer.target);
+  }
+}
+
+void PacketPlan::PlaceInScratch() {
+  size_t end = 0;
+  for (const bool results : {true, false}) {
+    for (uint32_t i = 0; i < scratch_offsets_.size(); ++i) {
+      const Temporary& temporary = arguments_->temporaries[i];
+      if (!InScratch(i) || static_cast<bool>(temporary.result) != results) {
+        continue;
+      }
+      const size_t alignment = temporary.size > 8 ? Arguments::kAlignment : 8;
+      scratch_offsets_[i] =
+          RoundUp(end, alignment) + temporary.offset % alignment;
+      end = RoundUp(scratch_offsets_[i] + temporary.size, 8);
+    }
+    (results ? result_words_ : scratch_words_) = end / 8;
+  }
+}
+
+size_t PacketPlan::ScratchOffset(uint32_t temporary, uint64_t offset) const {
+  return scratch_offsets_[temporary] + offset -
+         arguments_->temporaries[temporary].offset;
+}
+
+uint64_t PacketPlan::WordAt(uint32_t offset) const {
+  uint64_t word;
+  std::memcpy(&word, arguments_->bytes.data() + offset, sizeof word);
+  return word;
+}
+
+absl::Span<const uint64_t> PacketPlan::Write(DeviceAddress scratch,
+                                             Packet& packet) const {
+  packet.header = {.shared_words = static_cast<uint32_t>(shared_words_),
+                   .result_words = static_cast<uint32_t>(result_words_),
+                   .scratch = scratch.value()};
+  uint64_t* const mask = packet.rest.data();
+  uint64_t* const shared =
+      mask + (layout_.words_offset() - ptx::PacketLayout::kMaskOffset) / 8;
+  uint64_t* const first_values = shared + shared_words_;
+  std::fill(mask, shared + layout_.capacity, 0);
+
+  std::ranges::copy(arguments_->bytes, reinterpret_cast<std::byte*>(shared));
+  for (uint32_t i = 0; i < scratch_offsets_.size(); ++i) {
+    if (!InScratch(i)) continue;
+    const Temporary& temporary = arguments_->temporaries[i];
+    std::memcpy(reinterpret_cast<char*>(first_values) + scratch_offsets_[i],
+                arguments_->bytes.data() + temporary.offset, temporary.size);
+  }
+
+  for (const auto [offset, holder, target] : pointers_) {
+    if (!InScratch(target)) {
+      mask[offset / 8 / 64] |= uint64_t{1} << (offset / 8 % 64);
+      continue;
+    }
+    uint64_t& word = InScratch(holder)
+                         ? first_values[ScratchOffset(holder, offset) / 8]
+                         : shared[offset / 8];
+    word = scratch.value() + offsetof(ptx::Scratch, words) +
+           ScratchOffset(target, word);
+  }
+  return {first_values, scratch_words_};
+}
+
+void PacketPlan::StoreResults(const uint64_t* words) const {
+  for (uint32_t i = 0; i < scratch_offsets_.size(); ++i) {
+    const Temporary& temporary = arguments_->temporaries[i];
+    if (InScratch(i) && temporary.result) {
+      std::memcpy(temporary.result.pointer(),
+                  reinterpret_cast<const char*>(words) + scratch_offsets_[i],
+                  temporary.size);
+    }
+  }
+}
+
+std::optional<uint64_t> LoadArgument(const Arguments& arguments,
+                                     uint64_t address, size_t bytes) {
+  const uint64_t offset = address - kNominalBlock;
+  const size_t size = arguments.bytes.size();
+  if (offset >= size || bytes > size - offset) return std::nullopt;
+  uint64_t value = 0;
+  std::memcpy(&value, arguments.bytes.data() + offset, bytes);
+  const bool relocated = std::ranges::count(arguments.relocations, offset) != 0;
+  return relocated ? value + kNominalBlock : value;
+}
+
+}  // namespace libacc

@@ -1,0 +1,99 @@
+#include "runtime/device/cuda/station.h"
+
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <thread>
+
+#include "runtime/base/status.h"
+
+namespace libacc {
+namespace {
+
+uint64_t Read(uint64_t& cell) {
+  return std::atomic_ref(cell).load(std::memory_order_acquire);
+}
+
+bool IsDelivered(uint64_t& cell) {
+  return Read(cell) & ptx::Mailbox::kDelivered;
+}
+
+}  // namespace
+
+void Station::Prepare(absl::Span<const uint64_t> first_values,
+                      ptx::PacketHeader& header) {
+  result_words_ = header.result_words;
+  mailbox_->done = 0;
+  std::fill_n(mailbox_->halves, 2 * result_words_, 0);
+  header.mailbox = mailbox_on_device_.value();
+  if (first_values.empty()) return;
+  if (!std::ranges::equal(first_values, held_)) {
+    header.fill_words = first_values.size();
+  }
+  held_.clear();
+}
+
+bool Station::HasReport() const {
+  return IsDelivered(mailbox_->done) &&
+         std::all_of(mailbox_->halves, mailbox_->halves + 2 * result_words_,
+                     IsDelivered);
+}
+
+bool Station::AwaitReport(std::chrono::nanoseconds patience) const {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!HasReport()) {
+    if (std::chrono::steady_clock::now() >= deadline) return false;
+  }
+  return true;
+}
+
+Station::Results Station::Collect(absl::Span<const uint64_t> first_values) {
+  if (!first_values.empty()) {
+    held_.assign(first_values.begin(), first_values.begin() + result_words_);
+  }
+  Results results;
+  for (size_t i = 0; i < result_words_; ++i) {
+    results[i] = (Read(mailbox_->halves[2 * i]) & UINT32_MAX) |
+                 Read(mailbox_->halves[2 * i + 1]) << 32;
+  }
+  return results;
+}
+
+absl::StatusOr<std::unique_ptr<Stations>> Stations::Create(
+    const CudaContext& context, CUmodule module) {
+  CUdeviceptr scratch = 0;
+  size_t size = 0;
+  RETURN_IF_ERROR(CUDA_CALL(context.driver(), cuModuleGetGlobal, &scratch,
+                            &size, module, ptx::kScratchSymbol));
+  ASSIGN_OR_RETURN(
+      const PinnedMemory mailboxes,
+      context.AllocatePinned(ptx::kScratchCount * sizeof(ptx::Mailbox)));
+  return std::make_unique<Stations>(
+      context, DeviceAddress(static_cast<uintptr_t>(scratch)), mailboxes);
+}
+
+Stations::Stations(const CudaContext& context, DeviceAddress scratch,
+                   PinnedMemory mailboxes)
+    : context_(context), mailboxes_(mailboxes) {
+  for (size_t i = 0; i < stations_.size(); ++i) {
+    Station& station = stations_[i];
+    station.scratch_ = scratch + i * sizeof(ptx::Scratch);
+    station.mailbox_ = reinterpret_cast<ptx::Mailbox*>(mailboxes.host) + i;
+    station.mailbox_on_device_ = mailboxes.device + i * sizeof(ptx::Mailbox);
+  }
+}
+
+Stations::~Stations() { context_.FreePinned(mailboxes_).IgnoreError(); }
+
+Stations::Lease Stations::Take() {
+  for (Station& station : stations_) {
+    if (std::unique_lock lock(station.mutex_, std::try_to_lock); lock) {
+      return {station, std::move(lock)};
+    }
+  }
+  const size_t any = std::hash<std::thread::id>()(std::this_thread::get_id());
+  Station& station = stations_[any % stations_.size()];
+  return {station, std::unique_lock(station.mutex_)};
+}
+
+}  // namespace libacc

@@ -1,0 +1,216 @@
+#include "runtime/ptx/envelope.h"
+
+#include <cstddef>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+
+namespace libacc::ptx {
+namespace {
+
+// The block that claims the scratch block is running, and waits for nobody. So
+// the others can't wait in vain, in whatever order the GPU starts them.
+constexpr std::string_view kPrologue = R"(
+.shared .align 16 .b8 %libacc_copy[<copy_bytes>];
+.shared .align 4 .b8 %libacc_running[4];
+.reg .u64 %libacc_block;
+.reg .u32 %libacc_gang;
+.reg .u32 %libacc_gangs;
+{
+.reg .pred %p;
+.reg .u32 %a;
+.reg .u32 %b;
+.reg .u32 %i;
+.reg .u32 %threads;
+.reg .u32 %count;
+.reg .u64 %packet;
+.reg .u64 %from;
+.reg .u64 %to;
+.reg .u64 %word;
+mov.u32 %threads,%ntid.z;
+mov.u32 %i,%tid.z;
+mov.u32 %a,%ctaid.x;
+mad.lo.u32 %libacc_gang,%a,%threads,%i;
+mov.u32 %a,%nctaid.x;
+mul.lo.u32 %libacc_gangs,%a,%threads;
+ld.param.u64 %libacc_block,[%in_ar0];
+ld.param.u32 %count,[%libacc_packet+<shared_words>];
+setp.eq.u32 %p,%count,0;
+@%p bra.uni $libacc_start;
+
+// Thread %i of %threads.
+mov.u32 %a,%ntid.y;
+mov.u32 %b,%tid.y;
+mad.lo.u32 %i,%i,%a,%b;
+mul.lo.u32 %threads,%threads,%a;
+mov.u32 %a,%ntid.x;
+mov.u32 %b,%tid.x;
+mad.lo.u32 %i,%i,%a,%b;
+mul.lo.u32 %threads,%threads,%a;
+cvta.shared.u64 %libacc_block,%libacc_copy;
+mov.u64 %packet,%libacc_packet;
+
+// Thread 0 sees to the scratch block.
+setp.ne.u32 %p,%i,0;
+@%p bra $libacc_copy;
+st.shared.u32 [%libacc_running],%threads;
+ld.param.u32 %b,[%libacc_packet+<fill_words>];
+setp.eq.u32 %p,%b,0;
+@%p bra $libacc_copy;
+ld.param.u64 %to,[%libacc_packet+<scratch>];
+atom.exch.b32 %a,[%to+<claimed>],1;
+setp.ne.u32 %p,%a,0;
+@%p bra $libacc_wait;
+mad.wide.u32 %from,%count,8,%packet;
+$libacc_fill:
+.pragma "nounroll";
+ld.param.u64 %word,[%from+<words>];
+st.u64 [%to+<scratch_words>],%word;
+add.u64 %from,%from,8;
+add.u64 %to,%to,8;
+sub.u32 %b,%b,1;
+setp.ne.u32 %p,%b,0;
+@%p bra $libacc_fill;
+membar.gl;
+ld.param.u64 %to,[%libacc_packet+<scratch>];
+st.volatile.u32 [%to+<filled>],1;
+bra $libacc_copy;
+$libacc_wait:
+ld.volatile.u32 %a,[%to+<filled>];
+setp.eq.u32 %p,%a,0;
+@%p bra $libacc_wait;
+membar.gl;
+
+// All threads copy and relocate the words.
+$libacc_copy:
+.pragma "nounroll";
+setp.ge.u32 %p,%i,%count;
+@%p bra $libacc_copied;
+mad.wide.u32 %from,%i,8,%packet;
+ld.param.u64 %word,[%from+<words>];
+shr.u32 %a,%i,5;
+mad.wide.u32 %from,%a,4,%packet;
+ld.param.u32 %a,[%from+<mask>];
+and.b32 %b,%i,31;
+shr.u32 %a,%a,%b;
+and.b32 %a,%a,1;
+setp.ne.u32 %p,%a,0;
+@%p add.u64 %word,%word,%libacc_block;
+mad.wide.u32 %to,%i,8,%libacc_block;
+st.u64 [%to],%word;
+add.u32 %i,%i,%threads;
+bra $libacc_copy;
+$libacc_copied:
+bar.warp.sync 0xffffffff;
+barrier.sync.aligned 0;
+$libacc_start:
+}
+)";
+
+// Each thread fences its writes before it counts itself out, so the thread
+// that is last of all has every write of the kernel behind it.
+constexpr std::string_view kEpilogue = R"(
+$libacc_epilogue:
+{
+.reg .pred %p;
+.reg .u32 %a;
+.reg .u32 %b;
+.reg .u64 %mailbox;
+.reg .u64 %scratch;
+.reg .u64 %from;
+.reg .u64 %to;
+.reg .u64 %word;
+.reg .u64 %half;
+ld.param.u64 %mailbox,[%libacc_packet+<mailbox>];
+setp.eq.u64 %p,%mailbox,0;
+@%p bra $libacc_end;
+membar.cta;
+atom.shared.add.u32 %a,[%libacc_running],-1;
+setp.ne.u32 %p,%a,1;
+@%p bra $libacc_end;
+
+// The last thread of its block.
+ld.param.u64 %scratch,[%libacc_packet+<scratch>];
+mov.u32 %b,%nctaid.x;
+setp.eq.u32 %p,%b,1;
+@%p bra $libacc_last;
+membar.gl;
+atom.add.u32 %a,[%scratch+<finished>],1;
+add.u32 %a,%a,1;
+setp.ne.u32 %p,%a,%b;
+@%p bra $libacc_end;
+
+// The last thread of all.
+$libacc_last:
+st.volatile.u32 [%scratch+<claimed>],0;
+st.volatile.u32 [%scratch+<filled>],0;
+st.volatile.u32 [%scratch+<finished>],0;
+membar.sys;
+ld.param.u32 %a,[%libacc_packet+<shared_words>];
+ld.param.u32 %b,[%libacc_packet+<result_words>];
+mov.u64 %from,%libacc_packet;
+mad.wide.u32 %from,%a,8,%from;
+mov.u64 %to,%mailbox;
+$libacc_deliver:
+.pragma "nounroll";
+setp.eq.u32 %p,%b,0;
+@%p bra $libacc_delivered;
+ld.param.u64 %word,[%from+<words>];
+atom.exch.b64 %word,[%scratch+<scratch_words>],%word;
+and.b64 %half,%word,4294967295;
+or.b64 %half,%half,<delivered>;
+st.volatile.u64 [%to+<low_half>],%half;
+shr.u64 %half,%word,32;
+or.b64 %half,%half,<delivered>;
+st.volatile.u64 [%to+<high_half>],%half;
+add.u64 %from,%from,8;
+add.u64 %scratch,%scratch,8;
+add.u64 %to,%to,16;
+sub.u32 %b,%b,1;
+bra $libacc_deliver;
+$libacc_delivered:
+st.volatile.u64 [%mailbox+<done>],<delivered>;
+$libacc_end:
+ret;
+}
+)";
+
+std::string FillIn(std::string_view code, PacketLayout layout) {
+  const auto number = [](size_t value) { return absl::StrCat(value); };
+  return absl::StrReplaceAll(
+      code, {{"<shared_words>", number(offsetof(PacketHeader, shared_words))},
+             {"<fill_words>", number(offsetof(PacketHeader, fill_words))},
+             {"<result_words>", number(offsetof(PacketHeader, result_words))},
+             {"<scratch>", number(offsetof(PacketHeader, scratch))},
+             {"<mailbox>", number(offsetof(PacketHeader, mailbox))},
+             {"<mask>", number(PacketLayout::kMaskOffset)},
+             {"<words>", number(layout.words_offset())},
+             {"<copy_bytes>", number(8 * layout.capacity)},
+             {"<claimed>", number(offsetof(Scratch, claimed))},
+             {"<filled>", number(offsetof(Scratch, filled))},
+             {"<finished>", number(offsetof(Scratch, finished))},
+             {"<scratch_words>", number(offsetof(Scratch, words))},
+             {"<done>", number(offsetof(Mailbox, done))},
+             {"<low_half>", number(offsetof(Mailbox, halves))},
+             {"<high_half>", number(offsetof(Mailbox, halves) + 8)},
+             {"<delivered>", number(Mailbox::kDelivered)}});
+}
+
+}  // namespace
+
+std::string ScratchDefinition() {
+  return absl::StrCat("\n.visible .global .align ", alignof(Scratch), " .b8 ",
+                      kScratchSymbol, "[", kScratchCount * sizeof(Scratch),
+                      "];\n");
+}
+
+std::string PacketParameter(PacketLayout layout) {
+  return absl::StrCat(".param .align 8 .b8 %libacc_packet[", layout.size(),
+                      "]");
+}
+
+std::string Prologue(PacketLayout layout) { return FillIn(kPrologue, layout); }
+
+std::string Epilogue(PacketLayout layout) { return FillIn(kEpilogue, layout); }
+
+}  // namespace libacc::ptx

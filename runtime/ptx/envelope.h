@@ -1,0 +1,28 @@
+// The code that goes around a kernel: the device's side of packet.h.
+
+#ifndef RUNTIME_PTX_ENVELOPE_H_
+#define RUNTIME_PTX_ENVELOPE_H_
+
+#include <string>
+#include <string_view>
+
+#include "runtime/ptx/packet.h"
+
+namespace libacc::ptx {
+
+// The prologue sets these. With several gangs in a block, along z, they stand
+// in for %ctaid.x and %nctaid.x.
+inline constexpr std::string_view kBlockRegister = "%libacc_block";
+inline constexpr std::string_view kGangRegister = "%libacc_gang";
+inline constexpr std::string_view kGangsRegister = "%libacc_gangs";
+// Every thread must end by a branch to this.
+inline constexpr std::string_view kEpilogueLabel = "$libacc_epilogue";
+
+std::string ScratchDefinition();
+std::string PacketParameter(PacketLayout layout);
+std::string Prologue(PacketLayout layout);
+std::string Epilogue(PacketLayout layout);
+
+}  // namespace libacc::ptx
+
+#endif  // RUNTIME_PTX_ENVELOPE_H_

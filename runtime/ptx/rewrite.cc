@@ -1,0 +1,237 @@
+#include "runtime/ptx/rewrite.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "runtime/ptx/atomics.h"
+#include "runtime/ptx/effects.h"
+#include "runtime/ptx/envelope.h"
+#include "runtime/ptx/pointers.h"
+#include "runtime/ptx/slice.h"
+#include "runtime/ptx/syntax.h"
+
+namespace libacc::ptx {
+namespace {
+
+using Names = absl::flat_hash_set<std::string_view>;
+
+constexpr std::string_view kGccParameters = ".param .u64 %in_ar0";
+
+// The oldest target with atom.add.f64. It is also older than sm_70, from which
+// on the compiler no longer keeps a warp together as GCC's code expects.
+constexpr int kOldestTarget = 60;
+
+// Every launch pays for the whole packet, and the arguments' size is not known
+// yet. This is room for a descriptor or a few scalars with each slot.
+PacketLayout ChoosePacket(size_t slots_used) {
+  const size_t slots = std::min(slots_used, PacketLayout::kMaxCapacity);
+  return {std::min(16 + 6 * slots, PacketLayout::kMaxCapacity)};
+}
+
+Ending EndingOf(const Effects& effects) {
+  if (effects.exits) return Ending::kMayGoUnnoticed;
+  return effects.calls_driver ? Ending::kNeedsDriver : Ending::kReported;
+}
+
+bool LoadsBlock(const Statement& s) {
+  return s.opcode == "ld.param.u64" && s.guard.empty() &&
+         s.operand(1) == "[%in_ar0]";
+}
+
+// Whether the parameter is only ever loaded, and whole.
+bool OnlyLoadsBlock(absl::Span<const Statement> kernel) {
+  return std::ranges::all_of(kernel, [](const Statement& s) {
+    return LoadsBlock(s) || !absl::StrContains(s.text, kBlockParameter);
+  });
+}
+
+// Conditional branches backward, but for those that retry a swap.
+int CountLoops(absl::Span<const Statement> kernel) {
+  Names labels;
+  int loops = 0;
+  for (const Statement& s : kernel) {
+    if (!s.label.empty()) labels.insert(s.label);
+    loops += s.Is("bra") && !s.guard.empty() && labels.contains(s.operand(0));
+    loops -= s.Is("atom") && s.Has("cas");
+  }
+  return loops;
+}
+
+class KernelRewriter {
+ public:
+  KernelRewriter(absl::Span<const Statement> kernel, const Effects& effects,
+                 std::vector<Edit>& edits)
+      : kernel_(kernel),
+        pointers_(kernel),
+        slicer_(kernel, pointers_),
+        edits_(edits) {
+    facts_.packet = ChoosePacket(pointers_.slots_used());
+    facts_.written = pointers_.written();
+    facts_.ending = EndingOf(effects);
+    facts_.packable = !effects.uses_block && !effects.callee_reads_gang;
+    facts_.has_gang_loop =
+        slicer_.has_gang_loop() && !effects.callee_reads_gang;
+    if (facts_.has_gang_loop) facts_.useful_gangs = slicer_.UsefulGangs();
+    facts_.long_iterations = effects.calls || CountLoops(kernel) > 1;
+  }
+
+  KernelFacts Rewrite(std::string_view body) && {
+    for (size_t i = 0; i < kernel_.size(); ++i) RewriteStatement(i);
+    edits_.push_back({body.substr(0, 0),
+                      absl::StrCat(Prologue(facts_.packet), declarations_)});
+    if (reports()) {
+      edits_.push_back({body.substr(body.size()), Epilogue(facts_.packet)});
+    }
+    return std::move(facts_);
+  }
+
+ private:
+  bool reports() const { return facts_.ending != Ending::kMayGoUnnoticed; }
+
+  void RewriteStatement(size_t index) {
+    const Statement& s = kernel_[index];
+    if (LoadsBlock(s)) {
+      edits_.push_back({s.text, absl::StrCat("mov.u64 ", s.operand(0), ",",
+                                             kBlockRegister, ";")});
+    } else if (s.Is("ret") && reports()) {
+      edits_.push_back({s.opcode, absl::StrCat("bra ", kEpilogueLabel)});
+    } else if (s.Is("atom")) {
+      RewriteAtomic(index);
+    } else if (facts_.packable) {
+      RenumberGangs(s);
+    }
+  }
+
+  void RenumberGangs(const Statement& s) {
+    for (std::string_view operand : s.operands) {
+      if (operand == "%ctaid.x") {
+        edits_.push_back({operand, std::string(kGangRegister)});
+      } else if (operand == "%nctaid.x") {
+        edits_.push_back({operand, std::string(kGangsRegister)});
+      }
+    }
+  }
+
+  void RewriteAtomic(size_t index) {
+    const Statement& s = kernel_[index];
+    bool takes_turns = s.Has("cas");
+    if (s.Has("cas")) {
+      if (auto replacement = ReplaceSwap(kernel_, index, pointers_)) {
+        declarations_ += replacement->declarations;
+        edits_.push_back({s.text, std::move(replacement->code)});
+        takes_turns = replacement->takes_turns;
+      }
+    }
+    const std::string_view address = s.operand(1);
+    if (!s.Has("shared") && !pointers_.IsShared(address) &&
+        slicer_.IsUniform(address)) {
+      facts_.contention =
+          std::max(facts_.contention, takes_turns ? Contention::kTakingTurns
+                                                  : Contention::kAtomic);
+    }
+  }
+
+  const absl::Span<const Statement> kernel_;
+  const PointerAnalysis pointers_;
+  const Slicer slicer_;
+  std::vector<Edit>& edits_;
+  std::string declarations_;
+  KernelFacts facts_;
+};
+
+// The number in "sm_30". Nothing if the object is older than PTX 6.0, which
+// brought the warp instructions that the new code uses.
+std::optional<int> TargetOf(const Object& object) {
+  int major = 0;
+  int target = 0;
+  if (!absl::SimpleAtoi(object.version.substr(0, object.version.find('.')),
+                        &major) ||
+      major < 6 || !object.target.starts_with("sm_") ||
+      !absl::SimpleAtoi(object.target.substr(3), &target)) {
+    return std::nullopt;
+  }
+  return target;
+}
+
+class ImageRewriter {
+ public:
+  ImageRewriter(absl::Span<const std::string> texts,
+                absl::Span<const std::string> kernel_names)
+      : wanted_(kernel_names.begin(), kernel_names.end()) {
+    for (const std::string& text : texts) {
+      objects_.emplace_back(text, ParseObject(text).value_or(Object()));
+      call_graph_.Add(objects_.back().second);
+    }
+  }
+
+  RewrittenImage Rewrite() && {
+    for (const auto& [text, object] : objects_) {
+      const bool first = image_.kernels.empty();
+      image_.objects.push_back(ApplyEdits(text, EditsFor(object)));
+      if (first && !image_.kernels.empty()) {
+        image_.objects.back() += ScratchDefinition();
+      }
+    }
+    return std::move(image_);
+  }
+
+ private:
+  std::vector<Edit> EditsFor(const Object& object) {
+    const std::optional<int> target = TargetOf(object);
+    if (!target) return {};
+    std::vector<Edit> edits;
+    Names rewritten;
+    for (const Function& function : object.functions) {
+      if (RewriteKernel(function, edits)) rewritten.insert(function.name);
+    }
+    // Declarations must agree with their definitions.
+    for (const Function& function : object.functions) {
+      if (rewritten.contains(function.name) &&
+          function.parameters == kGccParameters) {
+        edits.push_back(
+            {function.parameters,
+             absl::StrCat(
+                 kGccParameters, ", ",
+                 PacketParameter(image_.kernels[function.name].packet))});
+      }
+    }
+    if (!rewritten.empty() && *target < kOldestTarget) {
+      edits.push_back({object.target, absl::StrCat("sm_", kOldestTarget)});
+    }
+    return edits;
+  }
+
+  bool RewriteKernel(const Function& function, std::vector<Edit>& edits) {
+    if (!function.is_kernel || !function.body ||
+        function.parameters != kGccParameters ||
+        !wanted_.contains(function.name) ||
+        image_.kernels.contains(function.name)) {
+      return false;
+    }
+    const auto kernel = ParseBody(*function.body);
+    if (!kernel || !OnlyLoadsBlock(*kernel)) return false;
+    image_.kernels[function.name] =
+        KernelRewriter(*kernel, call_graph_.EffectsOf(*kernel), edits)
+            .Rewrite(*function.body);
+    return true;
+  }
+
+  const Names wanted_;
+  std::vector<std::pair<std::string_view, Object>> objects_;
+  CallGraph call_graph_;
+  RewrittenImage image_;
+};
+
+}  // namespace
+
+RewrittenImage Rewrite(absl::Span<const std::string> objects,
+                       absl::Span<const std::string> kernel_names) {
+  return ImageRewriter(objects, kernel_names).Rewrite();
+}
+
+}  // namespace libacc::ptx
