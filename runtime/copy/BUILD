@@ -1,0 +1,108 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
+
+cc_library(
+    name = "copy",
+    srcs = [
+        "batches.cc",
+        "batches.h",
+        "copier.cc",
+        "read_ahead.cc",
+        "stream_copy.cc",
+        "thread_team.cc",
+        "transfer.cc",
+    ],
+    hdrs = [
+        "copier.h",
+        "read_ahead.h",
+        "route.h",
+        "stream_copy.h",
+        "thread_team.h",
+        "transfer.h",
+        "tuning.h",
+    ],
+    linkopts = ["-pthread"],
+    visibility = [
+        "//runtime:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//runtime/base",
+        "//runtime/base:settings",
+        "//runtime/device",
+        "//runtime/memory:pool",
+        "//runtime/memory:staging",
+        "//runtime/queue",
+        "//runtime/shape",
+        "@com_google_absl//absl/container:btree",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/types:span",
+    ],
+)
+
+cc_test(
+    name = "copy_test",
+    size = "small",
+    srcs = [
+        "copier_fixture.h",
+        "small_copies_test.cc",
+        "spy_device.h",
+        "thread_team_test.cc",
+        "transfer_test.cc",
+    ],
+    deps = [
+        ":copy",
+        "//runtime/device/emulated",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+# A library of its own, so that it is compiled with optimisation.
+cc_library(
+    name = "random_copies",
+    testonly = True,
+    srcs = ["random_copies.cc"],
+    hdrs = ["random_copies.h"],
+    deps = [
+        ":copy",
+        "//runtime/base",
+        "//runtime/device",
+        "@com_google_absl//absl/cleanup",
+        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+)
+
+cc_library(
+    name = "property",
+    testonly = True,
+    srcs = ["property_test.cc"],
+    deps = [
+        ":random_copies",
+        "//runtime/device/cuda",
+        "//runtime/device/emulated",
+        "@com_google_googletest//:gtest_main",
+    ],
+    alwayslink = True,
+)
+
+cc_test(
+    name = "property_test",
+    tags = ["gpu"],
+    deps = [":property"],
+)
+
+# The stand-in interprets the kernels' PTX, so it gets fewer shapes.
+cc_test(
+    name = "property_stand_in_test",
+    env = {
+        "ACC_DEVICE_TYPE": "nvidia",
+        "RANDOM_SHAPES": "1000",
+    },
+    deps = [
+        ":property",
+        "//tests/stand_in",
+    ],
+)

@@ -1,0 +1,140 @@
+#include "runtime/copy/copier.h"
+
+#include <algorithm>
+#include <memory>
+#include <typeinfo>
+#include <utility>
+#include <vector>
+
+#include "runtime/base/status.h"
+#include "runtime/copy/batches.h"
+#include "runtime/shape/layout.h"
+
+namespace libacc {
+namespace {
+
+constexpr size_t kBatchBytes = size_t{256} << 10;
+constexpr size_t kLargestCopiesPerBatch = 8;
+
+Layout Flat(size_t bytes) { return {.row_bytes = bytes}; }
+
+}  // namespace
+
+Copier::Copier(Device& device, Queues& queues, Pool& pool,
+               const Settings& settings, const CopyTuning& tuning)
+    : device_(device),
+      queues_(queues),
+      batch_bytes_(std::min(kBatchBytes, settings.pinned_memory / 8)),
+      largest_small_copy_(
+          settings.fast_paths ? batch_bytes_ / kLargestCopiesPerBatch : 0),
+      staging_(device, queues, settings.pinned_memory),
+      transfers_(device, queues, staging_, settings, tuning),
+      read_ahead_(queues, pool, staging_) {}
+
+absl::Status Copier::Upload(DeviceAddress to, HostRange from, Route route) {
+  if (from.empty()) return absl::OkStatus();
+  // The program's own work on the default stream may have yet to write pinned
+  // memory, and a synchronous copy comes after that.
+  if (MayBatch(from.size, route) &&
+      !(route.is_sync() && device_.IsPinned(from))) {
+    if (!route.is_sync()) RETURN_IF_ERROR(queues_.SettleDownloads(from));
+    ASSIGN_OR_RETURN(const bool deferred, DeferUpload(to, from, route.queue));
+    if (deferred) return absl::OkStatus();
+  }
+  return transfers_.Copy(Ends::Of(to, from.begin), Flat(from.size), route);
+}
+
+absl::Status Copier::Download(HostRange to, DeviceAddress from, Route route) {
+  if (to.empty()) return absl::OkStatus();
+  if (MayBatch(to.size, route)) {
+    ASSIGN_OR_RETURN(const bool taken,
+                     route.is_sync()
+                         ? read_ahead_.Download(to, from)
+                         : AddToBatch<DownloadBatch>(
+                               route.queue, Effect::kKeepsEpoch, to, from));
+    if (taken) return absl::OkStatus();
+  }
+  return transfers_.Copy(Ends::Of(to.begin, from), Flat(to.size), route);
+}
+
+absl::Status Copier::Write(DeviceAddress to, absl::Span<const std::byte> bytes,
+                           Route route) {
+  if (bytes.empty()) return absl::OkStatus();
+  const HostRange from = {HostAddress(bytes.data()), bytes.size()};
+  if (MayBatch(from.size, route)) {
+    ASSIGN_OR_RETURN(const bool deferred, DeferUpload(to, from, route.queue));
+    if (deferred) return absl::OkStatus();
+  }
+  if (route.is_sync()) {
+    return transfers_.Copy(Ends::Of(to, from.begin), Flat(from.size), route);
+  }
+  const auto upload_a_copy = [&](Submission& submission) {
+    std::vector<std::byte> copy(bytes.begin(), bytes.end());
+    const HostAddress source(copy.data());
+    submission.OnCompletion({}, [copy = std::move(copy)] {});
+    return submission.stream().Upload(to, source, bytes.size());
+  };
+  return queues_.Enqueue(route.queue, Effect::kWritesDevice, upload_a_copy)
+      .status();
+}
+
+absl::Status Copier::Upload(DeviceAddress to, HostAddress from,
+                            const Shape& shape, Route route) {
+  const Layout layout = Canonicalize(shape);
+  if (layout.dimensions.empty()) {
+    return Upload(to + layout.to_offset,
+                  {from + layout.from_offset, layout.row_bytes}, route);
+  }
+  return transfers_.Copy(Ends::Of(to, from), layout, route);
+}
+
+absl::Status Copier::Download(HostAddress to, DeviceAddress from,
+                              const Shape& shape, Route route) {
+  const Layout layout = Canonicalize(shape);
+  if (layout.dimensions.empty()) {
+    return Download({to + layout.to_offset, layout.row_bytes},
+                    from + layout.from_offset, route);
+  }
+  return transfers_.Copy(Ends::Of(to, from), layout, route);
+}
+
+absl::Status Copier::CopyWithin(DeviceAddress to, DeviceAddress from,
+                                const Shape& shape, Route route) {
+  return transfers_.Copy(Ends::Of(to, from), Canonicalize(shape), route);
+}
+
+absl::StatusOr<bool> Copier::DeferUpload(DeviceAddress to, HostRange from,
+                                         QueueId queue) {
+  if (queue != QueueId::kSync) {
+    return AddToBatch<UploadBatch>(queue, Effect::kWritesDevice, to, from);
+  }
+  RETURN_IF_ERROR(queues_.WaitForBusy());  // They may write the source.
+  // The downloads of a deep copy alternate with pointer patches, so these must
+  // not end the read-ahead.
+  ASSIGN_OR_RETURN(
+      const bool deferred,
+      AddToBatch<UploadBatch>(queue, Effect::kKeepsEpoch, to, from));
+  if (deferred) read_ahead_.NoteWrite(to, from);
+  return deferred;
+}
+
+template <typename BatchType, typename To, typename From>
+absl::StatusOr<bool> Copier::AddToBatch(QueueId queue, Effect effect, To to,
+                                        From from) {
+  const auto add = [&](Batch& open) {
+    return typeid(open) == typeid(BatchType) &&
+           static_cast<BatchType&>(open).Add(to, from);
+  };
+  ASSIGN_OR_RETURN(const bool added, queues_.Append(queue, effect, add));
+  if (added) return true;
+  if (queue != QueueId::kSync && queues_.IsShared(queue)) return false;
+
+  ASSIGN_OR_RETURN(Staging::Buffer buffer, staging_.Lease(batch_bytes_));
+  auto batch =
+      std::make_unique<BatchType>(std::move(buffer), device_.copy_limits());
+  if (!batch->Add(to, from)) return false;
+  RETURN_IF_ERROR(queues_.Defer(queue, effect, std::move(batch)).status());
+  return true;
+}
+
+}  // namespace libacc

@@ -1,0 +1,35 @@
+#ifndef RUNTIME_COPY_TUNING_H_
+#define RUNTIME_COPY_TUNING_H_
+
+#include <cstddef>
+#include <optional>
+
+#include "runtime/shape/plan.h"
+
+namespace libacc {
+
+// The sizes that shape a planned copy. None affects its result, so tests shrink
+// them to reach every case with little data.
+struct CopyTuning {
+  // Replaces the planner's choice wherever it is possible.
+  std::optional<Strategy> strategy;
+
+  // A staged copy goes in slices, so that the host packs or unpacks one while
+  // the device moves another. Each slice costs a few driver calls.
+  size_t smallest_slice = size_t{256} << 10;
+  size_t largest_slice = size_t{8} << 20;
+  size_t preferred_slices = 4;
+  size_t slices_in_flight = 3;
+
+  // The packing that makes it worth waking one more thread, and the packing
+  // that a thread takes on at a time.
+  double nanoseconds_per_thread = 60'000;
+  double nanoseconds_per_task = 8'000;
+
+  // From this size on, a copy would only wipe the cache.
+  size_t streaming_bytes = size_t{8} << 20;
+};
+
+}  // namespace libacc
+
+#endif  // RUNTIME_COPY_TUNING_H_
