@@ -1,5 +1,6 @@
 load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 # A CUDA driver that needs no GPU; control.h says how to steer it.
 #   api/    the driver's functions
@@ -71,5 +72,19 @@ cc_library(
     deps = [
         ":control",
         "@cuda//:cuda_h",
+    ],
+)
+
+cc_test(
+    name = "stand_in_test",
+    size = "small",
+    srcs = [
+        "driver_test.cc",
+        "fixture.h",
+        "kernel_test.cc",
+    ],
+    deps = [
+        ":stand_in",
+        "@com_google_googletest//:gtest_main",
     ],
 )

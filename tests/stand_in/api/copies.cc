@@ -89,6 +89,7 @@ CUresult Copy(Driver& driver, const Endpoint& to, const Endpoint& from,
       stream, {.run = [&driver, planned = *std::move(transfer)] {
         return planned.Run(driver.memory);
       }});
+  if (queue == kSynchronous) stream->context->synchronous_copy = end;
   return blocks ? driver.scheduler.Wait(end) : CUDA_SUCCESS;
 }
 

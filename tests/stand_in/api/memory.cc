@@ -1,7 +1,8 @@
 // Device memory, pinned host memory, and questions about pointers.
 //
 // The real driver may synchronise when memory is freed, but doesn't promise
-// to. This one never does: queued work that needs freed memory faults.
+// to. This one finishes only the synchronous copies: other queued work that
+// needs freed memory faults.
 
 #include <cuda.h>
 
@@ -129,6 +130,9 @@ CUresult cuMemAllocPitch(CUdeviceptr* address, size_t* pitch, size_t width,
 CUresult cuMemFree(CUdeviceptr address) {
   return InContext(__func__, [&](Driver& driver) {
     if (address == 0) return CUDA_SUCCESS;
+    if (const auto copy = Driver::Current().synchronous_copy) {
+      driver.scheduler.Wait(*copy);
+    }
     return Free(driver, MemoryKind::kDevice, address, CUDA_ERROR_INVALID_VALUE);
   });
 }

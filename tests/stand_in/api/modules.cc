@@ -243,5 +243,11 @@ CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule handle,
                   });
 }
 
+// libgomp insists on the first versions of these two.
+#undef cuLinkCreate
+#undef cuLinkAddData
+[[gnu::alias("cuLinkCreate_v2")]] decltype(cuLinkCreate_v2) cuLinkCreate;
+[[gnu::alias("cuLinkAddData_v2")]] decltype(cuLinkAddData_v2) cuLinkAddData;
+
 }  // extern "C"
 }  // namespace libacc::stand_in

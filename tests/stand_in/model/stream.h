@@ -18,6 +18,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 namespace libacc::stand_in {
@@ -46,6 +47,8 @@ struct Context {
   CUresult poison = CUDA_SUCCESS;
   std::map<CUlimit, size_t> limits;
   std::shared_ptr<Stream> default_stream;
+  // The end of the last synchronous copy, which may have returned early.
+  std::optional<Milestone> synchronous_copy;
   // The streams that have work left, whether or not their handle still exists.
   std::vector<std::shared_ptr<Stream>> busy_streams;
 };
