@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 cc_library(
     name = "device",
@@ -14,5 +15,33 @@ cc_library(
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings:str_format",
         "@com_google_absl//absl/types:span",
+    ],
+)
+
+cc_library(
+    name = "testing",
+    testonly = True,
+    hdrs = ["testing.h"],
+    visibility = ["//runtime:__subpackages__"],
+    deps = [
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_googletest//:gtest",
+    ],
+)
+
+cc_test(
+    name = "contract_test",
+    size = "small",
+    srcs = ["contract_test.cc"],
+    data = ["//tests/stand_in:libcuda.so.1"],
+    env = {"LD_LIBRARY_PATH": "tests/stand_in"},
+    tags = ["gpu"],
+    deps = [
+        ":device",
+        ":testing",
+        "//runtime/device/cuda",
+        "//runtime/device/emulated",
+        "//runtime/device/host",
+        "@com_google_googletest//:gtest_main",
     ],
 )

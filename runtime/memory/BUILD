@@ -1,3 +1,4 @@
+load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
@@ -49,5 +50,30 @@ cc_test(
         ":staging",
         "//runtime/device/emulated",
         "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "pool_test",
+    size = "small",
+    srcs = ["pool_test.cc"],
+    deps = [
+        ":pool",
+        "//runtime/device:testing",
+        "//runtime/device/cuda",
+        "//runtime/device/emulated",
+        "//tests/stand_in",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_binary(
+    name = "pool_benchmark",
+    testonly = True,
+    srcs = ["pool_benchmark.cc"],
+    deps = [
+        ":pool",
+        "//runtime/device/host",
+        "@com_github_google_benchmark//:benchmark_main",
     ],
 )

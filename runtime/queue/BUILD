@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = [
     "//runtime:__subpackages__",
@@ -29,5 +30,19 @@ cc_library(
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "queues_test",
+    size = "small",
+    srcs = ["queues_test.cc"],
+    deps = [
+        ":queue",
+        "//runtime/device:testing",
+        "//runtime/device/cuda",
+        "//runtime/device/emulated",
+        "//tests/stand_in",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
 
 package(default_visibility = ["//runtime:__subpackages__"])
@@ -111,5 +112,18 @@ cc_library(
         "//runtime/device",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings:str_format",
+    ],
+)
+
+cc_test(
+    name = "platform_test",
+    size = "small",
+    srcs = ["platform_test.cc"],
+    deps = [
+        ":cuda",
+        "//runtime/base",
+        "//runtime/device:testing",
+        "//tests/stand_in",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 cc_library(
     name = "emulated",
@@ -26,5 +27,16 @@ cc_library(
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/strings:str_format",
+    ],
+)
+
+cc_test(
+    name = "emulated_test",
+    size = "small",
+    srcs = ["emulated_test.cc"],
+    deps = [
+        ":emulated",
+        "//runtime/device:testing",
+        "@com_google_googletest//:gtest_main",
     ],
 )
