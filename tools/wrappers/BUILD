@@ -1,0 +1,87 @@
+load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+
+# Source text in, source text out.
+cc_library(
+    name = "lowering",
+    srcs = [
+        "c_source.cc",
+        "c_update.cc",
+        "fortran_form.cc",
+        "fortran_source.cc",
+        "fortran_update.cc",
+        "outline.cc",
+        "source_line.cc",
+        "update_directive.cc",
+    ],
+    hdrs = [
+        "c_source.h",
+        "c_update.h",
+        "fortran_form.h",
+        "fortran_source.h",
+        "fortran_update.h",
+        "outline.h",
+        "source_line.h",
+        "update_directive.h",
+    ],
+    deps = [
+        "//include:headers",
+        "//runtime/base",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+# Command lines, files and processes.
+cc_library(
+    name = "commands",
+    srcs = [
+        "command_line.cc",
+        "compile.cc",
+        "compile_fortran.cc",
+        "driver.cc",
+        "system.cc",
+    ],
+    hdrs = [
+        "command_line.h",
+        "compile.h",
+        "compile_fortran.h",
+        "driver.h",
+        "system.h",
+    ],
+    deps = [
+        ":lowering",
+        "//runtime/base",
+        "@com_google_absl//absl/cleanup",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "main",
+    srcs = ["main.cc"],
+    deps = [
+        ":commands",
+        "//runtime/base",
+        "//runtime/base:version",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+[
+    cc_binary(
+        name = "acc-" + compiler,
+        linkopts = [
+            "-static-libgcc",
+            "-static-libstdc++",
+        ],
+        visibility = ["//visibility:public"],
+        deps = [":main"],
+    )
+    for compiler in [
+        "gcc",
+        "g++",
+        "gfortran",
+    ]
+]

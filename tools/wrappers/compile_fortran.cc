@@ -1,0 +1,198 @@
+#include "tools/wrappers/compile_fortran.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "runtime/base/status.h"
+#include "tools/wrappers/fortran_source.h"
+
+namespace libacc {
+namespace {
+
+using Path = std::filesystem::path;
+
+SourceForm FormOf(const CommandLine& command, const Path& source) {
+  SourceForm form{.openmp = command.Has({"-fopenmp", "-fopenmp-simd"})};
+  const std::string suffix = absl::AsciiStrToLower(source.extension().string());
+  const auto* chosen = command.Last({"-ffixed-form", "-ffree-form"});
+  form.fixed = chosen != nullptr ? chosen->word == "-ffixed-form"
+                                 : suffix == ".f" || suffix == ".for" ||
+                                       suffix == ".ftn" || suffix == ".fpp";
+  for (const std::string& length : command.ValuesOf("-ffixed-line-length-")) {
+    // "none", or a length that gfortran will refuse.
+    if (!absl::SimpleAtoi(length, &form.fixed_line_length) ||
+        form.fixed_line_length < 7) {
+      form.fixed_line_length = 0;
+    }
+  }
+  return form;
+}
+
+// With -fpreprocessed, gfortran takes the source's name from its first line.
+std::string NameOf(const CommandLine& command, std::string_view text) {
+  const std::optional<Position> marker = ParseMarker(TakeLine(text));
+  if (marker && command.Has({"-fpreprocessed"})) return marker->file;
+  const std::string path = command.inputs().front();
+  return path == "-" ? "<stdin>" : path;
+}
+
+std::optional<SourceFile> FindInclude(const CommandLine& command,
+                                      const Path& source,
+                                      const std::string& name) {
+  Words folders = {source.parent_path()};
+  for (const char* option : {"-I", "-J"}) {
+    const Words more = command.ValuesOf(option);
+    folders.insert(folders.end(), more.begin(), more.end());
+  }
+  for (const std::string& folder : folders) {
+    const Path path = Path(folder) / name;
+    if (std::error_code error; !is_regular_file(path, error)) continue;
+    if (auto text = ReadFile(path); text.ok()) return SourceFile{path, *text};
+  }
+  return std::nullopt;
+}
+
+// Since its messages are captured, f951 can't see the terminal for itself.
+Words ColourOption() {
+  const char* terminal = std::getenv("TERM");
+  if (!isatty(STDERR_FILENO) || terminal == nullptr ||
+      std::string_view(terminal) == "dumb") {
+    return {};
+  }
+  return {"-fdiagnostics-color=always"};
+}
+
+std::string ForMake(const std::string& path) {
+  return absl::StrReplaceAll(
+      path, {{" ", "\\ "}, {"\t", "\\\t"}, {"#", "\\#"}, {"$", "$$"}});
+}
+
+// Compiles text in the place of the source file.
+//
+// f951 writes dependencies only while it preprocesses, and the text has been
+// through that. So f951 is given a stub, with the source's base name, that only
+// INCLUDEs the text; and the two names are put right in what it writes.
+class StandIn {
+ public:
+  StandIn(const CommandLine& command, std::string source, const Path& folder)
+      : command_(command),
+        source_(std::move(source)),
+        stub_(folder / Path(source_).filename()),
+        body_(folder / "libacc-lowered.inc"),
+        rules_(folder / "libacc-lowered.d") {}
+
+  // `files` are those that `text` came from.
+  absl::StatusOr<Outcome> Compile(const std::string& text,
+                                  const SourceForm& form, const Words& files) {
+    RETURN_IF_ERROR(WriteFile(stub_, "      include 'libacc-lowered.inc'\n"));
+    RETURN_IF_ERROR(WriteFile(body_, text));
+    Words first = ColourOption();
+    const Path folder = Path(source_).parent_path();
+    if (std::error_code error; is_directory(folder, error)) {
+      first.push_back("-I" + folder.string());
+    } else if (folder.empty()) {
+      first.push_back("-I.");
+    }
+    Words last = {form.fixed ? "-ffixed-form" : "-ffree-form",
+                  absl::StrCat("-fdebug-prefix-map=", stub_, "=", source_)};
+    // BLOCK is from Fortran 2008.
+    if (const auto* standard = command_.Last({"-std=*"});
+        standard != nullptr &&
+        (standard->word == "-std=f95" || standard->word == "-std=f2003")) {
+      last.push_back("-std=f2008");
+    }
+    const std::optional<std::string> rules_file = RulesFile();
+    if (rules_file) last.insert(last.end(), {"-MF", rules_});
+    ASSIGN_OR_RETURN(
+        Outcome outcome,
+        Run(command_.Without({"-fpreprocessed", "-include", "-imacros", "-MF"})
+                .WithInput(stub_)
+                .ToWords(first, last)));
+    if (rules_file && outcome.exit_code == 0) {
+      RETURN_IF_ERROR(CopyRules(*rules_file, files));
+    }
+    return outcome;
+  }
+
+ private:
+  // Where the command wants its dependencies.
+  std::optional<std::string> RulesFile() const {
+    if (!command_.Has({"-M", "-MM", "-MD", "-MMD"})) return std::nullopt;
+    const auto* option = command_.Last({"-MF"});
+    if (option == nullptr) option = command_.Last({"-MD", "-MMD"});
+    return option != nullptr ? option->value : "-";
+  }
+
+  absl::Status CopyRules(const std::string& destination,
+                         const Words& files) const {
+    ASSIGN_OR_RETURN(const std::string rules, ReadFile(rules_));
+    std::string prerequisites;
+    std::string phony_rules;
+    for (const std::string& file : files) {
+      if (file == source_ || file == command_.inputs().front()) continue;
+      absl::StrAppend(&prerequisites, " ", ForMake(file));
+      absl::StrAppend(&phony_rules, ForMake(file), ":\n");
+    }
+    return WriteFile(
+        destination,
+        absl::StrReplaceAll(rules, {{ForMake(stub_), ForMake(source_)},
+                                    {ForMake(body_) + ":\n", phony_rules},
+                                    {ForMake(body_), prerequisites}}));
+  }
+
+  const CommandLine& command_;
+  const std::string source_;
+  const std::string stub_;
+  const std::string body_;
+  const std::string rules_;
+};
+
+// The source as f951's parser will see it.
+absl::StatusOr<Outcome> Preprocess(const CommandLine& command) {
+  if (command.Has({"-cpp=*"})) {
+    return Run(command.Without({"-o", "-M*", "-P"}).ToWords({}, {"-E"}));
+  }
+  ASSIGN_OR_RETURN(std::string text, ReadFile(command.inputs().front()));
+  return Outcome{.output = std::move(text)};
+}
+
+}  // namespace
+
+absl::StatusOr<int> CompileFortran(const CommandLine& command, Input input) {
+  ASSIGN_OR_RETURN(Outcome preprocessed, Preprocess(command));
+  const std::string text = std::exchange(preprocessed.output, "");
+  if (preprocessed.exit_code != 0) return preprocessed.Replay();
+  const std::string name = NameOf(command, text);
+  const SourceForm form = FormOf(command, name);
+  ASSIGN_OR_RETURN(
+      FortranSource source,
+      FortranSource::Read({name, text}, form, [&](const std::string& included) {
+        return FindInclude(command, name, included);
+      }));
+  if (input == Input::kFile && !source.MayNeedLowering()) {
+    return Become(command.ToWords());
+  }
+
+  ASSIGN_OR_RETURN(const std::string folder, MakeTemporaryFolder());
+  const absl::Cleanup remove_folder = [&] {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder, ignored);
+  };
+  preprocessed.Replay();
+  StandIn stand_in(command, name, folder);
+  Outcome outcome;
+  do {
+    ASSIGN_OR_RETURN(const std::string lowered, source.Lower());
+    ASSIGN_OR_RETURN(outcome, stand_in.Compile(lowered, form, source.files()));
+  } while (outcome.exit_code != 0 && source.GuessAgain(outcome.errors));
+  return outcome.Replay();
+}
+
+}  // namespace libacc

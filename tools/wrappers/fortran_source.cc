@@ -1,0 +1,186 @@
+#include "tools/wrappers/fortran_source.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "runtime/base/status.h"
+#include "tools/wrappers/fortran_update.h"
+
+namespace libacc {
+namespace {
+
+using Lines = std::span<const std::string_view>;
+
+std::vector<std::string_view> SplitLines(std::string_view text) {
+  // gfortran accepts a byte order mark only at the start of a file.
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) {
+    text.remove_prefix(kByteOrderMark.size());
+  }
+  std::vector<std::string_view> lines;
+  while (!text.empty()) lines.push_back(TakeLine(text));
+  return lines;
+}
+
+std::optional<std::string> ClausesOf(const DirectiveText& directive) {
+  constexpr char kName[] = "update";
+  const auto text = absl::StripLeadingAsciiWhitespace(directive.text);
+  if (!absl::StartsWithIgnoreCase(text, kName)) return std::nullopt;
+  return std::string(text.substr(sizeof(kName) - 1));
+}
+
+}  // namespace
+
+// Fills a FortranSource from a file and the files that it includes.
+class FortranSource::Reader {
+ public:
+  Reader(FortranSource& source, const IncludeFinder& find_include)
+      : source_(source), find_include_(find_include) {}
+
+  absl::Status AddFile(const SourceFile& file) {
+    open_files_.push_back(file.path);
+    Position position{file.path};
+    text() += position.Marker();
+    const std::vector<std::string_view> lines = SplitLines(file.text);
+    for (size_t at = 0; at < lines.size();) {
+      NoteFile(position.file);
+      ASSIGN_OR_RETURN(const size_t count,
+                       AddNext(Lines(lines).subspan(at), position));
+      at += count;
+    }
+    open_files_.pop_back();
+    return absl::OkStatus();
+  }
+
+ private:
+  std::string& text() { return source_.pieces_.back().text; }
+
+  void NoteFile(const std::string& name) {
+    // The preprocessor also writes markers for <built-in> and for its folder.
+    if (name.starts_with('<') || name.ends_with("//")) return;
+    std::vector<std::string>& files = source_.files_;
+    if (std::ranges::find(files, name) == files.end()) files.push_back(name);
+  }
+
+  // Returns how many lines it took, and advances `position` past them.
+  absl::StatusOr<size_t> AddNext(Lines lines, Position& position) {
+    if (const auto directive = ReadDirective(lines, source_.form_)) {
+      if (const auto clauses = ClausesOf(*directive)) {
+        lines = lines.first(directive->lines.back() + 1);
+        RETURN_IF_ERROR(AddUpdate(*clauses, directive->lines, lines, position));
+        return lines.size();
+      }
+    }
+    position.Advance(lines[0]);
+    ASSIGN_OR_RETURN(const bool spliced, SpliceInclude(lines[0]));
+    text() += spliced ? position.Marker() : std::string(lines[0]) + "\n";
+    return 1;
+  }
+
+  absl::Status AddUpdate(const std::string& clauses,
+                         const std::vector<size_t>& own_lines, Lines lines,
+                         Position& position) {
+    auto directive = ParseUpdate(clauses, Language::kFortran);
+    if (!directive.ok()) return position.Blame(directive.status());
+    Update update{*std::move(directive)};
+    for (size_t i = 0; i < lines.size(); ++i) {
+      const bool own = std::ranges::binary_search(own_lines, i);
+      if (own) update.positions.push_back(position);
+      update.original.append(lines[i]) += '\n';
+      update.blanked.append(own ? "" : lines[i]) += '\n';
+      position.Advance(lines[i]);
+    }
+    source_.pieces_.back().update = std::move(update);
+    source_.pieces_.emplace_back();
+    return absl::OkStatus();
+  }
+
+  // gfortran reports a file that is missing or includes itself.
+  absl::StatusOr<bool> SpliceInclude(std::string_view line) {
+    const std::optional<std::string> name = IncludedName(line, source_.form_);
+    const std::optional<SourceFile> file =
+        name ? find_include_(*name) : std::nullopt;
+    if (!file || std::ranges::count(open_files_, file->path) > 0) return false;
+    const size_t old_pieces = source_.pieces_.size();
+    const size_t old_length = text().size();
+    RETURN_IF_ERROR(AddFile(*file));
+    if (source_.pieces_.size() > old_pieces) return true;
+    text().resize(old_length);
+    return false;
+  }
+
+  FortranSource& source_;
+  const IncludeFinder& find_include_;
+  std::vector<std::string> open_files_;
+};
+
+absl::StatusOr<FortranSource> FortranSource::Read(
+    const SourceFile& file, const SourceForm& form,
+    const IncludeFinder& find_include) {
+  FortranSource source(form);
+  RETURN_IF_ERROR(Reader(source, find_include).AddFile(file));
+  return source;
+}
+
+absl::StatusOr<std::string> FortranSource::Lower() const {
+  std::string output;
+  for (const auto& [text, update] : pieces_) {
+    output += text;
+    if (!update) continue;
+    const Position& position = update->positions.front();
+    const auto statements = update->Translate(update->guess);
+    if (!statements.ok()) return position.Blame(statements.status());
+    for (const std::string& statement : *statements) {
+      output += WriteStatement(statement, position, form_);
+    }
+    output += statements->empty() ? update->original
+                                  : position.Marker() + update->blanked;
+  }
+  return output;
+}
+
+bool FortranSource::MayNeedLowering() const {
+  return std::ranges::any_of(pieces_, [](const Piece& piece) {
+    if (!piece.update) return false;
+    const auto boldest = piece.update->Translate(std::size(kTypeGuesses) - 1);
+    return !boldest.ok() || !boldest->empty();
+  });
+}
+
+bool FortranSource::GuessAgain(std::string_view diagnostics) {
+  bool any = false;
+  for (auto& [text, update] : pieces_) {
+    if (update && update->IsNamedIn(diagnostics)) any |= update->GuessAgain();
+  }
+  return any;
+}
+
+absl::StatusOr<std::vector<std::string>> FortranSource::Update::Translate(
+    size_t which) const {
+  return LowerFortranUpdate(directive, positions.front(), kTypeGuesses[which]);
+}
+
+bool FortranSource::Update::IsNamedIn(std::string_view diagnostics) const {
+  return std::ranges::any_of(positions, [&](const Position& position) {
+    return diagnostics.find(absl::StrCat(position.file, ":", position.line,
+                                         ":")) != std::string_view::npos;
+  });
+}
+
+bool FortranSource::Update::GuessAgain() {
+  for (size_t next = guess + 1; next < std::size(kTypeGuesses); ++next) {
+    bool is_new = true;
+    for (size_t old = 0; old <= guess; ++old) {
+      is_new &= Translate(old) != Translate(next);
+    }
+    if (is_new) {
+      guess = next;
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace libacc

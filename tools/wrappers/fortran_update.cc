@@ -1,0 +1,128 @@
+#include "tools/wrappers/fortran_update.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/substitute.h"
+#include "include/accx.h"
+#include "include/openacc.h"
+#include "runtime/base/status.h"
+
+namespace libacc {
+namespace {
+
+using Statements = std::vector<std::string>;
+
+// Whether gfortran would reject the item or move other bytes than it names.
+bool NeedsLowering(const Item& item, TypeGuess guess) {
+  for (const Part& part : item.parts) {
+    if (std::ranges::none_of(part.subscripts, &Subscript::is_range)) continue;
+    return part.subscripts.size() > 1 || part.subscripts[0].has_step() ||
+           &part != &item.parts.back();
+  }
+  return guess.component_of_array && item.text.find('%') != std::string::npos;
+}
+
+// A C string. -fbackslash would change the meaning of a backslash.
+std::string Quoted(const std::string& text) {
+  std::string literal = "'";
+  for (const char c : text) {
+    if (c == '\\' || absl::ascii_iscntrl(c)) {
+      absl::StrAppend(&literal, "'//achar(", static_cast<int>(c), ")//'");
+    } else {
+      literal.append(c == '\'' ? 2 : 1, c);
+    }
+  }
+  return literal + "'//accx_lowered_nul";
+}
+
+std::string Integer(int value) { return absl::StrCat(value, "_4"); }
+
+// A vector subscript would make the section a temporary copy. Only the compiler
+// can tell one, so give it an assignment that needs a scalar.
+void RequireScalarSubscripts(const Item& item, Statements& statements) {
+  for (const Part& part : item.parts) {
+    for (const Subscript& subscript : part.subscripts) {
+      if (subscript.is_range()) continue;
+      statements.push_back("if (.false.) accx_lowered_scalar_subscript = " +
+                           subscript.fields[0]);
+    }
+  }
+}
+
+std::string AddCall(const Item& item, unsigned flags, TypeGuess guess) {
+  // As class(*), one component of every element would be a temporary.
+  const bool as_objects =
+      guess.objects && !item.parts.back().name.empty() &&
+      std::ranges::any_of(item.parts.back().subscripts, &Subscript::is_range);
+  return absl::Substitute(
+      "call accx_lowered_add$0(accx_lowered_update, $1, $2, $3, $4)",
+      as_objects ? "_objects" : "",
+      Integer(item.direction == Item::Direction::kSelf ? accx_self
+                                                       : accx_device),
+      Integer(flags), item.text, Quoted(item.text));
+}
+
+// Returns the clauses for the items that are left to gfortran.
+std::string AddItems(const UpdateDirective& directive, TypeGuess guess,
+                     Statements& statements) {
+  std::string left;
+  for (const Item& item : directive.items) {
+    if (item.HasRange() || NeedsLowering(item, guess)) {
+      RequireScalarSubscripts(item, statements);
+      statements.push_back(
+          AddCall(item, directive.if_present ? accx_if_present : 0, guess));
+    } else {
+      absl::StrAppend(
+          &left,
+          item.direction == Item::Direction::kSelf ? " self(" : " device(",
+          item.text, ")");
+    }
+  }
+  return left;
+}
+
+}  // namespace
+
+absl::StatusOr<Statements> LowerFortranUpdate(const UpdateDirective& directive,
+                                              const Position& position,
+                                              TypeGuess guess) {
+  if (std::ranges::none_of(directive.items, [&](const Item& item) {
+        return NeedsLowering(item, guess);
+      })) {
+    return Statements{};
+  }
+  RETURN_IF_ERROR(directive.obstacle);
+  Statements statements = {
+      "block", "use accx_lowered",
+      "type(accx_lowered_handle) :: accx_lowered_update",
+      "integer(4) :: accx_lowered_queue",
+      "integer(8) :: accx_lowered_scalar_subscript",
+      // Or it might draw a warning for being unused.
+      "accx_lowered_scalar_subscript = 0",
+      absl::StrCat("if (", directive.condition.value_or(".true."), ") then"),
+      "accx_lowered_queue = " + (!directive.async ? Integer(acc_async_sync)
+                                 : directive.async->empty()
+                                     ? Integer(acc_async_noval)
+                                     : *directive.async),
+      absl::Substitute("call accx_lowered_begin(accx_lowered_update, $0, $1)",
+                       Quoted(position.file), Integer(position.line))};
+  const std::string left = AddItems(directive, guess, statements);
+  const char* async = directive.async ? " async(accx_lowered_queue)" : "";
+  for (const std::string& wait : directive.waits) {
+    statements.push_back(absl::StrCat(
+        "!$acc wait", wait.empty() ? "" : "(" + wait + ")", async));
+  }
+  statements.push_back(
+      "call accx_lowered_run(accx_lowered_update, accx_lowered_queue)");
+  if (!left.empty()) {
+    statements.push_back(
+        absl::StrCat("!$acc update", left, async,
+                     directive.if_present ? " if_present" : ""));
+  }
+  statements.insert(statements.end(), {"end if", "end block"});
+  return statements;
+}
+
+}  // namespace libacc
