@@ -1,5 +1,7 @@
 #include "runtime/memory/pool_free_list.h"
 
+#include <algorithm>
+
 namespace libacc {
 namespace {
 
@@ -10,56 +12,61 @@ constexpr uint64_t Pack(SizeClass size_class, size_t size) {
   return static_cast<uint64_t>(size_class) << kClassShift | size;
 }
 
+bool Touch(const Extent& a, const Extent& b) {
+  return a.slab == b.slab &&
+         (a.range.end() == b.range.begin || b.range.end() == a.range.begin);
+}
+
 }  // namespace
 
+bool FreeList::empty() const {
+  return by_end_.empty() &&
+         std::all_of(recent_.begin(), recent_.end(),
+                     [](const Extent& each) { return each.range.empty(); });
+}
+
 void FreeList::Add(Extent extent) {
-  auto next = by_end_.lower_bound(extent.range.begin);
-  if (next != by_end_.end() && next->first == extent.range.begin) {
-    if (const Extent before = ToExtent(*next); before.slab == extent.slab) {
-      extent.range = extent.range.Hull(before.range);
-      by_size_.erase(KeyOf(before));
-      next = by_end_.erase(next);
-    } else {
-      ++next;
-    }
-  }
-  if (next != by_end_.end() && next->second.begin == extent.range.end() &&
-      next->second.slab == extent.slab) {
-    const Extent after = ToExtent(*next);
-    extent.range = extent.range.Hull(after.range);
-    by_size_.erase(KeyOf(after));
-    next->second.begin = extent.range.begin;
+  Extent& recent = RecentOf(extent);
+  if (!recent.range.empty() && Touch(recent, extent)) {
+    extent.range = extent.range.Hull(recent.range);
   } else {
-    by_end_.insert(
-        next, {extent.range.end(), Start{extent.range.begin, extent.slab}});
+    File(recent);
   }
-  by_size_.insert(KeyOf(extent));
+  Absorb(extent);
+  recent = extent;
 }
 
 std::optional<Extent> FreeList::BestFit(size_t block_size) const {
-  const auto fit =
-      by_size_.lower_bound({Pack(ClassOf(block_size), block_size), {}});
-  if (fit == by_size_.end()) return std::nullopt;
-  const Extent extent = ToExtent(*by_end_.find(fit->end));
-  if (extent.slab->size_class != ClassOf(block_size)) return std::nullopt;
-  return extent;
+  const SizeClass size_class = ClassOf(block_size);
+  std::optional<Extent> best;
+  if (const Extent& recent = recent_[static_cast<size_t>(size_class)];
+      recent.range.size >= block_size) {
+    best = recent;
+  }
+  const auto filed = by_size_.lower_bound({Pack(size_class, block_size), {}});
+  if (filed == by_size_.end() ||
+      filed->class_and_size >> kClassShift != static_cast<size_t>(size_class) ||
+      (best && KeyOf(*best) < *filed)) {
+    return best;
+  }
+  return ToExtent(*by_end_.find(filed->end));
 }
 
 void FreeList::Carve(const Extent& extent, size_t block_size) {
-  const Extent rest = {
-      DeviceRange::Between(extent.range.begin + block_size, extent.range.end()),
-      extent.slab};
-  // Inserting first keeps a tree of one entry from freeing its node.
-  if (rest.range.empty()) {
+  const DeviceRange rest =
+      DeviceRange::Between(extent.range.begin + block_size, extent.range.end());
+  Extent& recent = RecentOf(extent);
+  if (recent.range != extent.range) {
     by_end_.erase(extent.range.end());
-  } else {
-    by_end_.find(extent.range.end())->second.begin = rest.range.begin;
-    by_size_.insert(KeyOf(rest));
+    by_size_.erase(KeyOf(extent));
+    if (rest.empty()) return;
+    File(recent);
   }
-  by_size_.erase(KeyOf(extent));
+  recent = {rest, extent.slab};
 }
 
 std::vector<Extent> FreeList::TakeWholeSlabs(size_t bytes) {
+  FileAll();
   std::vector<Extent> slabs;
   size_t taken = 0;
   for (auto next = by_end_.begin(); next != by_end_.end() && taken < bytes;
@@ -74,12 +81,42 @@ std::vector<Extent> FreeList::TakeWholeSlabs(size_t bytes) {
 }
 
 std::vector<Extent> FreeList::TakeAll() {
+  FileAll();
   std::vector<Extent> extents;
   extents.reserve(by_end_.size());
   for (const auto& entry : by_end_) extents.push_back(ToExtent(entry));
   by_end_.clear();
   by_size_.clear();
   return extents;
+}
+
+Extent& FreeList::RecentOf(const Extent& extent) {
+  return recent_[static_cast<size_t>(extent.slab->size_class)];
+}
+
+void FreeList::File(Extent& recent) {
+  if (recent.range.empty()) return;
+  by_end_.insert({recent.range.end(), Start{recent.range.begin, recent.slab}});
+  by_size_.insert(KeyOf(recent));
+  recent = {};
+}
+
+void FreeList::FileAll() {
+  for (Extent& recent : recent_) File(recent);
+}
+
+void FreeList::Absorb(Extent& extent) {
+  auto next = by_end_.lower_bound(extent.range.begin);
+  while (next != by_end_.end() && next->second.begin <= extent.range.end()) {
+    const Extent neighbour = ToExtent(*next);
+    if (Touch(neighbour, extent)) {
+      extent.range = extent.range.Hull(neighbour.range);
+      by_size_.erase(KeyOf(neighbour));
+      next = by_end_.erase(next);
+    } else {
+      ++next;
+    }
+  }
 }
 
 Extent FreeList::ToExtent(const ByEnd::value_type& entry) {

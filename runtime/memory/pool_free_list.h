@@ -1,6 +1,7 @@
 #ifndef RUNTIME_MEMORY_POOL_FREE_LIST_H_
 #define RUNTIME_MEMORY_POOL_FREE_LIST_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -30,9 +31,12 @@ struct Extent {
 // Unused memory, by address and by size. Neighbours in one slab are always
 // merged; two slabs never are, even if they touch. Blocks that are in use
 // appear nowhere, so they cost no host memory.
+//
+// Programs allocate and free in runs, so the extent of each class that changed
+// last is kept outside the trees, and a run moves only its bounds.
 class FreeList {
  public:
-  bool empty() const { return by_end_.empty(); }
+  bool empty() const;
 
   void Add(Extent extent);
 
@@ -62,12 +66,19 @@ class FreeList {
                  : end < other.end;
     }
   };
-  // Keyed by the end, which carving leaves as it is.
   using ByEnd = absl::btree_map<DeviceAddress, Start>;
 
   static Extent ToExtent(const ByEnd::value_type& entry);
   static SizeKey KeyOf(const Extent& extent);
 
+  Extent& RecentOf(const Extent& extent);
+  // Moves a recent extent into the trees.
+  void File(Extent& recent);
+  void FileAll();
+  // Takes the neighbours of `extent` out of the trees, and adds them to it.
+  void Absorb(Extent& extent);
+
+  std::array<Extent, kSizeClassCount> recent_;  // Each may be empty.
   ByEnd by_end_;
   absl::btree_set<SizeKey> by_size_;
 };

@@ -15,6 +15,7 @@ namespace libacc {
 // A slab serves one class, so that blocks need no padding to be aligned and a
 // small block never keeps a large slab from going back to the device.
 enum class SizeClass : uint8_t { kTiny, kSmall, kLarge };
+inline constexpr size_t kSizeClassCount = 3;
 
 // Far beyond any device; sums of a few such sizes don't overflow.
 inline constexpr size_t kMaxBlockSize = size_t{1} << 60;
