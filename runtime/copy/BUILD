@@ -7,6 +7,8 @@ cc_library(
         "batches.cc",
         "batches.h",
         "copier.cc",
+        "parcel.cc",
+        "parcel.h",
         "read_ahead.cc",
         "stream_copy.cc",
         "thread_team.cc",
@@ -14,6 +16,7 @@ cc_library(
     ],
     hdrs = [
         "copier.h",
+        "kernel_gate.h",
         "read_ahead.h",
         "route.h",
         "stream_copy.h",

@@ -24,11 +24,13 @@ Copier::Copier(Device& device, Queues& queues, Pool& pool,
                const Settings& settings, const CopyTuning& tuning)
     : device_(device),
       queues_(queues),
+      pool_(pool),
       batch_bytes_(std::min(kBatchBytes, settings.pinned_memory / 8)),
       largest_small_copy_(
           settings.fast_paths ? batch_bytes_ / kLargestCopiesPerBatch : 0),
+      gate_(tuning.kernel_threshold_nanoseconds),
       staging_(device, queues, settings.pinned_memory),
-      transfers_(device, queues, staging_, settings, tuning),
+      transfers_(device, queues, staging_, gate_, settings, tuning),
       read_ahead_(queues, pool, staging_) {}
 
 absl::Status Copier::Upload(DeviceAddress to, HostRange from, Route route) {
@@ -51,7 +53,7 @@ absl::Status Copier::Download(HostRange to, DeviceAddress from, Route route) {
                      route.is_sync()
                          ? read_ahead_.Download(to, from)
                          : AddToBatch<DownloadBatch>(
-                               route.queue, Effect::kKeepsEpoch, to, from));
+                               route.queue, Effect::kKeepsEpoch, from, to));
     if (taken) return absl::OkStatus();
   }
   return transfers_.Copy(Ends::Of(to.begin, from), Flat(to.size), route);
@@ -118,21 +120,21 @@ absl::StatusOr<bool> Copier::DeferUpload(DeviceAddress to, HostRange from,
   return deferred;
 }
 
-template <typename BatchType, typename To, typename From>
-absl::StatusOr<bool> Copier::AddToBatch(QueueId queue, Effect effect, To to,
-                                        From from) {
+template <typename BatchType>
+absl::StatusOr<bool> Copier::AddToBatch(QueueId queue, Effect effect,
+                                        DeviceAddress device, HostRange host) {
   const auto add = [&](Batch& open) {
     return typeid(open) == typeid(BatchType) &&
-           static_cast<BatchType&>(open).Add(to, from);
+           static_cast<BatchType&>(open).Add(device, host);
   };
   ASSIGN_OR_RETURN(const bool added, queues_.Append(queue, effect, add));
   if (added) return true;
   if (queue != QueueId::kSync && queues_.IsShared(queue)) return false;
 
   ASSIGN_OR_RETURN(Staging::Buffer buffer, staging_.Lease(batch_bytes_));
-  auto batch =
-      std::make_unique<BatchType>(std::move(buffer), device_.copy_limits());
-  if (!batch->Add(to, from)) return false;
+  auto batch = std::make_unique<BatchType>(Parcel(
+      std::move(buffer), pool_.SlabOf(device), device_.copy_limits(), gate_));
+  if (!batch->Add(device, host)) return false;
   RETURN_IF_ERROR(queues_.Defer(queue, effect, std::move(batch)).status());
   return true;
 }

@@ -7,6 +7,7 @@
 #include "absl/types/span.h"
 #include "runtime/base/address.h"
 #include "runtime/base/settings.h"
+#include "runtime/copy/kernel_gate.h"
 #include "runtime/copy/read_ahead.h"
 #include "runtime/copy/route.h"
 #include "runtime/copy/transfer.h"
@@ -59,14 +60,16 @@ class Copier {
   // These return false if the copy has to be made another way.
   absl::StatusOr<bool> DeferUpload(DeviceAddress to, HostRange from,
                                    QueueId queue);
-  template <typename BatchType, typename To, typename From>
-  absl::StatusOr<bool> AddToBatch(QueueId queue, Effect effect, To to,
-                                  From from);
+  template <typename BatchType>
+  absl::StatusOr<bool> AddToBatch(QueueId queue, Effect effect,
+                                  DeviceAddress device, HostRange host);
 
   Device& device_;
   Queues& queues_;
+  Pool& pool_;
   const size_t batch_bytes_;
   const size_t largest_small_copy_;
+  KernelGate gate_;
   Staging staging_;
   Transfers transfers_;
   ReadAhead read_ahead_;

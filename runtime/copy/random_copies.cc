@@ -191,7 +191,8 @@ class Rig {
         {.smallest_slice = 1024,
          .nanoseconds_per_thread = 1000,
          .nanoseconds_per_task = 50,
-         .streaming_bytes = 0});
+         .streamed_upload = 0,
+         .streamed_download = 0});
   }
 
   absl::Status Check(Random& random) {

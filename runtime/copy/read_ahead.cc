@@ -32,18 +32,20 @@ absl::StatusOr<bool> ReadAhead::Download(HostRange to, DeviceAddress from) {
   std::unique_lock lock(mutex_);
   CatchUp();
   if (Serve(to, from)) return true;
-  if (!std::exchange(in_run_, true)) return false;
-  const size_t window_bytes = SpendCredit();
+  const bool reads_ahead = std::exchange(in_run_, true);
+  const size_t window_bytes = reads_ahead ? SpendCredit() : 0;
   const Version before = version_;
   lock.unlock();
 
-  ASSIGN_OR_RETURN(Window window, Fetch({from, to.size}, window_bytes));
+  const DeviceRange wanted = {from, to.size};
+  ASSIGN_OR_RETURN(Window window,
+                   Fetch(reads_ahead ? Widen(wanted, window_bytes) : wanted));
   if (!window.buffer) return false;
   std::memcpy(to.begin.pointer(), window.At(from), to.size);
 
   lock.lock();
   CatchUp();
-  if (version_ == before) Keep(std::move(window));
+  if (window.range != wanted && version_ == before) Keep(std::move(window));
   return true;
 }
 
@@ -60,17 +62,17 @@ void ReadAhead::NoteWrite(DeviceAddress to, HostRange from) {
   }
 }
 
-// The window has no buffer if there is none to be had, or no slab.
-absl::StatusOr<ReadAhead::Window> ReadAhead::Fetch(DeviceRange wanted,
-                                                   size_t window_bytes) {
+DeviceRange ReadAhead::Widen(DeviceRange wanted, size_t window_bytes) {
   const DeviceRange slab = pool_.SlabOf(wanted.begin);
-  if (!slab.Contains(wanted)) return Window{};
+  if (!slab.Contains(wanted)) return wanted;
   // Aligning both ends serves ascending and descending runs alike.
-  const auto aligned = DeviceRange::Between(
+  return slab.Intersection(DeviceRange::Between(
       wanted.begin - wanted.begin.value() % window_bytes,
-      DeviceAddress(RoundUp(wanted.end().value(), window_bytes)));
+      DeviceAddress(RoundUp(wanted.end().value(), window_bytes))));
+}
 
-  Window window = {.range = slab.Intersection(aligned)};
+absl::StatusOr<ReadAhead::Window> ReadAhead::Fetch(DeviceRange range) {
+  Window window = {range};
   ASSIGN_OR_RETURN(window.buffer, staging_.Lease(window.range.size));
   if (!window.buffer) return window;
   const auto download = [&window](Submission& submission) {

@@ -53,7 +53,9 @@ class ReadAhead {
     bool operator==(const Version&) const = default;
   };
 
-  absl::StatusOr<Window> Fetch(DeviceRange wanted, size_t window_bytes);
+  DeviceRange Widen(DeviceRange wanted, size_t window_bytes);
+  // The window has no buffer if there is none to be had.
+  absl::StatusOr<Window> Fetch(DeviceRange range);
 
   // These need the lock.
   void CatchUp();

@@ -1,5 +1,7 @@
 // Batches and read-ahead: what they save, and what they must not break.
 
+#include <algorithm>
+#include <random>
 #include <string>
 #include <thread>
 #include <vector>
@@ -36,6 +38,7 @@ TEST_F(BatchTest, EvenlySpacedUploadsAreOneBox) {
 }
 
 TEST_F(BatchTest, IrregularUploadsAreOneKernel) {
+  Restart({}, {.kernel_threshold_nanoseconds = 0});
   std::string expected(9000, '.');
   const DeviceAddress block = DeviceCopyOf(expected);
   for (const auto& [offset, size] : {std::pair(90, 5000), {1, 3}, {6001, 17}}) {
@@ -48,6 +51,67 @@ TEST_F(BatchTest, IrregularUploadsAreOneKernel) {
   EXPECT_EQ(counts_.copies(), 1);
 }
 
+TEST_F(BatchTest, KernelsAreLoadedOnlyOnceTheyPay) {
+  const DeviceAddress block = DeviceCopyOf(".......");
+  for (int round = 0; round < 1000; ++round) {
+    for (const int at : {6, 2, 0})
+      Upload(block + at, round % 2 ? "a" : "b", kSync);
+    Must(queues_.Flush());
+    ASSERT_EQ(Peek(block, 7), round % 2 ? "a.a...a" : "b.b...b");
+    ASSERT_TRUE(round > 100 || counts_.piece_lists == 0);
+  }
+  EXPECT_GT(counts_.piece_lists, 100);
+}
+
+TEST_F(BatchTest, NoCopySpansTwoAllocations) {
+  const DeviceAddress one = DeviceCopyOf(Pattern(40 * kMiB));
+  const DeviceAddress other = DeviceCopyOf("..");
+  ASSERT_NE(pool_.SlabOf(one), pool_.SlabOf(other));
+  Upload(std::min(one, other), "UP", kOnFirst);
+  Upload(std::max(one, other), "UP", kOnFirst);
+  std::string host = "????";
+  Download(&host[0], std::min(one, other), 2, kOnFirst);
+  Download(&host[2], std::max(one, other), 2, kOnFirst);
+  Must(queues_.Wait(kFirst));
+  EXPECT_EQ(host, "UPUP");
+  EXPECT_EQ(counts_.boxes, 0);
+}
+
+TEST_F(BatchTest, AnyMixOfSmallCopiesActsInOrder) {
+  Restart({}, {.kernel_threshold_nanoseconds = 1e5});
+  std::string device = Pattern(300);
+  std::string host = Pattern(300, 'A');
+  std::string expected = host;
+  const DeviceAddress block = DeviceCopyOf(device);
+  std::minstd_rand random(1);
+  for (int run = 0; run < 5000; ++run) {
+    const bool is_upload = random() % 2;
+    const Copier::Route route = random() % 4 ? kOnFirst : kSync;
+    const size_t size = 1 + random() % 6;
+    const size_t device_pitch = random() % 9;
+    const size_t host_pitch = random() % 9;
+    size_t on_device = random() % 250;
+    size_t on_host = random() % 250;
+    for (int rows = random() % 6; rows > 0; --rows) {
+      if (is_upload) {
+        Upload(block + on_device, {&host[on_host], size}, route);
+        device.replace(on_device, size, expected, on_host, size);
+      } else {
+        Download(&host[on_host], block + on_device, size, route);
+        expected.replace(on_host, size, device, on_device, size);
+      }
+      on_device += device_pitch;
+      on_host += host_pitch;
+    }
+    if (random() % 20 != 0) continue;
+    ASSERT_EQ(Fetch(block, 300), device);
+    ASSERT_EQ(host, expected);
+    // Fresh bytes, lest the copies make them all alike.
+    for (char& byte : host) byte = static_cast<char>(random());
+    expected = host;
+  }
+}
+
 TEST_F(BatchTest, APatchReplacesPendingBytes) {
   const DeviceAddress block = DeviceCopyOf("........");
   Upload(block, "parent", kSync);
@@ -58,6 +122,7 @@ TEST_F(BatchTest, APatchReplacesPendingBytes) {
 }
 
 TEST_F(BatchTest, TheLaterOfTwoOverlappingUploadsWins) {
+  Restart({}, {.kernel_threshold_nanoseconds = 0});
   for (int begin = 0; begin < 9; ++begin) {
     for (int size = 1; begin + size <= 9; ++size) {
       const DeviceAddress block = DeviceCopyOf(".........");
@@ -142,6 +207,7 @@ TEST_F(BatchTest, AColumnFetchedRowByRowIsOneBox) {
 }
 
 TEST_F(BatchTest, InterleavedHalosAreOneKernelAndPollingDeliversThem) {
+  Restart({}, {.kernel_threshold_nanoseconds = 0});
   const DeviceAddress block = DeviceCopyOf("abcdefghijklmno");
   std::string host(15, '.');
   for (const int at : {1, 3, 6, 8, 11, 13}) {
@@ -188,6 +254,7 @@ TEST_F(ReadAheadTest, ALoneDownloadMovesOnlyItsOwnBytes) {
 }
 
 TEST_F(ReadAheadTest, ADeepCopyOutTakesAFewTransfersInEitherOrder) {
+  Restart({}, {.kernel_threshold_nanoseconds = 0});
   constexpr size_t kCount = 5000;
   const DeviceAddress parents = DeviceCopyOf(std::string(kCount * 24, '.'));
   const auto contents = [](size_t i) {

@@ -49,7 +49,7 @@ absl::Status CopyBoxes(Stream& stream, Ends first, const Layout& layout,
     return CopyRows(stream, first, layout.row_bytes, layout.dimensions);
   }
   return Repeat(boxes.loops, first, [&](Ends box) {
-    absl::Status status = stream.CopyBox({
+    return stream.CopyBox({
         .direction = box.direction,
         .to = BoxSide(box.to, rows.to_stride, planes.to_stride),
         .from = BoxSide(box.from, rows.from_stride, planes.from_stride),
@@ -57,10 +57,6 @@ absl::Status CopyBoxes(Stream& stream, Ends first, const Layout& layout,
         .rows = rows.count,
         .planes = planes.count,
     });
-    const bool refused_pitch = absl::IsInvalidArgument(status) &&
-                               box.direction == Direction::kWithinDevice;
-    if (!refused_pitch) return status;
-    return CopyRows(stream, box, layout.row_bytes, {rows, planes});
   });
 }
 

@@ -56,10 +56,12 @@ struct Transfers::Pipeline {
 };
 
 Transfers::Transfers(Device& device, Queues& queues, Staging& staging,
-                     const Settings& settings, const CopyTuning& tuning)
+                     KernelGate& gate, const Settings& settings,
+                     const CopyTuning& tuning)
     : device_(device),
       queues_(queues),
       staging_(staging),
+      gate_(gate),
       fast_paths_(settings.fast_paths),
       tuning_(tuning),
       limits_(device.copy_limits()),
@@ -121,28 +123,38 @@ Conditions Transfers::ConditionsOf(Ends ends, const Layout& layout,
   return conditions;
 }
 
-Strategy Transfers::Choose(const Layout& layout,
-                           const Conditions& conditions) const {
+Strategy Transfers::Choose(const Layout& layout, Conditions conditions) {
   if (tuning_.strategy.has_value()) {
     Conditions lenient = conditions;
     lenient.may_go_direct = true;
     if (IsPossible(*tuning_.strategy, lenient)) return *tuning_.strategy;
   }
-  return ChooseStrategy(layout, conditions);
+  const Strategy best = ChooseStrategy(layout, conditions);
+  if (best.method != Method::kKernel || gate_.is_open()) return best;
+
+  conditions.may_use_kernel = false;
+  const Strategy plain = ChooseStrategy(layout, conditions);
+  return gate_.Admits(EstimateNanoseconds(plain, layout, conditions) -
+                      EstimateNanoseconds(best, layout, conditions))
+             ? best
+             : plain;
 }
 
 Transfers::Packing Transfers::PlanPacking(const Layout& layout,
                                           Direction direction) const {
   const double time = PackingNanoseconds(layout, HostSide(direction));
   const double bytes = static_cast<double>(layout.bytes());
+  const size_t streamed = direction == Direction::kToDevice
+                              ? tuning_.streamed_upload
+                              : tuning_.streamed_download;
   return {
       .threads = static_cast<int>(std::clamp<double>(
           time / tuning_.nanoseconds_per_thread, 1, team_.size())),
       .task_bytes = RoundUp(
           static_cast<size_t>(bytes * tuning_.nanoseconds_per_task / time) + 1,
           64),
-      .stores = layout.bytes() >= tuning_.streaming_bytes ? Stores::kStreaming
-                                                          : Stores::kCached,
+      .stores =
+          layout.bytes() >= streamed ? Stores::kStreaming : Stores::kCached,
   };
 }
 
@@ -159,7 +171,14 @@ absl::Status Transfers::CopyDirectly(Method method, Ends ends,
     if (is_queued && is_download) {
       submission.OnCompletion(HostSpan(ends, layout), nullptr);
     }
-    return CopyOnStream(submission.stream(), method, ends, layout, limits_);
+    Stream& stream = submission.stream();
+    absl::Status status = CopyOnStream(stream, method, ends, layout, limits_);
+    const bool refused_pitch = absl::IsInvalidArgument(status) &&
+                               method == Method::kBoxes &&
+                               ends.direction == Direction::kWithinDevice;
+    if (!refused_pitch) return status;
+    return CopyOnStream(stream, fast_paths_ ? Method::kKernel : Method::kRows,
+                        ends, layout, limits_);
   };
   const Effect effect =
       is_download ? Effect::kKeepsEpoch : Effect::kWritesDevice;
@@ -223,6 +242,12 @@ absl::Status Transfers::CopySlice(Pipeline& pipeline, const Layout& slice) {
 absl::StatusOr<Staging::Buffer> Transfers::LeaseFor(Pipeline& pipeline,
                                                     size_t bytes) {
   std::deque<Ticket>& in_flight = pipeline.in_flight;
+  if (in_flight.size() >= tuning_.slices_in_flight &&
+      in_flight.size() < pipeline.depth) {
+    // Reusing a buffer is far cheaper than pinning another.
+    ASSIGN_OR_RETURN(const bool passed, queues_.Passed(in_flight.front()));
+    if (passed) in_flight.pop_front();
+  }
   for (;; in_flight.pop_front()) {
     if (in_flight.size() < pipeline.depth) {
       ASSIGN_OR_RETURN(Staging::Buffer buffer, staging_.Lease(bytes));

@@ -3,6 +3,7 @@
 
 #include "absl/status/status.h"
 #include "runtime/base/settings.h"
+#include "runtime/copy/kernel_gate.h"
 #include "runtime/copy/route.h"
 #include "runtime/copy/stream_copy.h"
 #include "runtime/copy/thread_team.h"
@@ -23,7 +24,7 @@ namespace libacc {
 // differs from a synchronous one only in who waits for them.
 class Transfers {
  public:
-  Transfers(Device& device, Queues& queues, Staging& staging,
+  Transfers(Device& device, Queues& queues, Staging& staging, KernelGate& gate,
             const Settings& settings, const CopyTuning& tuning);
 
   // `layout` is canonical.
@@ -37,7 +38,7 @@ class Transfers {
 
   absl::Status CopyNested(Ends ends, const Layout& layout, CopyRoute route);
   Conditions ConditionsOf(Ends ends, const Layout& layout, CopyRoute route);
-  Strategy Choose(const Layout& layout, const Conditions& conditions) const;
+  Strategy Choose(const Layout& layout, Conditions conditions);
   Packing PlanPacking(const Layout& layout, Direction direction) const;
 
   absl::Status CopyDirectly(Method method, Ends ends, const Layout& layout,
@@ -58,6 +59,7 @@ class Transfers {
   Device& device_;
   Queues& queues_;
   Staging& staging_;
+  KernelGate& gate_;
   const bool fast_paths_;
   const CopyTuning tuning_;
   const CopyLimits limits_;

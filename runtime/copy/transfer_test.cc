@@ -161,13 +161,23 @@ TEST_F(TransferTest, WithoutFastPathsEachCopyIsOnePlainCall) {
 TEST_F(TransferTest, PitchesThatTheDeviceRefusesGoRowByRow) {
   device_.refuses_odd_pitches = true;
   device_.max_pitch = 3;
-  Restart({.fast_paths = false});
+  Restart({.fast_paths = false},
+          {.strategy = {{Path::kDirect, Method::kBoxes}}});
   const DeviceAddress from = DeviceCopyOf("abcdefghi");
   const DeviceAddress to = DeviceCopyOf(".........");
   Must(copier_->CopyWithin(to, from, {1, {{3, 3, 3}}}, kSync));
   EXPECT_EQ(Peek(to, 9), "a..d..g..");
   Must(copier_->Upload(to + 1, HostAddress("XY"), {1, {{2, 4, 1}}}, kSync));
   EXPECT_EQ(Peek(to, 9), "aX.d.Yg..");
+}
+
+TEST_F(TransferTest, PitchesThatTheDeviceRefusesGoToTheKernel) {
+  Restart({}, {.strategy = {{Path::kDirect, Method::kBoxes}}});
+  device_.refuses_odd_pitches = true;
+  const DeviceAddress to = DeviceCopyOf(".........");
+  Must(copier_->CopyWithin(to, DeviceCopyOf("abcde"), {1, {{5, 2, 1}}}, kSync));
+  EXPECT_EQ(Peek(to, 9), "a.b.c.d.e");
+  EXPECT_EQ(counts_.kernels, 1);
 }
 
 TEST_F(TransferTest, InterleavedRowsAreExact) {
@@ -197,7 +207,7 @@ TEST_F(TransferTest, AnArrayOfStructsAroundItsPointersTakesAFewTransfers) {
 
 TEST_F(TransferTest, ThreadsShareTheTeamAndScarceStaging) {
   Restart({.pinned_memory = kMiB, .copy_threads = 3},
-          {.nanoseconds_per_thread = 5000, .streaming_bytes = 0});
+          {.nanoseconds_per_thread = 5000});
   const auto work = [this](int number, DeviceAddress block) {
     const std::string source = Pattern(kMiB, static_cast<char>('A' + number));
     for (int i = 0; i < 12; ++i) {

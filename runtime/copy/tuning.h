@@ -14,20 +14,26 @@ struct CopyTuning {
   // Replaces the planner's choice wherever it is possible.
   std::optional<Strategy> strategy;
 
+  // See KernelGate.
+  double kernel_threshold_nanoseconds = 2e6;
+
   // A staged copy goes in slices, so that the host packs or unpacks one while
   // the device moves another. Each slice costs a few driver calls.
   size_t smallest_slice = size_t{256} << 10;
   size_t largest_slice = size_t{8} << 20;
   size_t preferred_slices = 4;
-  size_t slices_in_flight = 3;
+  size_t slices_in_flight = 4;
 
   // The packing that makes it worth waking one more thread, and the packing
   // that a thread takes on at a time.
-  double nanoseconds_per_thread = 60'000;
+  double nanoseconds_per_thread = 25'000;
   double nanoseconds_per_task = 8'000;
 
-  // From this size on, a copy would only wipe the cache.
-  size_t streaming_bytes = size_t{8} << 20;
+  // Packing bypasses the cache from this size on, as the device reads memory
+  // faster than it reads a core's cache.
+  size_t streamed_upload = size_t{64} << 10;
+  // Unpacking does from the size on that would only wipe the cache.
+  size_t streamed_download = size_t{8} << 20;
 };
 
 }  // namespace libacc

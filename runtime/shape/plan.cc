@@ -1,6 +1,7 @@
 #include "runtime/shape/plan.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <limits>
 
@@ -9,15 +10,15 @@ namespace {
 
 using Dimension = Layout::Dimension;
 
-// Nanoseconds.
+// Nanoseconds. A step is a row, or for a kernel one access by one thread.
 struct Cost {
   double per_call = 0;
-  double per_row = 0;
+  double per_step = 0;
   double per_byte = 0;
 
-  double Of(size_t calls, size_t rows, size_t bytes) const {
+  double Of(size_t calls, size_t steps, size_t bytes) const {
     return per_call * static_cast<double>(calls) +
-           per_row * static_cast<double>(rows) +
+           per_step * static_cast<double>(steps) +
            per_byte * static_cast<double>(bytes);
   }
 };
@@ -29,25 +30,23 @@ struct Link {
   Cost kernel;
 };
 
-constexpr Link kPinned = {.flat = {3000, 0, 0.023},
-                          .box = {3500, 3, 0.023},
-                          .kernel = {5000, 0.05, 0.027}};
-constexpr Link kPageable = {.flat = {5000, 0, 0.12}, .box = {6000, 30, 0.3}};
-constexpr Link kOnDevice = {.flat = {3000, 0, 0.0007},
-                            .box = {3500, 1, 0.0007},
-                            .kernel = {4000, 0.02, 0.001}};
+constexpr Link kPinned = {.flat = {kCallNanoseconds, 0, 0.02},
+                          .box = {kCallNanoseconds + 500, 2, 0.02},
+                          .kernel = {kCallNanoseconds + 3500, 0.02, 0.02}};
+constexpr Link kPageable = {.flat = {kCallNanoseconds + 1000, 0, 0.11},
+                            .box = {kCallNanoseconds + 2500, 20, 0.2}};
+constexpr Link kOnDevice = {.flat = {kCallNanoseconds, 0, 0.0007},
+                            .box = {kCallNanoseconds + 3500, 0.2, 0.001},
+                            .kernel = {kCallNanoseconds + 3500, 0.012, 0.0007}};
 
 // Packing by one thread. A row far from the last one misses the cache.
-constexpr Cost kPackNearRows = {0, 1, 0.1};
-constexpr Cost kPackFarRows = {0, 12, 0.1};
+constexpr Cost kPackNearRows = {0, 2, 0.08};
+constexpr Cost kPackFarRows = {0, 10, 0.08};
 constexpr ptrdiff_t kFarStride = 256;
 // Leasing a buffer and tracking when it is free again.
-constexpr double kStagingOverhead = 3000;
+constexpr double kStagingOverhead = 500;
 // A program pins its memory to keep the host free, so staging has to gain much.
 constexpr double kPinnedStagingPenalty = 4;
-
-// Within a device, other pitches may be refused and then go row by row.
-constexpr ptrdiff_t kSafePitchMultiple = 512;
 
 bool HasValidPitches(const Dimension& rows, size_t row_bytes,
                      size_t max_pitch) {
@@ -72,16 +71,21 @@ double RowsTime(const Layout& layout, const Link& link) {
   return link.flat.Of(layout.rows(), 0, layout.bytes());
 }
 
-double BoxesTime(const Layout& layout, const Link& link,
-                 const Conditions& conditions) {
-  const Boxes boxes = SplitIntoBoxes(layout, conditions.max_pitch);
-  const bool may_be_refused =
-      conditions.direction == Direction::kWithinDevice &&
-      (boxes.rows.to_stride % kSafePitchMultiple != 0 ||
-       boxes.rows.from_stride % kSafePitchMultiple != 0);
-  if (boxes.rows.count == 1 || may_be_refused) return RowsTime(layout, link);
+double BoxesTime(const Layout& layout, const Link& link, size_t max_pitch) {
+  const Boxes boxes = SplitIntoBoxes(layout, max_pitch);
+  if (boxes.rows.count == 1) return RowsTime(layout, link);
   const size_t calls = layout.rows() / boxes.rows.count / boxes.planes.count;
   return link.box.Of(calls, layout.rows(), layout.bytes());
+}
+
+// A kernel's accesses are as wide as the alignment allows, up to 16 bytes.
+double KernelTime(const Layout& layout, const Link& link) {
+  size_t bits = layout.row_bytes | 16;
+  for (const Dimension& d : layout.dimensions) {
+    bits |= d.to_stride | d.from_stride;
+  }
+  return link.kernel.Of(1, layout.bytes() >> std::countr_zero(bits),
+                        layout.bytes());
 }
 
 double DeviceTime(Method method, const Layout& layout, const Link& link,
@@ -90,17 +94,19 @@ double DeviceTime(Method method, const Layout& layout, const Link& link,
     case Method::kRows:
       return RowsTime(layout, link);
     case Method::kBoxes:
-      return BoxesTime(layout, link, conditions);
+      return BoxesTime(layout, link, conditions.max_pitch);
     case Method::kKernel:
-      return link.kernel.Of(1, layout.rows(), layout.bytes());
+      return KernelTime(layout, link);
     case Method::kWide:
       return link.flat.Of(1, 0, layout.span(Side::kFrom).size);
   }
   return 0;
 }
 
-double Time(Strategy strategy, const Layout& layout,
-            const Conditions& conditions) {
+}  // namespace
+
+double EstimateNanoseconds(Strategy strategy, const Layout& layout,
+                           const Conditions& conditions) {
   if (conditions.direction == Direction::kWithinDevice) {
     return DeviceTime(strategy.method, layout, kOnDevice, conditions);
   }
@@ -118,8 +124,6 @@ double Time(Strategy strategy, const Layout& layout,
   const double staged = kStagingOverhead + host + device;
   return conditions.host_is_pinned ? staged * kPinnedStagingPenalty : staged;
 }
-
-}  // namespace
 
 bool IsPossible(Strategy strategy, const Conditions& conditions) {
   if (strategy.method == Method::kKernel && !conditions.may_use_kernel) {
@@ -143,7 +147,7 @@ Strategy ChooseStrategy(const Layout& layout, const Conditions& conditions) {
   for (const Strategy strategy : kStrategies) {
     if (!IsPossible(strategy, conditions)) continue;
     if (layout.dimensions.empty() && strategy.method != Method::kRows) continue;
-    const double time = Time(strategy, layout, conditions);
+    const double time = EstimateNanoseconds(strategy, layout, conditions);
     if (time < best_time) {
       best = strategy;
       best_time = time;

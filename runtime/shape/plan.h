@@ -58,7 +58,14 @@ struct Conditions {
 
 bool IsPossible(Strategy strategy, const Conditions& conditions);
 
-// `layout` is canonical and not empty, and some path is allowed.
+// What one more driver call adds to a copy.
+inline constexpr double kCallNanoseconds = 2500;
+
+// `layout` is canonical and not empty, and the strategy is possible.
+double EstimateNanoseconds(Strategy strategy, const Layout& layout,
+                           const Conditions& conditions);
+
+// The possible strategy with the least estimate. Some path must be allowed.
 Strategy ChooseStrategy(const Layout& layout, const Conditions& conditions);
 
 // How long one thread takes to pack or unpack `layout`, of which `host_side` is

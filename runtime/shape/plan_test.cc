@@ -63,14 +63,14 @@ TEST(PlanTest, AGapIsNeverUploaded) {
 }
 
 TEST(PlanTest, NarrowGapsAreDownloadedToo) {
-  EXPECT_EQ(ChooseStrategy(Rows(500, 16, 24), kDownload).method, Method::kWide);
+  EXPECT_EQ(ChooseStrategy(Rows(500, 23, 24), kDownload).method, Method::kWide);
 }
 
 TEST(PlanTest, WhatNoBoxCanExpressGoesToTheKernel) {
   const Layout reversed = Canonicalize({8, {{100000, 8, -8}}});
   EXPECT_EQ(ChooseStrategy(reversed, kWithin).method, Method::kKernel);
-  EXPECT_EQ(ChooseStrategy(Rows(100, 100, 208), kWithin).method,
-            Method::kKernel);
+  const Layout skewed = Canonicalize({8, {{50, 16, 16}, {50, 808, 808}}});
+  EXPECT_EQ(ChooseStrategy(skewed, kWithin).method, Method::kKernel);
 }
 
 TEST(PlanTest, PinnedMemoryGoesDirectly) {

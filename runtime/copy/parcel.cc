@@ -1,0 +1,95 @@
+#include "runtime/copy/parcel.h"
+
+#include <algorithm>
+#include <bit>
+#include <new>
+#include <utility>
+
+#include "runtime/base/status.h"
+#include "runtime/copy/stream_copy.h"
+
+namespace libacc {
+namespace {
+
+// The kernel gives each piece one warp, and each of its steps crosses the link.
+// Short pieces keep that to a few steps.
+constexpr size_t kLongestPiece = 1024;
+constexpr size_t kWidestAccess = 16;
+// A launch takes about as long as this many flat copies.
+constexpr size_t kCopiesPerLaunch = 2;
+
+}  // namespace
+
+Parcel::Parcel(Staging::Buffer buffer, DeviceRange allocation,
+               CopyLimits limits, KernelGate& gate)
+    : buffer_(std::move(buffer)),
+      allocation_(allocation),
+      limits_(limits),
+      gate_(gate) {}
+
+HostAddress Parcel::Add(DeviceAddress begin, size_t size) {
+  const size_t table_bytes =
+      table_bytes_ + (size / kLongestPiece + 1) * sizeof(Piece);
+  const size_t most_padding = kWidestAccess + alignof(Piece);
+  if (used_ + size + most_padding + table_bytes > buffer_.size()) return {};
+  table_bytes_ = table_bytes;
+
+  const bool joins = !strips_.empty() && allocation_.Contains(begin) &&
+                     allocation_.Contains(strips_.back().first) &&
+                     strips_.back().Extend(begin, size, buffer_.host() + used_);
+  if (!joins) {
+    // Aligned alike on both sides, the kernel can use wide accesses.
+    const int shift = std::countr_zero(begin.value() | size | kWidestAccess);
+    used_ = RoundUp(used_, size_t{1} << shift);
+    strips_.emplace_back(begin, size, buffer_.host() + used_);
+  }
+  return buffer_.host() + std::exchange(used_, used_ + size);
+}
+
+absl::Status Parcel::Submit(Stream& stream, Direction direction) {
+  if (strips_.size() > kCopiesPerLaunch &&
+      gate_.Admits(kCallNanoseconds *
+                   static_cast<double>(strips_.size() - kCopiesPerLaunch))) {
+    return SubmitPieces(stream, direction);
+  }
+  const bool is_upload = direction == Direction::kToDevice;
+  for (const Strip<DeviceSpace>& strip : strips_) {
+    RETURN_IF_ERROR(CopyOnStream(
+        stream, Method::kBoxes,
+        is_upload ? Ends::Of(strip.first, strip.place)
+                  : Ends::Of(strip.place, strip.first),
+        strip.PackedOn(is_upload ? Side::kFrom : Side::kTo), limits_));
+  }
+  return absl::OkStatus();
+}
+
+Staging::Buffer Parcel::TakeBuffer() {
+  buffer_.ShrinkTo(used_);
+  return std::move(buffer_);
+}
+
+absl::Status Parcel::SubmitPieces(Stream& stream, Direction direction) {
+  const size_t table = RoundUp(used_, alignof(Piece));
+  used_ = table;
+  const auto add_row = [&](DeviceAddress row, size_t offset, size_t bytes) {
+    for (size_t done = 0; done < bytes; done += kLongestPiece) {
+      Piece piece = {.to = row + done,
+                     .from = buffer_.device() + offset + done,
+                                            .bytes = std::min(kLongestPiece,
+                                                              bytes - done)};
+      if (direction == Direction::kToHost) std::swap(piece.to, piece.from);
+      new ((buffer_.host() + used_).pointer()) Piece(piece);
+      used_ += sizeof(Piece);
+    }
+  };
+  for (const Strip<DeviceSpace>& strip : strips_) {
+    for (size_t i = 0; i < strip.count; ++i) {
+      add_row(strip.first + i * strip.pitch,
+              strip.place - buffer_.host() + i * strip.bytes, strip.bytes);
+    }
+  }
+  return stream.CopyPieces(buffer_.device() + table,
+                                          (used_ - table) / sizeof(Piece));
+}
+
+}  // namespace libacc
