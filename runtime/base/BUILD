@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = [
     "//runtime:__subpackages__",
@@ -16,6 +17,7 @@ cc_library(
         "address.h",
         "call_site.h",
         "device_type.h",
+        "poison.h",
         "queue_id.h",
         "status.h",
     ],
@@ -64,4 +66,30 @@ cc_library(
 cc_library(
     name = "version",
     hdrs = ["version.h"],
+)
+
+exports_files(["version.h"])
+
+cc_test(
+    name = "settings_test",
+    size = "small",
+    srcs = ["settings_test.cc"],
+    data = ["//:pages"],
+    deps = [
+        ":byte_size",
+        ":settings",
+        "@com_google_absl//absl/strings",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+# tools/fuzz runs it; this keeps it compiling.
+cc_library(
+    name = "settings_fuzzer",
+    testonly = True,
+    srcs = ["settings_fuzzer.cc"],
+    deps = [
+        ":settings",
+        "@com_google_absl//absl/strings",
+    ],
 )

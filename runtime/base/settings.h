@@ -16,7 +16,8 @@ namespace libacc {
 enum class CheckMode : uint8_t {
   kOff,
   kReport,
-  kFail,  // Also makes the run fail if the checker finds an error.
+  kFail,      // Also makes the run fail if the checker finds an error.
+  kPedantic,  // Or if it has advice.
 };
 
 struct Settings {

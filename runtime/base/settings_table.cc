@@ -107,17 +107,23 @@ constexpr SettingSyntax kDimensions = {
                           settings.default_workers);
     }};
 
+// In the order of CheckMode.
+constexpr std::string_view kCheckModes[] = {"off", "on", "fail", "pedantic"};
+
+bool ParseCheckMode(std::string_view text, Settings& settings) {
+  if (IsOn(text) || IsOff(text)) text = IsOn(text) ? "on" : "off";
+  for (size_t mode = 0; mode < std::size(kCheckModes); ++mode) {
+    if (!IsOneOf(text, {kCheckModes[mode]})) continue;
+    settings.check = static_cast<CheckMode>(mode);
+    return true;
+  }
+  return false;
+}
+
 constexpr SettingSyntax kCheckMode = {
-    "", "on, off or fail",
-    [](std::string_view text, Settings& settings) {
-      settings.check = IsOn(text)                ? CheckMode::kReport
-                       : IsOneOf(text, {"fail"}) ? CheckMode::kFail
-                                                 : CheckMode::kOff;
-      return settings.check != CheckMode::kOff || IsOff(text);
-    },
-    [](const Settings& settings) -> std::string {
-      if (settings.check == CheckMode::kFail) return "fail";
-      return settings.check == CheckMode::kReport ? "on" : "off";
+    "", "on, off, fail or pedantic", ParseCheckMode,
+    [](const Settings& settings) {
+      return std::string(kCheckModes[static_cast<size_t>(settings.check)]);
     }};
 
 constexpr Setting kSettings[] = {
@@ -136,7 +142,7 @@ constexpr Setting kSettings[] = {
     {"LIBACC_NVTX", "nvtx", kSwitch<&Settings::nvtx>,
      "mark each directive as an NVTX range for Nsight"},
     {"LIBACC_CHECK", "check", kCheckMode,
-     "check data movement; with =fail, errors fail the run"},
+     "check data movement; =fail or =pedantic can fail the run"},
     {"LIBACC_OUTPUT", "output", kPath<&Settings::output_file>,
      "where log, profile and findings go; %r is the MPI rank"},
     {"LIBACC_SYNC", "sync", kSwitch<&Settings::sync>,

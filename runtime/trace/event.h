@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "runtime/base/address.h"
 #include "runtime/base/device_type.h"
@@ -35,6 +36,10 @@ enum class EventKind : uint8_t {
   kAttach,
   kDetach,
   kRuntimeShutdown,
+  // So are these, which only the checker looks at.
+  kCopyOutSkipped,  // A copyout clause met data that stays present.
+  kTargetLeft,      // The target of the attached pointer `host` was unmapped.
+  kFoundIdle,       // The program tested the queue; kSync stands for all.
 };
 
 enum class Phase : uint8_t { kInstant, kBegin, kEnd };
@@ -64,6 +69,12 @@ struct Event {
   int gangs = 0;
   int workers = 0;
   int vector_length = 0;
+  std::span<const std::byte> arguments = {};  // With the launch's temporaries.
+  // For a transfer: its bytes have gaps between them.
+  bool strided = false;
+  // For kWait, whose `queue` is the awaited one, or kSync for all: the queue
+  // that waits, or kSync if the host does.
+  QueueId waiting = QueueId::kSync;
 };
 
 namespace trace_internal {

@@ -31,17 +31,19 @@ std::optional<std::string> Details(const Event& event) {
     case EventKind::kAllocate:
     case EventKind::kFree:
       return absl::StrCat(" ", event.bytes, " bytes, ", device);
-    case EventKind::kAttach:
     case EventKind::kDetach:
+      return " the pointer at " + HostSide(event);
+    case EventKind::kAttach:
       return absl::StrCat(" the pointer at ", HostSide(event), ", now ",
                           ToString(event.device));
     case EventKind::kLaunch:
       return absl::StrFormat(" %s, gangs %d, workers %d, vector length %d",
                              event.kernel != nullptr ? event.kernel : "kernel",
                              event.gangs, event.workers, event.vector_length);
+    case EventKind::kWait:
+      return event.queue == QueueId::kSync ? " for all queues" : "";
     case EventKind::kDeviceInit:
     case EventKind::kDeviceShutdown:
-    case EventKind::kWait:
       return "";
     default:
       return std::nullopt;

@@ -49,7 +49,8 @@ constexpr bool IsTransfer(EventKind kind) {
 // Whether the work on the event's queue is complete when the event ends; for
 // kSync, on all the device's queues. Synchronous uploads may be deferred.
 constexpr bool CompletesQueuedWork(const Event& event) {
-  if (event.kind == EventKind::kWait) return true;
+  if (event.kind == EventKind::kFoundIdle) return true;
+  if (event.kind == EventKind::kWait) return event.waiting == QueueId::kSync;
   return event.queue == QueueId::kSync &&
          (event.kind == EventKind::kCompute ||
           event.kind == EventKind::kDownload ||

@@ -77,6 +77,11 @@ void Timeline::OnEvent(const Event& event) {
     CountMemory(event, Now());  // Read under the lock, to be in order.
     return;
   }
+  if (event.kind == EventKind::kFoundIdle) {
+    const std::lock_guard lock(mutex_);
+    EndPending(event, now);
+    return;
+  }
   const Time* const begin = event.phase == Phase::kEnd ? begins.Pop() : nullptr;
   if (begin == nullptr) return;
   const std::string arguments = Arguments(event);

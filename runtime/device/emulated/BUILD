@@ -16,6 +16,7 @@ cc_library(
     visibility = [
         "//runtime:__subpackages__",
         "//tests:__subpackages__",
+        "//tools:__subpackages__",
     ],
     deps = [
         "//runtime/base",

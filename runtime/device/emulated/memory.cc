@@ -9,6 +9,7 @@
 #include <iterator>
 
 #include "absl/strings/str_format.h"
+#include "runtime/base/poison.h"
 
 namespace libacc {
 namespace {
@@ -25,7 +26,7 @@ constinit std::mutex swap_mutex;
 void FillWhole(DeviceRange range) {
   static constexpr auto kPattern = [] {
     std::array<uint32_t, kChunk / sizeof(uint32_t)> pattern;
-    pattern.fill(kEmulatedPoison);
+    pattern.fill(kPoison);
     return pattern;
   }();
   for (size_t done = 0; done < range.size; done += kChunk) {

@@ -15,11 +15,7 @@
 
 namespace libacc {
 
-// What new memory holds: a NaN as a float or a double, a huge integer, and a
-// pointer that faults.
-inline constexpr uint32_t kEmulatedPoison = 0x7ff7'dead;
-
-// Fills `block` with kEmulatedPoison; of a large block only the ends, so that
+// Fills `block` with kPoison; of a large block only the ends, so that
 // the rest costs nothing until it is used.
 void FillWithPoison(DeviceRange block);
 

@@ -1,0 +1,115 @@
+#include "runtime/base/settings.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <sstream>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "runtime/base/byte_size.h"
+#include "runtime/base/settings_table.h"
+
+namespace libacc {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+absl::StatusOr<Settings> Parse(std::vector<const char*> environment) {
+  environment.push_back(nullptr);
+  return ParseSettings(environment.data());
+}
+
+std::string ErrorOf(const char* entry) {
+  return std::string(Parse({entry}).status().message());
+}
+
+TEST(SettingsTest, TakesAnyCaseAndSurroundingSpaces) {
+  const auto settings =
+      Parse({"ACC_DEVICE_TYPE= Emulated\r", "ACC_DEVICE_NUM= 2 ",
+             "LIBACC_FAST_PATHS=OFF", "LIBACC_LOG=\tYes", "LIBACC_CHECK=Fail",
+             "LIBACC_EMULATED_MEMORY= 2 gib ", "LIBACC_TRACE= My Run=1.json"});
+  ASSERT_TRUE(settings.ok()) << settings.status();
+  EXPECT_EQ(settings->device_type, DeviceType::kEmulated);
+  EXPECT_EQ(settings->device_number, 2);
+  EXPECT_FALSE(settings->fast_paths);
+  EXPECT_TRUE(settings->log);
+  EXPECT_EQ(settings->check, CheckMode::kFail);
+  EXPECT_EQ(settings->emulated_memory, size_t{2} << 30);
+  EXPECT_EQ(settings->trace_file, "My Run=1.json");
+}
+
+TEST(SettingsTest, ABlankValueKeepsTheDefault) {
+  EXPECT_TRUE(Parse({"LIBACC_FAST_PATHS= "})->fast_paths);
+  EXPECT_TRUE(Parse({"LIBACC_FAST_PATHS"})->fast_paths);
+}
+
+TEST(SettingsTest, KnowsOtherNamesForDeviceTypes) {
+  EXPECT_EQ(Parse({"ACC_DEVICE_TYPE=not_host"})->device_type,
+            DeviceType::kNvidia);
+  EXPECT_EQ(Parse({"ACC_DEVICE_TYPE=NVPTX"})->device_type, DeviceType::kNvidia);
+  EXPECT_EQ(Parse({"ACC_DEVICE_TYPE=default"})->device_type, std::nullopt);
+}
+
+TEST(SettingsTest, ReadsLibgompsSettings) {
+  EXPECT_EQ(Parse({"GOMP_OPENACC_DIM=8::128"})->default_gangs, 8);
+  EXPECT_EQ(Parse({"GOMP_OPENACC_DIM=:4"})->default_workers, 4);
+  constexpr char kStack[] = "GOMP_NVPTX_NATIVE_GPU_THREAD_STACK_SIZE=4096";
+  EXPECT_EQ(Parse({kStack})->stack_size, 4096);
+  EXPECT_EQ(Parse({"LIBACC_STACK_SIZE=8K", kStack})->stack_size, 8192);
+}
+
+TEST(SettingsTest, ABadValueListsWhatIsAccepted) {
+  EXPECT_THAT(ErrorOf("ACC_DEVICE_TYPE=radeon"),
+              AllOf(HasSubstr("\"radeon\""), HasSubstr("emulated")));
+  EXPECT_THAT(ErrorOf("LIBACC_SYNC=2"), HasSubstr("on, off"));
+  EXPECT_THAT(ErrorOf("ACC_DEVICE_NUM=-1"), HasSubstr("from 0"));
+  EXPECT_THAT(ErrorOf("LIBACC_EMULATED_DEVICES=0"), HasSubstr("from 1"));
+  EXPECT_THAT(ErrorOf("LIBACC_HEAP_SIZE=lots"), HasSubstr("512M"));
+  EXPECT_THAT(ErrorOf("GOMP_OPENACC_DIM=1:2:3:4"), HasSubstr("gangs:workers"));
+}
+
+TEST(SettingsTest, AnUnknownNameListsTheSettings) {
+  EXPECT_THAT(ErrorOf("LIBACC_LOGG=1"),
+              AllOf(HasSubstr("LIBACC_LOGG is not"), HasSubstr("LIBACC_SYNC")));
+  EXPECT_TRUE(Parse({"LIBACC_PREFIX=/opt", "LIBACC_FC=f95", "LIBACCX=1"}).ok());
+}
+
+TEST(SettingsTest, TheManualListsEverySettingWithItsFlagAndDefault) {
+  std::stringstream manual;
+  manual << std::ifstream("docs/settings.md").rdbuf();
+  for (const Setting& setting : AllSettings()) {
+    const std::string value = setting.syntax.print(Settings());
+    EXPECT_THAT(
+        manual.str(),
+        HasSubstr(absl::StrCat("| `", setting.variable, "` | `--", setting.flag,
+                               "` | ", value.empty() ? "none" : value, " |")));
+  }
+}
+
+TEST(ByteSizeTest, ReadsTheUsualSpellings) {
+  EXPECT_EQ(ParseByteSize("0"), 0);
+  EXPECT_EQ(ParseByteSize("12 B"), 12);
+  EXPECT_EQ(ParseByteSize("64k"), 65536);
+  EXPECT_EQ(ParseByteSize("512M"), size_t{512} << 20);
+  EXPECT_EQ(ParseByteSize("1.5 GB"), size_t{3} << 29);
+  EXPECT_EQ(ParseByteSize("2TiB"), size_t{2} << 40);
+}
+
+TEST(ByteSizeTest, RefusesWhatItWouldHaveToGuess) {
+  for (const char* text : {"", "M", "-1", "1,5G", "1.000", "1e3", "0x10", "1X",
+                           "1..2K", "1 BB", "99999999999999999999", "9000T"}) {
+    EXPECT_EQ(ParseByteSize(text), std::nullopt) << text;
+  }
+}
+
+TEST(ByteSizeTest, FormatsFourDigits) {
+  EXPECT_EQ(FormatByteSize(1023), "1023 B");
+  EXPECT_EQ(FormatByteSize(1536), "1.5 KiB");
+  EXPECT_EQ(FormatByteSize(8'000'000), "7.629 MiB");
+}
+
+}  // namespace
+}  // namespace libacc

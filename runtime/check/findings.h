@@ -1,0 +1,52 @@
+#ifndef RUNTIME_CHECK_FINDINGS_H_
+#define RUNTIME_CHECK_FINDINGS_H_
+
+#include <mutex>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+
+#include "runtime/base/address.h"
+#include "runtime/base/call_site.h"
+
+namespace libacc {
+
+// An error is wrong in any program. Advice is about what is often a mistake or
+// a waste, but can be meant.
+enum class Severity { kError, kAdvice };
+
+struct FindingKind {
+  std::string_view name;  // As docs/debugging.md lists it.
+  Severity severity = Severity::kAdvice;
+};
+
+// Reports each kind of finding once for each source line. Thread-safe.
+class Findings {
+ public:
+  struct Counts {
+    int errors = 0;
+    int advice = 0;
+  };
+
+  // Lets a check skip the work of looking for what it has found already.
+  bool Has(const FindingKind& kind, CallSite site);
+  // `text` continues "SITE: ". Its further lines are indented.
+  void Add(const FindingKind& kind, CallSite site, std::string_view text);
+
+  Counts counts();
+
+ private:
+  using Key = std::tuple<std::string_view, Severity, std::string>;
+
+  std::mutex mutex_;
+  std::set<Key> reported_;
+  Counts counts_;
+};
+
+// "rho [0x1000, 0x1040) (64 bytes)", or without the name if there is none.
+std::string DescribeData(HostRange range);
+
+}  // namespace libacc
+
+#endif  // RUNTIME_CHECK_FINDINGS_H_

@@ -1,0 +1,69 @@
+#include "runtime/check/free_check.h"
+
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "runtime/trace/symbols.h"
+
+namespace libacc {
+namespace {
+
+constexpr FindingKind kFreedWhileMapped = {"freed-while-mapped",
+                                           Severity::kError};
+
+}  // namespace
+
+// Lets a thread see that it holds the mutex. A thread_local flag won't do: its
+// first use in a shared library may call `free`.
+class FreeCheck::Lock {
+ public:
+  explicit Lock(FreeCheck& check) : check_(check), lock_(check.mutex_) {
+    check_.holder_ = pthread_self();
+  }
+  ~Lock() { check_.holder_ = pthread_t(); }
+
+ private:
+  FreeCheck& check_;
+  const std::lock_guard<std::mutex> lock_;
+};
+
+void FreeCheck::OnEvent(const Event& event) {
+  const std::pair device(event.device_id.type, event.device_id.number);
+  const CallSite site = CallScope::Current();
+  if (event.kind == EventKind::kMap) {
+    const Lock lock(*this);
+    devices_[device].Set({event.host, event.bytes}, site);
+  } else if (event.kind == EventKind::kUnmap) {
+    const Lock lock(*this);
+    devices_[device].Erase({event.host, event.bytes});
+  } else if (event.kind == EventKind::kDeviceShutdown) {
+    const Lock lock(*this);
+    devices_.erase(device);
+  }
+}
+
+void FreeCheck::OnRelease(HostRange block, const char* function,
+                          const void* return_address) {
+  if (holder_ == pthread_self() || block.wraps()) return;
+  std::optional<Mapped::Entry> mapping;
+  {
+    const Lock lock(*this);
+    for (auto& [device, mapped] : devices_) {
+      const auto found = mapped.Overlapping(block);
+      if (found.empty()) continue;
+      mapping = *found.front();
+      mapped.Erase(block);  // The block's next owner is not to blame.
+    }
+  }
+  // Inside a call of libacc, this thread may hold what a report needs.
+  if (!mapping || CallScope::Current().caller != nullptr) return;
+  findings_.Add(
+      kFreedWhileMapped, {InternCaller(function, "", 0), return_address},
+      absl::StrCat(DescribeData(mapping->range),
+                   " is freed while it is mapped\nmapped by ",
+                   Describe(mapping->note),
+                   "\nThe next data at this address will seem present, with "
+                   "the old values. Put `exit data` before the free."));
+}
+
+}  // namespace libacc
