@@ -1,0 +1,36 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+
+cc_library(
+    name = "api",
+    srcs = [
+        "clauses.cc",
+        "device_copy.cc",
+        "device_copy.h",
+        "device_memory.cc",
+        "devices.cc",
+        "numbered_device.h",
+        "present_data.cc",
+        "queues.cc",
+        "sections.cc",
+    ],
+    visibility = [
+        "//runtime:__pkg__",
+    ],
+    deps = [
+        "//include:headers",
+        "//runtime/base",
+        "//runtime/clause",
+        "//runtime/data",
+        "//runtime/device/emulated",
+        "//runtime/process",
+        "//runtime/process:error",
+        "//runtime/shape",
+        "@com_google_absl//absl/container:fixed_array",
+        "@com_google_absl//absl/container:inlined_vector",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+    alwayslink = True,
+)
+
+exports_files(["symbols.txt"])

@@ -1,0 +1,94 @@
+#include "runtime/api/device_copy.h"
+
+#include <cstring>
+
+#include "absl/strings/str_cat.h"
+#include "runtime/base/status.h"
+#include "runtime/data/user_memory.h"
+#include "runtime/process/error.h"
+#include "runtime/shape/runs.h"
+
+namespace libacc {
+namespace {
+
+enum class Memory { kHost, kDevice };
+
+absl::Status CheckSide(DeviceRuntime& device, Memory memory, const void* first,
+                       Span span) {
+  const HostRange range = {HostAddress(first) + span.lowest, span.size};
+  if (first == nullptr || range.wraps()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(ToString(range), " is not a valid ",
+                     memory == Memory::kHost ? "host" : "device", " range"));
+  }
+  if (memory == Memory::kHost || device.shares_memory()) {
+    return absl::OkStatus();
+  }
+  return CheckDeviceRange(device.environment(),
+                          {DeviceAddress(range.begin.value()), range.size});
+}
+
+Event EventOf(Direction direction, const void* to, const void* from) {
+  switch (direction) {
+    case Direction::kToDevice:
+      return {.kind = EventKind::kUpload,
+              .host = HostAddress(from),
+              .device = DeviceAddress(to)};
+    case Direction::kToHost:
+      return {.kind = EventKind::kDownload,
+              .host = HostAddress(to),
+              .device = DeviceAddress(from)};
+    default:
+      return {.kind = EventKind::kDeviceCopy, .device = DeviceAddress(to)};
+  }
+}
+
+absl::Status Copy(Copier& copier, Direction direction, void* to,
+                  const void* from, const Shape& shape, QueueId queue) {
+  const Copier::Route route = {queue, Visibility::kExposed};
+  switch (direction) {
+    case Direction::kToDevice:
+      return copier.Upload(DeviceAddress(to), HostAddress(from), shape, route);
+    case Direction::kToHost:
+      return copier.Download(HostAddress(to), DeviceAddress(from), shape,
+                             route);
+    default:
+      return copier.CopyWithin(DeviceAddress(to), DeviceAddress(from), shape,
+                               route);
+  }
+}
+
+}  // namespace
+
+void CopyByAddress(DeviceRuntime& device, Direction direction, void* to,
+                   const void* from, const Shape& shape, QueueId queue) {
+  const Footprint footprint = OrFail(Measure(shape));
+  if (footprint.bytes == 0) return;
+  OrFail(CheckSide(
+      device, direction == Direction::kToHost ? Memory::kHost : Memory::kDevice,
+      to, footprint.to));
+  OrFail(CheckSide(
+      device,
+      direction == Direction::kToDevice ? Memory::kHost : Memory::kDevice, from,
+      footprint.from));
+
+  const EventScope scope([&] {
+    Event event = EventOf(direction, to, from);
+    event.device_id = device.id();
+    event.queue = queue;
+    event.bytes = footprint.bytes;
+    event.strided = !shape.dimensions.empty();
+    return event;
+  });
+  if (!device.shares_memory()) {
+    OrFail(Copy(device.copier(), direction, to, from, shape, queue));
+    return;
+  }
+  ForEachRun(
+      shape, [&](ptrdiff_t to_offset, ptrdiff_t from_offset, size_t bytes) {
+        std::memmove(static_cast<std::byte*>(to) + to_offset,
+                     static_cast<const std::byte*>(from) + from_offset, bytes);
+      });
+}
+
+}  // namespace libacc

@@ -1,0 +1,153 @@
+// The routines on device memory that the program manages itself.
+
+#include <algorithm>
+#include <vector>
+
+#include "include/accx.h"
+#include "include/openacc.h"
+#include "runtime/api/device_copy.h"
+#include "runtime/api/numbered_device.h"
+#include "runtime/base/call_site.h"
+#include "runtime/data/user_memory.h"
+#include "runtime/process/directives.h"
+#include "runtime/process/error.h"
+
+namespace libacc {
+namespace {
+
+void Memcpy(Direction direction, void* to, const void* from, size_t bytes,
+            int async) {
+  ThreadState& thread = ThreadState::Get();
+  CopyByAddress(thread.device(), direction, to, from, {bytes},
+                              thread.Queue(async));
+}
+
+// Between two devices the bytes pass through the host, before the call returns.
+void MemcpyBetween(void* to_data, void* from_data, size_t bytes, int to_number,
+                   int from_number, int async) {
+  constexpr size_t kChunkBytes = size_t{64} << 20;
+  const QueueId queue = ThreadState::Get().Queue(async);
+  DeviceRuntime& target = NumberedDevice(to_number);
+  DeviceRuntime& source = NumberedDevice(from_number);
+  if (bytes == 0) return;
+  auto* const to = static_cast<std::byte*>(
+      RequireDevicePointer(target, "destination", NamedRange(to_data, bytes)));
+  auto* const from = static_cast<std::byte*>(
+      RequireDevicePointer(source, "source", NamedRange(from_data, bytes)));
+  if (to == from && &target == &source) return;
+  if (&target == &source) {
+    CopyByAddress(target, Direction::kWithinDevice, to, from, {bytes}, queue);
+    return;
+  }
+  std::vector<std::byte> chunk(std::min(bytes, kChunkBytes));
+  for (size_t done = 0; done < bytes; done += chunk.size()) {
+    const Shape shape = {std::min(bytes - done, chunk.size())};
+    CopyByAddress(source, Direction::kToHost, chunk.data(), from + done, shape,
+                  QueueId::kSync);
+    CopyByAddress(target, Direction::kToDevice, to + done, chunk.data(), shape,
+                  QueueId::kSync);
+  }
+}
+
+}  // namespace
+
+extern "C" {
+
+void* acc_malloc(size_t bytes) {
+  LIBACC_ENTRY_POINT("acc_malloc");
+  if (bytes == 0) return nullptr;
+  DeviceRuntime& device = ThreadState::Get().device();
+  return OrFail(Malloc(device.environment(), bytes)).pointer();
+}
+
+void acc_free(void* data_dev) {
+  LIBACC_ENTRY_POINT("acc_free");
+  if (data_dev == nullptr) return;
+  OrFail(
+      Free(ThreadState::Get().device().environment(), DeviceAddress(data_dev)));
+}
+
+void acc_map_data(void* data_arg, void* data_dev, size_t bytes) {
+  LIBACC_ENTRY_POINT("acc_map_data");
+  DeviceRuntime& device = ThreadState::Get().device();
+  if (bytes == 0 || (device.shares_memory() && data_arg == data_dev)) return;
+  if (device.shares_memory()) {
+    Fail(absl::FailedPreconditionError(
+        "the host device can't map data to other memory"));
+  }
+  OrFail(MapData(device.environment(), NamedRange(data_arg, bytes),
+                 DeviceAddress(data_dev)));
+}
+
+void acc_unmap_data(void* data_arg) {
+  LIBACC_ENTRY_POINT("acc_unmap_data");
+  DeviceRuntime& device = ThreadState::Get().device();
+  if (device.shares_memory() || data_arg == nullptr) return;
+  OrFail(UnmapData(device.environment(), HostAddress(data_arg)));
+}
+
+void acc_memcpy_to_device(void* data_dev_dest, void* data_host_src,
+                          size_t bytes) {
+  LIBACC_ENTRY_POINT("acc_memcpy_to_device");
+  Memcpy(Direction::kToDevice, data_dev_dest, data_host_src, bytes,
+         acc_async_sync);
+}
+
+void acc_memcpy_to_device_async(void* data_dev_dest, void* data_host_src,
+                                size_t bytes, int async_arg) {
+  LIBACC_ENTRY_POINT("acc_memcpy_to_device_async");
+  Memcpy(Direction::kToDevice, data_dev_dest, data_host_src, bytes, async_arg);
+}
+
+void acc_memcpy_from_device(void* data_host_dest, void* data_dev_src,
+                            size_t bytes) {
+  LIBACC_ENTRY_POINT("acc_memcpy_from_device");
+  Memcpy(Direction::kToHost, data_host_dest, data_dev_src, bytes,
+         acc_async_sync);
+}
+
+void acc_memcpy_from_device_async(void* data_host_dest, void* data_dev_src,
+                                  size_t bytes, int async_arg) {
+  LIBACC_ENTRY_POINT("acc_memcpy_from_device_async");
+  Memcpy(Direction::kToHost, data_host_dest, data_dev_src, bytes, async_arg);
+}
+
+void acc_memcpy_device(void* data_dev_dest, void* data_dev_src, size_t bytes) {
+  LIBACC_ENTRY_POINT("acc_memcpy_device");
+  Memcpy(Direction::kWithinDevice, data_dev_dest, data_dev_src, bytes,
+         acc_async_sync);
+}
+
+void acc_memcpy_device_async(void* data_dev_dest, void* data_dev_src,
+                             size_t bytes, int async_arg) {
+  LIBACC_ENTRY_POINT("acc_memcpy_device_async");
+  Memcpy(Direction::kWithinDevice, data_dev_dest, data_dev_src, bytes,
+         async_arg);
+}
+
+void acc_memcpy_d2d(void* data_arg_dest, void* data_arg_src, size_t bytes,
+                    int dev_num_dest, int dev_num_src) {
+  LIBACC_ENTRY_POINT("acc_memcpy_d2d");
+  MemcpyBetween(data_arg_dest, data_arg_src, bytes, dev_num_dest, dev_num_src,
+                acc_async_sync);
+}
+
+void acc_memcpy_d2d_async(void* data_arg_dest, void* data_arg_src, size_t bytes,
+                          int dev_num_dest, int dev_num_src,
+                          int async_arg_src) {
+  LIBACC_ENTRY_POINT("acc_memcpy_d2d_async");
+  MemcpyBetween(data_arg_dest, data_arg_src, bytes, dev_num_dest, dev_num_src,
+                async_arg_src);
+}
+
+void accx_trim() {
+  LIBACC_ENTRY_POINT("accx_trim");
+  OrFail(ThreadState::Get().device().pool().Trim());
+}
+
+void accx_set_error_callback(accx_error_callback callback, void* context) {
+  SetErrorCallback(callback, context);
+}
+
+}  // extern "C"
+}  // namespace libacc

@@ -1,0 +1,28 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+
+cc_library(
+    name = "clause",
+    srcs = [
+        "clause.cc",
+        "plan.cc",
+        "ranges.cc",
+    ],
+    hdrs = [
+        "clause.h",
+        "compute.h",
+        "plan.h",
+        "ranges.h",
+    ],
+    visibility = [
+        "//runtime/api:__pkg__",
+        "//runtime/data:__pkg__",
+        "//runtime/gcc:__pkg__",
+        "//runtime/launch:__pkg__",
+    ],
+    deps = [
+        "//runtime/base",
+        "//runtime/shape",
+        "@com_google_absl//absl/container:inlined_vector",
+        "@com_google_absl//absl/types:span",
+    ],
+)

@@ -1,0 +1,90 @@
+// What a directive asks for, whichever compiler or routine it came from.
+
+#ifndef RUNTIME_CLAUSE_CLAUSE_H_
+#define RUNTIME_CLAUSE_CLAUSE_H_
+
+#include <cstdint>
+
+#include "absl/types/span.h"
+#include "runtime/base/address.h"
+#include "runtime/base/queue_id.h"
+#include "runtime/shape/shape.h"
+
+namespace libacc {
+
+enum class Action : uint8_t {
+  kCopy,
+  kCopyIn,
+  kCopyOut,
+  kCreate,
+  kPresent,
+  kNoCreate,
+  kDelete,
+};
+
+constexpr bool Creates(Action action) { return action <= Action::kCreate; }
+
+constexpr bool Moves(Action action, Direction direction) {
+  return action == Action::kCopy ||
+         action == (direction == Direction::kToDevice ? Action::kCopyIn
+                                                      : Action::kCopyOut);
+}
+
+// As a directive spells it.
+const char* Name(Action action);
+
+struct DataClause {
+  HostRange range;  // Not null, and not empty.
+  Action action = Action::kCopy;
+  bool implicit = false;
+  bool finalize = false;
+  uint32_t alignment = 1;   // That its type needs.
+  HostAddress parent = {};  // For a struct member, where the struct starts.
+  const char* name = nullptr;
+};
+
+// A pointer to attach on entry and to detach on exit.
+struct PointerClause {
+  enum class IfAbsent : uint8_t {
+    kRemember,  // It is a member: its parent may come later.
+    kIgnore,    // It is the compiler's, and may be gone tomorrow.
+  };
+
+  // The address stands in its first 8 bytes. A descriptor has more.
+  HostRange pointer;
+  uintptr_t bias = 0;  // From that address to the section that is present.
+  IfAbsent if_absent = IfAbsent::kRemember;
+  bool finalize = false;
+  // A descriptor of no elements: the device gets it as it is.
+  bool describes_nothing = false;
+};
+
+struct Directive {
+  absl::Span<const DataClause> data = {};
+  absl::Span<const PointerClause> pointers = {};
+  QueueId queue = QueueId::kSync;
+};
+
+struct UpdateClause {
+  enum class Presence : uint8_t {
+    kRequired,
+    kOptional,  // if_present
+  };
+  enum class Overshoot : uint8_t {
+    kRefuse,
+    kClamp,  // The compiler rounded the section up.
+  };
+
+  HostRange range;  // With a shape, all that its elements span.
+  Direction direction = Direction::kToHost;
+  Presence presence = Presence::kRequired;
+  Overshoot overshoot = Overshoot::kRefuse;
+  // Null if all of the range moves. The same strides stand on both sides.
+  const Shape* shape = nullptr;
+  HostAddress first_element = {};
+  const char* name = nullptr;
+};
+
+}  // namespace libacc
+
+#endif  // RUNTIME_CLAUSE_CLAUSE_H_

@@ -1,0 +1,81 @@
+#include "runtime/clause/plan.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace libacc {
+namespace {
+
+template <typename Predicate>
+Ranges BytesOf(absl::Span<const DataClause> clauses, Predicate wanted) {
+  Ranges ranges;
+  for (const DataClause& clause : clauses) {
+    if (wanted(clause)) ranges.push_back(clause.range);
+  }
+  return Normalize(std::move(ranges));
+}
+
+bool IsSatisfied(const DataClause& present,
+                 absl::Span<const DataClause> clauses) {
+  const Ranges created = BytesOf(clauses, [&](const DataClause& clause) {
+    return Creates(clause.action) && (present.implicit || !clause.implicit);
+  });
+  return std::ranges::any_of(
+      created, [&](HostRange range) { return range.Contains(present.range); });
+}
+
+}  // namespace
+
+Ranges BytesMoved(absl::Span<const DataClause> clauses, Direction direction) {
+  Ranges moved = BytesOf(clauses, [&](const DataClause& clause) {
+    return !clause.implicit && Moves(clause.action, direction);
+  });
+  if (std::ranges::none_of(clauses, &DataClause::implicit)) return moved;
+
+  const Ranges implied = BytesOf(clauses, [&](const DataClause& clause) {
+    return clause.implicit && Moves(clause.action, direction);
+  });
+  const Ranges named = BytesOf(
+      clauses, [](const DataClause& clause) { return !clause.implicit; });
+  for (const HostRange range : Subtract(implied, named)) moved.push_back(range);
+  return Normalize(std::move(moved));
+}
+
+absl::InlinedVector<Storage, 4> PlanStorage(
+    absl::Span<const DataClause> absent) {
+  absl::InlinedVector<const DataClause*, 4> creating;
+  for (const DataClause& clause : absent) {
+    if (Creates(clause.action)) creating.push_back(&clause);
+  }
+  std::ranges::sort(creating, {}, [](const DataClause* clause) {
+    return clause->range.begin;
+  });
+
+  absl::InlinedVector<Storage, 4> plan;
+  for (const DataClause* clause : creating) {
+    if (plan.empty() || !plan.back().range.Overlaps(clause->range)) {
+      plan.push_back({clause->range, clause->parent, clause});
+      continue;
+    }
+    Storage& storage = plan.back();
+    storage.range = storage.range.Hull(clause->range);
+    storage.parent = std::min(storage.parent, clause->parent);
+    if (clause->range.size > storage.clause->range.size) {
+      storage.clause = clause;
+    }
+  }
+  return plan;
+}
+
+const DataClause* FindUnsatisfied(absl::Span<const DataClause> absent) {
+  const DataClause* lowest = nullptr;
+  for (const DataClause& clause : absent) {
+    if (clause.action == Action::kPresent && !IsSatisfied(clause, absent) &&
+        (lowest == nullptr || clause.range.begin < lowest->range.begin)) {
+      lowest = &clause;
+    }
+  }
+  return lowest;
+}
+
+}  // namespace libacc

@@ -1,0 +1,42 @@
+// Attached pointers: making them, undoing them, and keeping them true while
+// their parents and targets come, move and go.
+
+#ifndef RUNTIME_DATA_ATTACH_H_
+#define RUNTIME_DATA_ATTACH_H_
+
+#include "absl/types/span.h"
+#include "runtime/clause/clause.h"
+#include "runtime/clause/ranges.h"
+#include "runtime/data/transaction.h"
+
+namespace libacc {
+
+// The address that a host pointer holds.
+HostAddress LoadPointer(HostAddress pointer);
+
+// Returns whether there is now something to detach.
+bool Attach(Transaction& transaction, const PointerClause& clause);
+void Detach(Transaction& transaction, const PointerClause& clause);
+
+// Whether the target is still present and the host pointer is as it was.
+bool IsCurrent(const Attachment& attachment);
+
+// Writes the attachment's device value to `device`, where its pointer lies.
+void WritePointer(Transaction& transaction, const Attachment& attachment,
+                  DeviceAddress device, Visibility visibility);
+
+// The mapping that held `range` has just been removed.
+void ForgetAttachments(Transaction& transaction, HostRange range);
+// The member has just moved away from `old_device`.
+void FollowMove(Transaction& transaction, const Mapping& member,
+                DeviceAddress old_device);
+
+// Copies parts of a mapping, leaving out its attached pointers: those never
+// cross. `ranges` are sorted and disjoint.
+void CopyAroundPointers(Transaction& transaction, const Mapping& mapping,
+                        absl::Span<const HostRange> ranges,
+                        Transfer::Kind kind);
+
+}  // namespace libacc
+
+#endif  // RUNTIME_DATA_ATTACH_H_

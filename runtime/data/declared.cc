@@ -1,0 +1,52 @@
+#include "runtime/data/declared.h"
+
+#include <memory>
+#include <vector>
+
+#include "runtime/data/exit.h"
+#include "runtime/data/messages.h"
+#include "runtime/data/transaction.h"
+
+namespace libacc {
+
+absl::Status Declare(DataEnvironment& environment,
+                     const Image::Variable& variable, DeviceAddress device) {
+  static constexpr Caller kDeclare = {"declare"};
+  Transaction transaction(environment);
+  if (variable.is_link) {
+    transaction.links().push_back({variable.host, device});
+    return transaction.Commit();
+  }
+  if (variable.host.empty()) return transaction.Commit();
+  if (!transaction.table().Overlapping(variable.host).empty()) {
+    return NotPresentError(
+        transaction, {"declare", variable.host, variable.name.c_str()},
+        "A `declare` global can belong to one executable or library only.");
+  }
+  auto mapping = std::make_unique<Mapping>();
+  mapping->host = variable.host;
+  mapping->device = device;
+  mapping->kind = MappingKind::kDeclared;
+  mapping->created_at = {&kDeclare};
+  transaction.table().Insert(std::move(mapping));
+  return transaction.Commit();
+}
+
+absl::Status Undeclare(DataEnvironment& environment,
+                       const Image::Variable& variable, DeviceAddress device) {
+  Transaction transaction(environment);
+  std::erase_if(transaction.links(),
+                [&](const Link& link) { return link.cell == device; });
+  for (Mapping* mapping : transaction.table().Overlapping(variable.host)) {
+    if (mapping->structured == 0) {
+      Unmap(transaction, *mapping);
+    } else if (mapping->kind == MappingKind::kDeclared) {
+      return absl::FailedPreconditionError(
+          "a library was closed while a data region used its global " +
+          Describe(*mapping));
+    }
+  }
+  return transaction.Commit();
+}
+
+}  // namespace libacc

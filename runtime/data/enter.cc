@@ -1,0 +1,202 @@
+#include "runtime/data/enter.h"
+
+#include <memory>
+#include <utility>
+
+#include "absl/container/fixed_array.h"
+#include "runtime/base/status.h"
+#include "runtime/clause/plan.h"
+#include "runtime/data/attach.h"
+#include "runtime/data/messages.h"
+#include "runtime/data/storage.h"
+
+namespace libacc {
+namespace {
+
+// What a directive finds missing, sorted by what is to be done about it.
+struct Missing {
+  absl::InlinedVector<DataClause, 4> clauses;
+  absl::InlinedVector<PartialStruct, 2> structs;
+  // Mappings that stand in for a larger whole or for a struct's base.
+  absl::InlinedVector<std::pair<HostRange, Mapping*>, 2> stand_ins;
+};
+
+// The one section of the clause's data that is present, if a region holds it.
+Mapping* SectionInside(const PresentTable& table, const DataClause& clause) {
+  const PresentTable::Mappings found = table.Overlapping(clause.range);
+  if (found.size() != 1) return nullptr;
+  Mapping* const section = found[0];
+  return !section->is_member() && section->structured > 0 &&
+                 clause.range.Contains(section->host)
+             ? section
+             : nullptr;
+}
+
+absl::Status Classify(Transaction& transaction, const DataClause& clause,
+                      Missing& missing) {
+  const PresentTable& table = transaction.table();
+  if (transaction.construct() == Construct::kCompute &&
+      Creates(clause.action)) {
+    if (Mapping* section = SectionInside(table, clause)) {
+      if (transaction.services().settings.strict) {
+        return NotPortableError(
+            RequestOf(clause), "only a section of the data is present",
+            "Name that section in a `present` clause of this construct.");
+      }
+      missing.stand_ins.emplace_back(clause.range, section);
+      return absl::OkStatus();
+    }
+  }
+  if (clause.action == Action::kNoCreate &&
+      !table.WholesOverlapping(clause.range).empty()) {
+    return NotPresentError(transaction, RequestOf(clause));
+  }
+  missing.clauses.push_back(clause);
+  return absl::OkStatus();
+}
+
+absl::Status Classify(Transaction& transaction, const Directive& directive,
+                      const PartialStruct& partial, Missing& missing) {
+  const PresentTable& table = transaction.table();
+  if (Mapping* whole = table.FindWhole(partial.named)) {
+    missing.stand_ins.emplace_back(HostRange{partial.base, 1}, whole);
+    return absl::OkStatus();
+  }
+  for (const DataClause& clause : directive.data) {
+    if (clause.parent == partial.base &&
+        table.FindWhole(clause.range) != nullptr) {
+      return NotPresentError(
+          transaction, {"members", partial.named},
+          "A member that was mapped by its address can't join the others.");
+    }
+  }
+  missing.structs.push_back(partial);
+  return absl::OkStatus();
+}
+
+// A member that arrives after its parent gets a count of its own, and no
+// memory.
+Mapping* AddMember(PresentTable& table, const DataClause& clause,
+                   Mapping& whole) {
+  if (whole.is_permanent() || !table.MembersOverlapping(clause.range).empty()) {
+    return &whole;
+  }
+  auto member = std::make_unique<Mapping>();
+  member->host = clause.range;
+  member->device = whole.ToDevice(clause.range.begin);
+  member->exposure = whole.exposure.load();
+  member->kind = MappingKind::kMember;
+  member->block = whole.block;
+  member->parent = clause.parent;
+  member->created_at = CallScope::Current();
+  ++whole.block->users;
+  return &table.Insert(std::move(member));
+}
+
+void Hold(Transaction& transaction, const DataClause& clause, Mapping* mapping,
+          Region& region) {
+  const Construct construct = transaction.construct();
+  if (clause.parent && !mapping->is_member() &&
+      construct != Construct::kCompute) [[unlikely]] {
+    mapping = AddMember(transaction.table(), clause, *mapping);
+  }
+  if (construct == Construct::kExecutable) {
+    ++mapping->dynamic;
+    return;
+  }
+  ++mapping->structured;
+  region.held.push_back(mapping);
+  region.clauses.push_back(clause);
+}
+
+void AttachAll(Transaction& transaction, const Directive& directive,
+               Region& region) {
+  for (const PointerClause& clause : directive.pointers) {
+    if (Attach(transaction, clause)) region.attached.push_back(clause);
+  }
+}
+
+absl::Status EnterWithMissing(Transaction& transaction,
+                              const Directive& directive,
+                              absl::Span<Mapping* const> found,
+                              absl::Span<const PartialStruct> structs,
+                              Region& region) {
+  Missing missing;
+  for (size_t i = 0; i < found.size(); ++i) {
+    if (found[i] != nullptr) continue;
+    RETURN_IF_ERROR(Classify(transaction, directive.data[i], missing));
+  }
+  if (const DataClause* clause = FindUnsatisfied(missing.clauses)) {
+    return NotPresentError(transaction, RequestOf(*clause));
+  }
+  for (const PartialStruct& partial : structs) {
+    RETURN_IF_ERROR(Classify(transaction, directive, partial, missing));
+  }
+  NewStorage storage(transaction);
+  RETURN_IF_ERROR(storage.Prepare(missing.clauses, missing.structs));
+
+  storage.Create();
+  for (const DataClause& clause : directive.data) {
+    if (Mapping* mapping = CountedMapping(transaction.table(), clause)) {
+      Hold(transaction, clause, mapping, region);
+    }
+  }
+  for (const auto& [range, mapping] : missing.stand_ins) {
+    Hold(transaction, {mapping->host, Action::kPresent}, mapping, region);
+    region.views.push_back({range, mapping->ToDevice(range.begin)});
+  }
+  AttachAll(transaction, directive, region);
+  storage.CompleteStructs(region);
+  return absl::OkStatus();
+}
+
+absl::Status EnterAndCommit(DataEnvironment& environment,
+                            const Directive& directive, Construct construct,
+                            Region& region) {
+  const EventScope scope([&] {
+    return Event{.kind = EventKind::kEnter,
+                 .device_id = environment.services().id,
+                 .queue = directive.queue};
+  });
+  Transaction transaction(environment, directive.queue, construct);
+  transaction.AwaitTransits(directive);
+  RETURN_IF_ERROR(Enter(transaction, directive, {}, region));
+  return transaction.Commit();
+}
+
+}  // namespace
+
+absl::Status Enter(Transaction& transaction, const Directive& directive,
+                   absl::Span<const PartialStruct> structs, Region& region) {
+  absl::FixedArray<Mapping*, 64> found(directive.data.size());
+  bool all_present = structs.empty();
+  for (size_t i = 0; i < found.size(); ++i) {
+    found[i] = CountedMapping(transaction.table(), directive.data[i]);
+    if (found[i] == nullptr) {
+      all_present = false;
+    } else if (found[i]->block != nullptr) {
+      found[i]->block->on_one_queue = false;  // Another directive joins in.
+    }
+  }
+  if (!all_present) {
+    return EnterWithMissing(transaction, directive, found, structs, region);
+  }
+  for (size_t i = 0; i < found.size(); ++i) {
+    Hold(transaction, directive.data[i], found[i], region);
+  }
+  AttachAll(transaction, directive, region);
+  return absl::OkStatus();
+}
+
+absl::Status EnterData(DataEnvironment& environment,
+                       const Directive& directive) {
+  Region unused;
+  return EnterAndCommit(environment, directive, Construct::kExecutable, unused);
+}
+
+absl::Status BeginRegion(DataEnvironment& environment,
+                         const Directive& directive, Region& region) {
+  return EnterAndCommit(environment, directive, Construct::kData, region);
+}
+
+}  // namespace libacc

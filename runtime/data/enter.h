@@ -1,0 +1,39 @@
+// The entry of a directive: storage, then copies, then attaches.
+
+#ifndef RUNTIME_DATA_ENTER_H_
+#define RUNTIME_DATA_ENTER_H_
+
+#include "absl/status/status.h"
+#include "runtime/clause/compute.h"
+#include "runtime/data/region.h"
+#include "runtime/data/transaction.h"
+
+namespace libacc {
+
+// On an error, these leave the environment and the region as they were.
+
+absl::Status EnterData(DataEnvironment& environment,
+                       const Directive& directive);
+absl::Status BeginRegion(DataEnvironment& environment,
+                         const Directive& directive, Region& region);
+
+// The step that those share, for a compute construct to build on. The caller
+// has awaited the directive's transits.
+absl::Status Enter(Transaction& transaction, const Directive& directive,
+                   absl::Span<const PartialStruct> structs, Region& region);
+
+// The mapping whose count a clause changes; null if its data is not present.
+inline Mapping* CountedMapping(const PresentTable& table,
+                               const DataClause& clause) {
+  Mapping* const whole = table.FindWhole(clause.range);
+  Mapping* const member = table.FindMember(clause.range);
+  if (member == nullptr) return whole;
+  // A struct may be no larger than its one member.
+  const bool names_whole =
+      whole != nullptr && whole->host == clause.range && !clause.parent;
+  return names_whole ? whole : member;
+}
+
+}  // namespace libacc
+
+#endif  // RUNTIME_DATA_ENTER_H_

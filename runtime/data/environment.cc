@@ -1,0 +1,26 @@
+#include "runtime/data/environment.h"
+
+namespace libacc {
+
+// The pool frees the device memory when it goes.
+DataEnvironment::~DataEnvironment() {
+  for (const Mapping* mapping : table_.All()) {
+    if (mapping->block != nullptr && --mapping->block->users == 0) {
+      delete mapping->block;
+    }
+  }
+}
+
+HostAddress DataEnvironment::HostAddressOf(DeviceAddress address) const {
+  const ReadGate::Reader reader(table_.gate());
+  const Mapping* const mapping = table_.Find(address);
+  return mapping != nullptr ? mapping->ToHost(address) : HostAddress();
+}
+
+HostRange DataEnvironment::ExtentAround(HostAddress address) const {
+  const ReadGate::Reader reader(table_.gate());
+  const Mapping* const mapping = table_.Find(address);
+  return mapping != nullptr ? mapping->host : HostRange();
+}
+
+}  // namespace libacc

@@ -1,0 +1,112 @@
+// The data environment of one device.
+//
+// THE LOCKING CONTRACT
+//
+// One mutex guards the table, the counts and the attachments. They are reached
+// only through a Transaction, which holds it. A transaction decides what must
+// move and writes that down; the bytes move in Commit, after the mutex has been
+// released. So no lock is held across a copy, a wait or a profiler's callback.
+//
+// Meanwhile the host ranges concerned are *in transit*. A transaction first
+// waits until none of its own ranges is, so a thread that finds data present
+// also finds it copied.
+//
+// The lookups of this class take no mutex: they pass the table's ReadGate.
+//
+// The order of locks is: this mutex, the pool's, the queues'.
+
+#ifndef RUNTIME_DATA_ENVIRONMENT_H_
+#define RUNTIME_DATA_ENVIRONMENT_H_
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include "absl/container/btree_map.h"
+#include "runtime/base/address.h"
+#include "runtime/base/call_site.h"
+#include "runtime/base/settings.h"
+#include "runtime/clause/ranges.h"
+#include "runtime/copy/copier.h"
+#include "runtime/device/device.h"
+#include "runtime/memory/pool.h"
+#include "runtime/present/attachments.h"
+#include "runtime/present/present_table.h"
+#include "runtime/queue/queues.h"
+#include "runtime/trace/event.h"
+
+namespace libacc {
+
+// The lower layers of one device, which outlive its data environment.
+struct DeviceServices {
+  DeviceId id;
+  const Settings& settings;
+  Device& device;
+  Queues& queues;
+  Pool& pool;
+  Copier& copier;
+};
+
+// A block from acc_malloc.
+struct Allocation {
+  size_t size = 0;
+  CallSite site;
+};
+
+// A `declare link` variable, and the device's pointer to it.
+struct Link {
+  HostRange variable;
+  DeviceAddress cell;
+};
+
+class DataEnvironment {
+ public:
+  struct Location {
+    DeviceAddress device;  // Null if absent.
+    Exposure exposure = Exposure::kPrivate;
+  };
+
+  explicit DataEnvironment(const DeviceServices& services)
+      : services_(services) {}
+  ~DataEnvironment();
+  DataEnvironment(const DataEnvironment&) = delete;
+  DataEnvironment& operator=(const DataEnvironment&) = delete;
+
+  const DeviceServices& services() const { return services_; }
+
+  // Where the range starts on the device. Its address must not reach the
+  // program unless it is exposed: see ExposedAddressOf.
+  Location Locate(HostRange range) const {
+    const ReadGate::Reader reader(table_.gate());
+    const Mapping* const mapping = table_.Find(range);
+    if (mapping == nullptr) return {};
+    return {mapping->ToDevice(range.begin),
+            mapping->exposure.load(std::memory_order_acquire)};
+  }
+  // Null if no mapping holds the address.
+  HostAddress HostAddressOf(DeviceAddress address) const;
+  // The mapping that holds the address; empty if none does.
+  HostRange ExtentAround(HostAddress address) const;
+
+ private:
+  friend class Transaction;
+  friend class Transit;
+
+  const DeviceServices services_;
+
+  std::mutex mutex_;
+  PresentTable table_;
+  Attachments attachments_;
+  absl::btree_map<DeviceAddress, Allocation> allocations_;
+  std::vector<Link> links_;
+  std::vector<const Ranges*> in_transit_;
+  std::condition_variable arrived_;
+  // How many mappings have been exposed. Written under the mutex.
+  std::atomic<uint64_t> exposures_ = 0;
+};
+
+}  // namespace libacc
+
+#endif  // RUNTIME_DATA_ENVIRONMENT_H_

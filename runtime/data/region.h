@@ -1,0 +1,36 @@
+#ifndef RUNTIME_DATA_REGION_H_
+#define RUNTIME_DATA_REGION_H_
+
+#include "absl/container/inlined_vector.h"
+#include "runtime/clause/clause.h"
+#include "runtime/present/mapping.h"
+
+namespace libacc {
+
+// Host bytes that a kernel reaches through a device address although no mapping
+// holds them: the base of a struct, or the whole around a present section.
+struct View {
+  HostRange host;
+  DeviceAddress device;
+};
+
+// What a data region or compute construct holds from its entry to its exit.
+struct Region {
+  void Clear() {
+    clauses.clear();
+    held.clear();
+    attached.clear();
+    blocks.clear();
+    views.clear();
+  }
+
+  absl::InlinedVector<DataClause, 16> clauses;
+  absl::InlinedVector<Mapping*, 16> held;  // One structured count each.
+  absl::InlinedVector<PointerClause, 2> attached;
+  absl::InlinedVector<Block*, 1> blocks;  // Of partial structs.
+  absl::InlinedVector<View, 2> views;
+};
+
+}  // namespace libacc
+
+#endif  // RUNTIME_DATA_REGION_H_

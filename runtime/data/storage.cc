@@ -1,0 +1,269 @@
+#include "runtime/data/storage.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "runtime/base/status.h"
+#include "runtime/data/attach.h"
+#include "runtime/data/exposure.h"
+
+namespace libacc {
+namespace {
+
+constexpr size_t kPageBytes = 4096;
+constexpr size_t kPoolAlignment = 16;  // Of even the smallest block.
+
+Ranges HostRangesOf(const PresentTable::Mappings& mappings) {
+  Ranges ranges;
+  for (const Mapping* mapping : mappings) ranges.push_back(mapping->host);
+  return Normalize(std::move(ranges));
+}
+
+}  // namespace
+
+NewStorage::~NewStorage() {
+  for (const Frame& frame : frames_) {
+    if (frame.block != nullptr && frame.block->users == 0) {
+      transaction_.services().pool.Free(frame.block->range);
+      delete frame.block;
+    }
+  }
+}
+
+absl::Status NewStorage::Prepare(absl::Span<const DataClause> absent,
+                                 absl::Span<const PartialStruct> structs) {
+  for (const PartialStruct& partial : structs) PlanStruct(partial);
+  for (const Storage& storage : PlanStorage(absent)) {
+    RETURN_IF_ERROR(PlanFresh(storage));
+  }
+  for (Frame& frame : frames_) RETURN_IF_ERROR(Place(frame));
+  uploads_ = BytesMoved(absent, Direction::kToDevice);
+  return absl::OkStatus();
+}
+
+// The struct's size is unknown, but the page of its last member can be read.
+void NewStorage::PlanStruct(const PartialStruct& partial) {
+  const PresentTable& table = transaction_.table();
+  Frame frame = {.request = {"members", partial.named},
+                 .parent = partial.base,
+                 .is_partial_struct = true};
+  HostAddress end = partial.named.end();
+  const auto page_end = [&] {
+    return HostAddress(RoundUp(end.value(), kPageBytes));
+  };
+  for (Mapping* member = table.MemberAbove(partial.base - 1); member != nullptr;
+       member = table.MemberAbove(member->host.begin)) {
+    const bool belongs =
+        member->parent == partial.base || member->host.begin < end;
+    if (!belongs && member->host.begin >= page_end()) break;
+    if (belongs && table.FindWhole(member->host) == nullptr) {
+      frame.adopted.push_back(member);
+      end = std::max(end, member->host.end());
+    }
+  }
+  frame.host = HostRange::Between(partial.base, page_end());
+  frames_.push_back(std::move(frame));
+}
+
+absl::Status NewStorage::PlanFresh(Storage storage) {
+  const PresentTable& table = transaction_.table();
+  Request request = RequestOf(*storage.clause);
+  request.range = storage.range;
+  PresentTable::Mappings members = table.Overlapping(storage.range);
+  for (const Mapping* mapping : members) {
+    if (!mapping->is_member() || !storage.range.Contains(mapping->host)) {
+      return NotPresentError(transaction_, request);
+    }
+  }
+
+  // Members don't nest, so one that has members of its own counts as a whole.
+  const HostAddress parent = storage.parent;
+  if (!members.empty()) storage.parent = {};
+  auto* frame = std::ranges::find_if(frames_, [&](const Frame& other) {
+    return parent && other.parent == parent;
+  });
+  if (frame == frames_.end()) {
+    frame = &frames_.emplace_back(Frame{storage.range, request, parent});
+  }
+  frame->host = frame->host.Hull(storage.range);
+  frame->alignment =
+      std::max<size_t>(frame->alignment, storage.clause->alignment);
+  frame->fresh.push_back(storage);
+  if (!frame->is_partial_struct) {
+    frame->adopted.insert(frame->adopted.end(), members.begin(), members.end());
+  }
+  return transaction_.services().settings.strict && !parent
+             ? CheckPortable(*frame)
+             : absl::OkStatus();
+}
+
+absl::Status NewStorage::CheckPortable(const Frame& frame) {
+  if (frame.adopted.empty() &&
+      std::ranges::none_of(transaction_.attachments().WithPointerIn(frame.host),
+                           IsCurrent)) {
+    return absl::OkStatus();
+  }
+  return NotPortableError(frame.request, "a struct arrives after its members",
+                          "Map the struct first, and its members after it.");
+}
+
+absl::Status NewStorage::Place(Frame& frame) {
+  // A member that was left behind by its parent still has room for it.
+  for (const Mapping* member : frame.adopted) {
+    const DeviceAddress device = member->ToDevice(frame.host.begin);
+    if (member->block->range.Contains({device, frame.host.size})) {
+      frame.block = member->block;
+      frame.device = device;
+      return absl::OkStatus();
+    }
+  }
+
+  // A frame may start at a member that is less aligned than the next.
+  const size_t alignment = std::max(frame.alignment, kPoolAlignment);
+  const bool keeps_offset =
+      frame.parent || frame.fresh[0].clause->range != frame.host;
+  const size_t lead = keeps_offset ? frame.host.begin.value() % alignment : 0;
+  const size_t extra = lead + (alignment - kPoolAlignment);
+  const size_t bytes = std::min(frame.host.size, SIZE_MAX - extra) + extra;
+
+  Pool& pool = transaction_.services().pool;
+  const bool on_one_queue =
+      transaction_.construct() == Construct::kCompute && frame.adopted.empty();
+  const absl::StatusOr<DeviceAddress> address =
+      on_one_queue ? pool.AllocateOn(transaction_.queue(), bytes)
+                   : pool.Allocate(bytes);
+  if (!address.ok()) {
+    return OutOfMemoryError(transaction_, address.status(), frame.request,
+                            bytes);
+  }
+  frame.block = new Block{{*address, bytes}, 0, on_one_queue};
+  frame.device = DeviceAddress(RoundUp(address->value(), alignment)) + lead;
+  return absl::OkStatus();
+}
+
+void NewStorage::Create() {
+  for (const Frame& frame : frames_) {
+    if (frame.block->users == 0) {
+      transaction_.Note(EventKind::kAllocate, frame.host.begin,
+                        frame.block->range.begin, frame.block->range.size);
+    }
+    if (frame.is_partial_struct) ++frame.block->users;  // For the region.
+    for (Mapping* member : frame.adopted) MoveIn(*member, frame);
+    for (const Storage& storage : frame.fresh) {
+      CopyIn(Insert(storage, frame), storage, frame);
+    }
+  }
+}
+
+void NewStorage::MoveIn(Mapping& member, const Frame& frame) {
+  if (member.block == frame.block) return;
+  const DeviceAddress from = member.device;
+  const DeviceAddress to = frame.ToDevice(member.host.begin);
+  transaction_.Add(
+      {Transfer::Kind::kMove, Visibility::kExposed, member.host, to, from});
+  transaction_.table().Move(member, to);
+  transaction_.Release(member.block);
+  member.block = frame.block;
+  ++member.block->users;
+  FollowMove(transaction_, member, from);
+}
+
+Mapping& NewStorage::Insert(const Storage& storage, const Frame& frame) {
+  auto mapping = std::make_unique<Mapping>();
+  mapping->host = storage.range;
+  mapping->device = frame.ToDevice(storage.range.begin);
+  mapping->kind = storage.parent ? MappingKind::kMember : MappingKind::kWhole;
+  mapping->block = frame.block;
+  mapping->parent = storage.parent;
+  mapping->created_at = CallScope::Current();
+  ++frame.block->users;
+  transaction_.Note(EventKind::kMap, mapping->host.begin, mapping->device,
+                    mapping->host.size);
+  return transaction_.table().Insert(std::move(mapping));
+}
+
+// Members that were present keep the values that they have on the device.
+void NewStorage::CopyIn(Mapping& mapping, const Storage& storage,
+                        const Frame& frame) {
+  const Ranges members = HostRangesOf(frame.adopted);
+  if (transaction_.services().settings.check != CheckMode::kOff) [[unlikely]] {
+    for (const HostRange range :
+         Subtract(Subtract({mapping.host}, members), uploads_)) {
+      transaction_.Add({Transfer::Kind::kPoison, Visibility::kPrivate, range,
+                        mapping.ToDevice(range.begin)});
+    }
+  }
+  for (const HostRange range :
+       Subtract(Intersect(uploads_, mapping.host), members)) {
+    transaction_.Add({Transfer::Kind::kUpload, Visibility::kPrivate, range,
+                      mapping.ToDevice(range.begin)});
+  }
+  if (!transaction_.attachments().empty()) {
+    for (const HostRange range : Subtract({mapping.host}, members)) {
+      AdoptPointers(mapping, range, storage.clause->action);
+    }
+  }
+  for (const auto& [variable, cell] : transaction_.links()) {
+    if (!variable.Overlaps(mapping.host)) continue;
+    WritePointer(transaction_,
+                 {.pointer = {variable.begin, sizeof(void*)},
+                  .device_value = mapping.ToDevice(variable.begin)},
+                 cell, Visibility::kPrivate);
+  }
+  if (std::ranges::any_of(frame.adopted, [&](const Mapping* member) {
+        return mapping.host.Contains(member->host) &&
+               VisibilityOf(*member) == Visibility::kExposed;
+      })) {
+    ExposeReachable(transaction_, mapping);
+  }
+}
+
+// What is only copied out is no late parent. It is often an uninitialised array
+// on the stack, where a dead struct's pointer can linger unchanged.
+void NewStorage::AdoptPointers(const Mapping& mapping, HostRange fresh,
+                               Action action) {
+  Attachments& attachments = transaction_.attachments();
+  for (const Attachment& attachment : attachments.WithPointerIn(fresh)) {
+    const HostRange pointer = attachment.pointer;
+    const bool sent = !Intersect(uploads_, pointer).empty();
+    if (!fresh.Contains(pointer) || (action == Action::kCopyOut && !sent) ||
+        !IsCurrent(attachment)) {
+      attachments.Erase(pointer.begin);
+      continue;
+    }
+    transaction_.Note(EventKind::kAttach, pointer.begin,
+                      attachment.device_value, pointer.size);
+    WritePointer(transaction_, attachment, mapping.ToDevice(pointer.begin),
+                 Visibility::kPrivate);
+  }
+}
+
+void NewStorage::CompleteStructs(Region& region) {
+  for (const Frame& frame : frames_) {
+    if (!frame.is_partial_struct) continue;
+    region.blocks.push_back(frame.block);
+    region.views.push_back({{frame.parent, 1}, frame.ToDevice(frame.parent)});
+
+    PresentTable::Mappings residents;
+    for (Mapping* mapping : transaction_.table().Overlapping(frame.host)) {
+      if (mapping->block == frame.block) residents.push_back(mapping);
+    }
+    for (const HostRange gap :
+         Subtract({frame.host}, HostRangesOf(residents))) {
+      transaction_.Add({gap.end() == frame.host.end() ? Transfer::Kind::kPadding
+                                                      : Transfer::Kind::kUpload,
+                        Visibility::kPrivate, gap, frame.ToDevice(gap.begin)});
+      for (const Attachment& attachment :
+           transaction_.attachments().WithPointerIn(gap)) {
+        if (!gap.Contains(attachment.pointer) || !IsCurrent(attachment)) {
+          continue;
+        }
+        WritePointer(transaction_, attachment,
+                     frame.ToDevice(attachment.pointer.begin),
+                     Visibility::kPrivate);
+      }
+    }
+  }
+}
+
+}  // namespace libacc

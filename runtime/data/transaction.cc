@@ -1,0 +1,157 @@
+#include "runtime/data/transaction.h"
+
+#include <algorithm>
+
+#include "runtime/base/status.h"
+
+namespace libacc {
+namespace {
+
+bool IsRemoval(const Event& event) {
+  return event.kind == EventKind::kUnmap || event.kind == EventKind::kFree;
+}
+
+EventKind EventKindOf(const Transfer& transfer) {
+  switch (transfer.kind) {
+    case Transfer::Kind::kDownload:
+      return EventKind::kDownload;
+    case Transfer::Kind::kMove:
+      return EventKind::kDeviceCopy;
+    default:
+      return EventKind::kUpload;
+  }
+}
+
+}  // namespace
+
+void Transaction::AwaitTransits(const Directive& directive) {
+  AwaitTransits([&](HostRange busy) {
+    return std::ranges::any_of(directive.data,
+                               [&](const DataClause& clause) {
+                                 return clause.range.Overlaps(busy);
+                               }) ||
+           std::ranges::any_of(directive.pointers,
+                               [&](const PointerClause& clause) {
+                                 return clause.pointer.Overlaps(busy);
+                               });
+  });
+}
+
+void Transaction::AwaitTransitsSlowly(
+    absl::FunctionRef<bool(HostRange)> touches) {
+  environment_.arrived_.wait(lock_, [&] {
+    return std::ranges::none_of(environment_.in_transit_,
+                                [&](const Ranges* ranges) {
+                                  return std::ranges::any_of(*ranges, touches);
+                                });
+  });
+}
+
+void Transaction::Release(Block* block) {
+  if (--block->users > 0) return;
+  Note(EventKind::kFree, {}, block->range.begin, block->range.size);
+  work().freed.emplace_back(block);
+}
+
+void Transaction::Expose(Mapping& mapping) {
+  mapping.exposure = Exposure::kFlushing;
+  ++environment_.exposures_;
+  work().exposed.push_back(mapping.host.begin);
+}
+
+Event Transaction::MakeEvent(EventKind kind, HostAddress host,
+                             DeviceAddress device, size_t bytes) const {
+  return {.kind = kind,
+          .device_id = services().id,
+          .queue = queue_,
+          .host = host,
+          .device = device,
+          .bytes = bytes,
+          .implicit = construct_ == Construct::kCompute};
+}
+
+absl::Status Transaction::CommitWork(Others others) {
+  Transit transit;
+  if (others == Others::kWait && !work().transfers.empty()) {
+    Ranges ranges;
+    for (const Transfer& transfer : work().transfers) {
+      ranges.push_back(transfer.host);
+    }
+    transit.Begin(*this, std::move(ranges));
+  }
+  const uint64_t exposures = environment_.exposures_;
+  lock_.unlock();
+
+  for (const Event& event : work().events) {
+    if (!IsRemoval(event)) Emit([&] { return event; });
+  }
+  RETURN_IF_ERROR(RunTransfers());
+  // Another thread may have exposed a mapping that these took for private.
+  if (!work().exposed.empty() || environment_.exposures_ != exposures) {
+    RETURN_IF_ERROR(services().queues.Flush());
+    FinishExposures();
+  }
+  for (const Event& event : work().events) {
+    if (IsRemoval(event)) Emit([&] { return event; });
+  }
+  FreeBlocks();
+  return absl::OkStatus();
+}
+
+absl::Status Transaction::RunTransfers() {
+  for (const Transfer& transfer : work().transfers) {
+    // A patch is noted as an attach, and poison is none of the program's doing.
+    if (transfer.kind == Transfer::Kind::kPatch ||
+        transfer.kind == Transfer::Kind::kPoison) {
+      RETURN_IF_ERROR(Run(transfer, services().copier, queue_));
+      continue;
+    }
+    const EventScope scope([&] {
+      Event event = MakeEvent(EventKindOf(transfer), transfer.host.begin,
+                              transfer.device, BytesOf(transfer));
+      event.strided = event.bytes != transfer.host.size;
+      return event;
+    });
+    RETURN_IF_ERROR(Run(transfer, services().copier, queue_));
+  }
+  return absl::OkStatus();
+}
+
+void Transaction::FreeBlocks() {
+  for (const std::unique_ptr<Block>& block : work().freed) {
+    if (block->on_one_queue) {
+      services().pool.FreeOn(queue_, block->range);
+    } else {
+      services().pool.Free(block->range);
+    }
+  }
+}
+
+// A mapping may have left since, and another taken its place. That one is not
+// kFlushing, unless its own transaction is about to flush it.
+void Transaction::FinishExposures() {
+  const ReadGate::Reader reader(table().gate());
+  for (const HostAddress address : work().exposed) {
+    Mapping* const mapping = table().Find(address);
+    if (mapping != nullptr && mapping->exposure == Exposure::kFlushing) {
+      mapping->exposure = Exposure::kExposed;
+    }
+  }
+}
+
+void Transit::Begin(Transaction& transaction, Ranges ranges) {
+  if (ranges.empty()) return;
+  environment_ = &transaction.environment_;
+  ranges_ = std::move(ranges);
+  environment_->in_transit_.push_back(&ranges_);
+}
+
+void Transit::End() {
+  if (environment_ == nullptr) return;
+  const std::lock_guard lock(environment_->mutex_);
+  std::erase(environment_->in_transit_, &ranges_);
+  environment_->arrived_.notify_all();
+  environment_ = nullptr;
+}
+
+}  // namespace libacc

@@ -1,0 +1,97 @@
+#include "runtime/data/transfer.h"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "absl/container/fixed_array.h"
+#include "runtime/base/poison.h"
+#include "runtime/base/status.h"
+
+namespace libacc {
+namespace {
+
+// The bytes lie in a page that the program's object reaches into, so they can
+// be read. Whatever they hold is of no consequence, as sanitizers can't know.
+__attribute__((no_sanitize("address", "thread"))) void ReadPadding(
+    HostRange range, std::byte* to) {
+  const auto* from =
+      static_cast<const volatile std::byte*>(range.begin.pointer());
+  for (size_t i = 0; i < range.size; ++i) to[i] = from[i];
+}
+
+absl::Status UploadPadding(const Transfer& transfer, Copier& copier,
+                           Copier::Route route) {
+  std::vector<std::byte> bytes(transfer.host.size);
+  ReadPadding(transfer.host, bytes.data());
+  return copier.Write(transfer.device, bytes, route);
+}
+
+absl::Status Patch(const Transfer& transfer, Copier& copier,
+                   Copier::Route route) {
+  const uintptr_t value = transfer.value.value();
+  absl::FixedArray<std::byte, 256> bytes(transfer.host.size);
+  std::memcpy(bytes.data(), &value, sizeof value);
+  std::memcpy(bytes.data() + sizeof value,
+              (transfer.host.begin + sizeof value).pointer(),
+              bytes.size() - sizeof value);
+  return copier.Write(transfer.device, bytes, route);
+}
+
+// Synchronous, because the program may go on to use the memory on any queue.
+absl::Status Poison(const Transfer& transfer, Copier& copier) {
+  constexpr size_t kPiece = size_t{1} << 20;
+  const size_t size = transfer.host.size;
+  const std::vector<uint32_t> words(std::min(size, kPiece) / sizeof kPoison + 2,
+                                    kPoison);
+  const std::byte* const pattern =
+      reinterpret_cast<const std::byte*>(words.data()) +
+      transfer.host.begin.value() % sizeof kPoison;
+  for (size_t done = 0; done < size; done += kPiece) {
+    RETURN_IF_ERROR(copier.Write(transfer.device + done,
+                                 {pattern, std::min(size - done, kPiece)},
+                                 {QueueId::kSync, Visibility::kExposed}));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RunSection(const Transfer& transfer, Copier& copier,
+                        Copier::Route route) {
+  const auto& [shape, first] = *transfer.section;
+  const HostAddress host = transfer.host.begin + first;
+  const DeviceAddress device = transfer.device + first;
+  return transfer.kind == Transfer::Kind::kUpload
+             ? copier.Upload(device, host, shape, route)
+             : copier.Download(host, device, shape, route);
+}
+
+}  // namespace
+
+absl::Status Run(const Transfer& transfer, Copier& copier, QueueId queue) {
+  const Copier::Route route = {queue, transfer.visibility};
+  if (transfer.section != nullptr) return RunSection(transfer, copier, route);
+  switch (transfer.kind) {
+    case Transfer::Kind::kUpload:
+      return copier.Upload(transfer.device, transfer.host, route);
+    case Transfer::Kind::kDownload:
+      return copier.Download(transfer.host, transfer.device, route);
+    case Transfer::Kind::kPadding:
+      return UploadPadding(transfer, copier, route);
+    case Transfer::Kind::kPatch:
+      return Patch(transfer, copier, route);
+    case Transfer::Kind::kPoison:
+      return Poison(transfer, copier);
+    case Transfer::Kind::kMove:
+      // Synchronous, because work on any queue may still use the old place.
+      return copier.CopyWithin(transfer.device, transfer.value,
+                               {.element_bytes = transfer.host.size}, {});
+  }
+  return absl::InternalError("unknown kind of transfer");
+}
+
+size_t BytesOf(const Transfer& transfer) {
+  if (transfer.section == nullptr) return transfer.host.size;
+  return Measure(transfer.section->shape).value().bytes;
+}
+
+}  // namespace libacc

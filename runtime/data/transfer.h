@@ -1,0 +1,44 @@
+#ifndef RUNTIME_DATA_TRANSFER_H_
+#define RUNTIME_DATA_TRANSFER_H_
+
+#include <cstdint>
+#include <memory>
+
+#include "absl/status/status.h"
+#include "runtime/base/address.h"
+#include "runtime/copy/copier.h"
+#include "runtime/shape/shape.h"
+
+namespace libacc {
+
+// A copy that has been decided on, and is yet to be made.
+struct Transfer {
+  enum class Kind : uint8_t {
+    kUpload,
+    kDownload,
+    kPadding,  // An upload that may run past the end of the program's object.
+    kPatch,    // An upload of a pointer, with `value` in its first 8 bytes.
+    kPoison,   // Marks new memory as unwritten, for the checker.
+    kMove,     // Within the device, from `value`.
+  };
+  struct Section {
+    Shape shape;
+    size_t first_element = 0;  // Its offset in `host`.
+  };
+
+  Kind kind = Kind::kUpload;
+  Visibility visibility = Visibility::kPrivate;
+  HostRange host;
+  DeviceAddress device;  // Of host.begin.
+  DeviceAddress value = {};
+  std::unique_ptr<Section> section = nullptr;  // Null if all of `host` moves.
+};
+
+absl::Status Run(const Transfer& transfer, Copier& copier, QueueId queue);
+
+// How many bytes the transfer moves.
+size_t BytesOf(const Transfer& transfer);
+
+}  // namespace libacc
+
+#endif  // RUNTIME_DATA_TRANSFER_H_

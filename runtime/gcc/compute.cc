@@ -1,0 +1,104 @@
+// The entry points of parallel, kernels and serial, which all look alike.
+
+#include <cstdarg>
+
+#include "absl/strings/str_format.h"
+#include "runtime/base/call_site.h"
+#include "runtime/gcc/decoder.h"
+#include "runtime/gcc/queue_arguments.h"
+#include "runtime/gcc/unannounced.h"
+#include "runtime/launch/launch.h"
+#include "runtime/process/directives.h"
+#include "runtime/process/error.h"
+
+namespace libacc::gcc {
+namespace {
+
+struct LaunchOptions {
+  Geometry geometry;
+  int async = static_cast<int>(QueueId::kSync);
+  Waits waits;
+};
+
+// Each tag has a code in its top four bits and an operand in its low sixteen.
+LaunchOptions ReadTags(va_list* arguments) {
+  enum Code : uint32_t { kSizes = 1, kAsync = 2, kWait = 3 };
+  constexpr int kOperandFollows = 0xffff;
+
+  LaunchOptions options;
+  Geometry& geometry = options.geometry;
+  while (const uint32_t tag = va_arg(*arguments, uint32_t)) {
+    const int operand = static_cast<int>(tag & 0xffff);
+    switch (tag >> 28) {
+      case kSizes:
+        if (operand & 1) geometry.gangs = va_arg(*arguments, int);
+        if (operand & 2) geometry.workers = va_arg(*arguments, int);
+        if (operand & 4) geometry.vector_length = va_arg(*arguments, int);
+        break;
+      case kAsync:
+        options.async =
+            operand == kOperandFollows ? va_arg(*arguments, int) : operand;
+        break;
+      case kWait:
+        options.waits = ReadWaits(static_cast<int16_t>(operand), arguments);
+        break;
+      default:
+        Fail(absl::UnimplementedError(absl::StrFormat(
+            "the compiler passed the unknown launch argument 0x%x", tag)));
+    }
+  }
+  return options;
+}
+
+void RunOnHost(ThreadState& thread, HostFunction function,
+               const MapEntries& entries, const LaunchOptions& options) {
+  if (thread.bound_device() != nullptr) {
+    WaitForClause(thread, options.waits, QueueId::kSync);
+  }
+  ComputeOnHost(function, static_cast<void*>(entries.addresses));
+}
+
+void RunOnDevice(ThreadState& thread, HostFunction function,
+                 const MapEntries& entries, const LaunchOptions& options) {
+  const QueueId queue = thread.Queue(options.async);
+  WaitForClause(thread, options.waits, queue);
+  CreateDeclaredArrays(thread, entries);
+  const Decoder decoder(thread, entries, Decoder::Purpose::kCompute);
+  DeviceRuntime& device = thread.device();
+  OrFail(Compute(device.environment(), device.program(), function,
+                 options.geometry, decoder.construct(queue)));
+}
+
+}  // namespace
+
+extern "C" {
+
+void GOACC_parallel_keyed(int flags, HostFunction function, size_t count,
+                          void** addresses, const size_t* sizes,
+                          const uint16_t* kinds, ...) {
+  LIBACC_ENTRY_POINT("compute construct");
+  va_list arguments;
+  va_start(arguments, kinds);
+  const LaunchOptions options = ReadTags(&arguments);
+  va_end(arguments);
+
+  ThreadState& thread = BeginDirective();
+  const MapEntries entries = {count, addresses, sizes, kinds};
+  if (StaysOnHost(flags) || thread.device().shares_memory()) {
+    RunOnHost(thread, function, entries, options);
+  } else {
+    RunOnDevice(thread, function, entries, options);
+  }
+}
+
+// GCC 5's code, which libgomp too runs only on the host.
+void GOACC_parallel() {
+  LIBACC_ENTRY_POINT("compute construct");
+  Fail(absl::UnimplementedError(
+      "this code was compiled by GCC 5; compile it with GCC 12 or later"));
+}
+int GOACC_get_num_threads() { return 1; }
+int GOACC_get_thread_num() { return 0; }
+
+}  // extern "C"
+}  // namespace libacc::gcc

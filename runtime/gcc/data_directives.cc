@@ -1,0 +1,161 @@
+// The entry points of data, host_data, enter data, exit data, declare and wait.
+
+#include <cstdarg>
+
+#include "runtime/base/call_site.h"
+#include "runtime/gcc/decoder.h"
+#include "runtime/gcc/queue_arguments.h"
+#include "runtime/gcc/unannounced.h"
+#include "runtime/process/directives.h"
+
+namespace libacc::gcc {
+namespace {
+
+using Purpose = Decoder::Purpose;
+
+void UseDevice(ThreadState& thread, const MapEntries& entries) {
+  for (size_t i = 0; i < entries.count; ++i) {
+    void*& address = entries.addresses[i];
+    if (entries.Is(i, Kind::kUseDevice)) {
+      address = RequireDevicePointer(thread.device(), "use_device",
+                                                   NamedRange(address, 1));
+    } else if (entries.Is(i, Kind::kUseDeviceIfPresent)) {
+      void* const device = DevicePointer(thread.device(), address);
+      if (device != nullptr) address = device;
+    }
+  }
+}
+
+void StartData(const MapEntries& entries) {
+  ThreadState& thread = BeginDirective();
+  const Decoder decoder(thread, entries, Purpose::kEnter);
+  const Directive directive = decoder.directive(QueueId::kSync);
+  if (directive.data.size() == entries.count) {  // Nothing but data.
+    BeginRegion(thread, directive);
+    return;
+  }
+  CreateDeclaredArrays(thread, entries);
+  UseDevice(thread, entries);
+  BeginRegion(thread, directive);
+  // A compute construct inside will name such an array like host data.
+  for (size_t i = 0; i < entries.count; ++i) {
+    if (entries.Is(i, Kind::kDevicePointer) &&
+        entries.Is(i + 1, Kind::kPointer)) {
+      thread.AddDeviceArray(entries[i].range());
+    }
+  }
+}
+
+void EnterOrExit(Purpose purpose, int flags, const MapEntries& entries,
+                 int async, const Waits& waits) {
+  if (StaysOnHost(flags)) return;
+  ThreadState& thread = BeginDirective();
+  const QueueId queue = thread.Queue(async);
+  WaitForClause(thread, waits, queue);
+  const Decoder decoder(thread, entries, purpose);
+  if (purpose == Purpose::kEnter) {
+    EnterData(thread, decoder.directive(queue));
+  } else {
+    ExitData(thread, decoder.directive(queue));
+  }
+}
+
+bool IsExitKind(Kind kind) {
+  return kind == Kind::kFrom || kind == Kind::kForceFrom ||
+         kind == Kind::kRelease || kind == Kind::kDelete ||
+         kind == Kind::kDetach || kind == Kind::kForceDetach;
+}
+
+// Some entry points serve both ways, and only the kinds tell which.
+Purpose PurposeOf(const MapEntries& entries) {
+  for (size_t i = 0; i < entries.count; ++i) {
+    if (IsExitKind(entries[i].kind)) return Purpose::kExit;
+  }
+  return Purpose::kEnter;
+}
+
+void Declare(const MapEntries& entries) {
+  ThreadState& thread = BeginDirective();
+  const Purpose purpose = PurposeOf(entries);
+  const Decoder decoder(thread, entries, purpose);
+  const Directive directive = decoder.directive(QueueId::kSync);
+  if (purpose == Purpose::kExit) {
+    for (const DataClause& clause : directive.data) UnwatchLocal(clause.range);
+    ExitData(thread, directive);
+    return;
+  }
+  for (const DataClause& clause : directive.data) {
+    if (clause.action == Action::kPresent) {  // Has no exit: only check it.
+      BeginRegion(thread, {{&clause, 1}});
+      EndRegion(thread);
+    } else {
+      WatchLocal(thread, clause.range);
+      EnterData(thread, {{&clause, 1}});
+    }
+  }
+}
+
+}  // namespace
+
+extern "C" {
+
+void GOACC_data_start(int flags, size_t count, void** addresses,
+                      const size_t* sizes, const uint16_t* kinds) {
+  LIBACC_ENTRY_POINT("data");
+  if (StaysOnHost(flags)) {
+    ThreadState::Get().PushRegion();
+  } else {
+    StartData({count, addresses, sizes, kinds});
+  }
+}
+
+void GOACC_data_end() {
+  LIBACC_ENTRY_POINT("end of data");
+  EndRegion(ThreadState::Get());
+}
+
+void GOACC_enter_data(int flags, size_t count, void** addresses,
+                      const size_t* sizes, const uint16_t* kinds, int async,
+                      int wait_count, ...) {
+  LIBACC_ENTRY_POINT("enter data");
+  LIBACC_READ_WAITS(waits, wait_count);
+  EnterOrExit(Purpose::kEnter, flags, {count, addresses, sizes, kinds}, async,
+              waits);
+}
+
+void GOACC_exit_data(int flags, size_t count, void** addresses,
+                     const size_t* sizes, const uint16_t* kinds, int async,
+                     int wait_count, ...) {
+  LIBACC_ENTRY_POINT("exit data");
+  LIBACC_READ_WAITS(waits, wait_count);
+  EnterOrExit(Purpose::kExit, flags, {count, addresses, sizes, kinds}, async,
+              waits);
+}
+
+// Of GCC 11 and earlier.
+void GOACC_enter_exit_data(int flags, size_t count, void** addresses,
+                           const size_t* sizes, const uint16_t* kinds,
+                           int async, int wait_count, ...) {
+  LIBACC_ENTRY_POINT("enter or exit data");
+  LIBACC_READ_WAITS(waits, wait_count);
+  const MapEntries entries = {count, addresses, sizes, kinds};
+  EnterOrExit(PurposeOf(entries), flags, entries, async, waits);
+}
+
+void GOACC_declare(int flags, size_t count, void** addresses,
+                   const size_t* sizes, const uint16_t* kinds) {
+  LIBACC_ENTRY_POINT("declare");
+  if (!StaysOnHost(flags)) Declare({count, addresses, sizes, kinds});
+}
+
+void GOACC_wait(int async, int wait_count, ...) {
+  LIBACC_ENTRY_POINT("wait");
+  LIBACC_READ_WAITS(waits, wait_count);
+  ThreadState& thread = ThreadState::Get();
+  const QueueId waiting = thread.Queue(async);
+  if (waits.empty()) WaitAll(thread.device(), waiting);
+  WaitForClause(thread, waits, waiting);
+}
+
+}  // extern "C"
+}  // namespace libacc::gcc

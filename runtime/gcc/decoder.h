@@ -1,0 +1,68 @@
+#ifndef RUNTIME_GCC_DECODER_H_
+#define RUNTIME_GCC_DECODER_H_
+
+#include <optional>
+
+#include "absl/container/inlined_vector.h"
+#include "runtime/clause/compute.h"
+#include "runtime/gcc/map_entries.h"
+#include "runtime/process/thread_state.h"
+
+namespace libacc::gcc {
+
+// Turns the map entries of one directive into clauses.
+//
+// GCC surrounds the data with entries for its own bookkeeping: the pointer
+// member behind a section, descriptors, and cells on the stack. None of those
+// becomes a data clause, so none is counted or stays present.
+class Decoder {
+ public:
+  enum class Purpose { kEnter, kExit, kCompute };
+
+  Decoder(ThreadState& thread, const MapEntries& entries, Purpose purpose);
+
+  Directive directive(QueueId queue) const { return {data_, pointers_, queue}; }
+  ComputeConstruct construct(QueueId queue) const {
+    return {directive(queue), structs_, cells_, slots_};
+  }
+
+ private:
+  void Decode(size_t index);
+  void AddData(size_t index, Action action);
+  void AddStruct(size_t index);
+  void AddPartialStruct(HostAddress base, HostRange named);
+  void AddAttach(size_t index);
+  void AddPointerCell(size_t index);
+  void AddDescriptor(size_t index);
+  void AddDevicePointer(size_t index);
+  void AddStructsBehindPointers();
+
+  // The pointer of an attach or a pointer cell, with its descriptor if any.
+  PointerClause PointerOf(size_t index,
+                          PointerClause::IfAbsent if_absent) const;
+  // The entry for the section that such a pointer leads to.
+  std::optional<Entry> SectionOf(size_t index) const;
+  std::optional<Entry> DescriptorAt(HostAddress address) const;
+  bool IsPointerMember(size_t index) const;
+  bool LiesInOtherData(size_t index) const;
+  bool IsFinalizing() const;
+  // From the address to the end of the mapping that holds it.
+  HostRange PresentFrom(HostAddress address) const;
+
+  ThreadState& thread_;
+  const MapEntries& entries_;
+  const Purpose purpose_;
+  // The entries before `members_end_` are members of the struct at `parent_`.
+  HostAddress parent_;
+  size_t members_end_ = 0;
+
+  absl::InlinedVector<DataClause, 16> data_;
+  absl::InlinedVector<PointerClause, 8> pointers_;
+  absl::InlinedVector<PartialStruct, 2> structs_;
+  absl::InlinedVector<Cell, 16> cells_;
+  absl::InlinedVector<Slot, 64> slots_;
+};
+
+}  // namespace libacc::gcc
+
+#endif  // RUNTIME_GCC_DECODER_H_

@@ -1,0 +1,29 @@
+// gfortran's own array descriptor.
+
+#ifndef RUNTIME_GCC_DESCRIPTOR_H_
+#define RUNTIME_GCC_DESCRIPTOR_H_
+
+#include <cstddef>
+#include <optional>
+
+#include "runtime/base/address.h"
+#include "runtime/shape/shape.h"
+
+namespace libacc::gcc {
+
+// The size of the descriptor that the bytes start with; 0 if they hold none.
+size_t DescriptorSize(HostRange bytes);
+
+struct DescribedArray {
+  HostAddress first_element;
+  Shape shape;
+  // What GCC passes as the size of the whole array, gaps or not.
+  size_t nominal_size = 0;
+  bool is_contiguous = true;
+};
+
+std::optional<DescribedArray> ReadDescriptor(HostRange descriptor);
+
+}  // namespace libacc::gcc
+
+#endif  // RUNTIME_GCC_DESCRIPTOR_H_

@@ -1,0 +1,15 @@
+#include "runtime/gcc/map_entries.h"
+
+#include "absl/strings/str_format.h"
+#include "runtime/process/error.h"
+
+namespace libacc::gcc {
+
+void FailWithKind(const Entry& entry) {
+  Fail(absl::UnimplementedError(absl::StrFormat(
+      "the compiler passed the unknown map kind 0x%x for %s\n  libacc knows "
+      "the kinds of GCC 12 to 15.",
+      static_cast<int>(entry.kind), ToString(entry.range()))));
+}
+
+}  // namespace libacc::gcc

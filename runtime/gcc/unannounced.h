@@ -1,0 +1,43 @@
+// Two lifetimes of `declare` data whose end GCC never tells the runtime about.
+// They are watched, and ended by the first directive after them.
+
+#ifndef RUNTIME_GCC_UNANNOUNCED_H_
+#define RUNTIME_GCC_UNANNOUNCED_H_
+
+#include <atomic>
+
+#include "runtime/base/address.h"
+#include "runtime/gcc/map_entries.h"
+#include "runtime/process/thread_state.h"
+
+namespace libacc::gcc {
+
+// A `declare` inside a function has no exit for `copyin` and `device_resident`.
+// The variable is released once the calling function has returned, or when the
+// same variable is declared again.
+void WatchLocal(ThreadState& thread, HostRange variable);
+void UnwatchLocal(HostRange variable);
+
+// `allocate` of a module's `declare create` array makes no call. The array is
+// created when a clause first needs it present, and released once its
+// descriptor has changed.
+void CreateDeclaredArrays(ThreadState& thread, const MapEntries& entries);
+
+namespace unannounced_internal {
+inline constinit std::atomic<bool> watching = false;
+void ReleaseEnded(ThreadState& thread);
+}  // namespace unannounced_internal
+
+// The first step of every directive.
+inline ThreadState& BeginDirective() {
+  ThreadState& thread = ThreadState::Get();
+  if (unannounced_internal::watching.load(std::memory_order_relaxed))
+      [[unlikely]] {
+    unannounced_internal::ReleaseEnded(thread);
+  }
+  return thread;
+}
+
+}  // namespace libacc::gcc
+
+#endif  // RUNTIME_GCC_UNANNOUNCED_H_

@@ -1,0 +1,36 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+
+cc_library(
+    name = "launch",
+    srcs = [
+        "argument_builder.cc",
+        "launch.cc",
+        "loaded_objects.cc",
+        "program.cc",
+        "temporaries.cc",
+    ],
+    hdrs = [
+        "argument_builder.h",
+        "launch.h",
+        "loaded_objects.h",
+        "program.h",
+        "temporaries.h",
+    ],
+    visibility = [
+        "//runtime/gcc:__pkg__",
+        "//runtime/process:__pkg__",
+    ],
+    deps = [
+        "//runtime/base",
+        "//runtime/clause",
+        "//runtime/data",
+        "//runtime/device",
+        "//runtime/trace",
+        "@com_google_absl//absl/cleanup",
+        "@com_google_absl//absl/container:fixed_array",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:inlined_vector",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)

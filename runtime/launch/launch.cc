@@ -1,0 +1,189 @@
+#include "runtime/launch/launch.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/container/fixed_array.h"
+#include "runtime/base/status.h"
+#include "runtime/data/enter.h"
+#include "runtime/data/exit.h"
+#include "runtime/data/messages.h"
+#include "runtime/launch/argument_builder.h"
+#include "runtime/launch/temporaries.h"
+
+namespace libacc {
+namespace {
+
+using Bytes = absl::FixedArray<std::byte, 2048>;
+
+// One kernel with its arguments, on its way to a queue.
+struct Launch {
+  const DeviceServices& services;
+  QueueId queue;
+  Kernel& kernel;
+  Geometry geometry;
+  Arguments arguments;
+};
+
+absl::Status UploadArguments(const Launch& launch, DeviceAddress block) {
+  Bytes bytes(launch.arguments.bytes.begin(), launch.arguments.bytes.end());
+  for (const uint32_t offset : launch.arguments.relocations) {
+    uint64_t word = 0;
+    std::memcpy(&word, &bytes[offset], sizeof word);
+    word += block.value();
+    std::memcpy(&bytes[offset], &word, sizeof word);
+  }
+  return launch.services.copier.Write(block, bytes,
+                                      {launch.queue, Visibility::kPrivate});
+}
+
+// Leaves alone what the kernel did not change: it may lie in read-only memory.
+absl::Status AwaitResults(const Launch& launch, DeviceAddress block) {
+  const Arguments& arguments = launch.arguments;
+  Bytes bytes(arguments.bytes.size());
+  RETURN_IF_ERROR(launch.services.copier.Download(
+      {HostAddress(bytes.data()), bytes.size()}, block,
+      {launch.queue, Visibility::kPrivate}));
+  if (launch.queue != QueueId::kSync) {
+    RETURN_IF_ERROR(launch.services.queues.Wait(launch.queue));
+  }
+  for (const auto& [offset, size, result] : arguments.temporaries) {
+    if (result &&
+        std::memcmp(&bytes[offset], &arguments.bytes[offset], size) != 0) {
+      std::memcpy(result.pointer(), &bytes[offset], size);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status QueueResults(const Launch& launch, DeviceAddress block) {
+  for (const auto& [offset, size, result] : launch.arguments.temporaries) {
+    if (!result) continue;
+    RETURN_IF_ERROR(launch.services.copier.Download(
+        {result, size}, block + offset, {launch.queue, Visibility::kPrivate}));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status LaunchFromMemory(const Launch& launch,
+                              const ArgumentBuilder& builder) {
+  const DeviceServices& services = launch.services;
+  DeviceRange block = {{}, launch.arguments.bytes.size()};
+  const absl::Cleanup free_block = [&] {
+    if (block.begin) services.pool.FreeOn(launch.queue, block);
+  };
+  if (!block.empty()) {
+    ASSIGN_OR_RETURN(block.begin,
+                     services.pool.AllocateOn(launch.queue, block.size));
+    RETURN_IF_ERROR(UploadArguments(launch, block.begin));
+  }
+  RETURN_IF_ERROR(services.queues.Submit(launch.queue, [&](Stream& stream) {
+    return launch.kernel.Launch(stream, launch.geometry, block.begin);
+  }));
+
+  if (launch.queue == QueueId::kSync) {
+    return builder.has_results() ? AwaitResults(launch, block.begin)
+                                 : services.queues.Wait(QueueId::kSync);
+  }
+  return builder.has_unasked_results() ? AwaitResults(launch, block.begin)
+                                       : QueueResults(launch, block.begin);
+}
+
+absl::Status Run(const Launch& launch, const ArgumentBuilder& builder) {
+  const bool is_sync = launch.queue == QueueId::kSync;
+  const Kernel::Completion completion =
+      is_sync ? Kernel::Completion::kAwaited : Kernel::Completion::kQueued;
+  if ((!is_sync && builder.has_results()) ||
+      !launch.kernel.CanLaunchDirectly(launch.arguments, completion)) {
+    return LaunchFromMemory(launch, builder);
+  }
+  return launch.services.queues.Submit(launch.queue, [&](Stream& stream) {
+    return launch.kernel.LaunchDirectly(stream, launch.geometry,
+                                        launch.arguments, completion);
+  });
+}
+
+// The part of a compute construct that its clauses describe.
+class Entry {
+ public:
+  absl::Status Run(DataEnvironment& environment,
+                   const ComputeConstruct& construct) {
+    const Directive& directive = construct.directive;
+    const EventScope scope([&] {
+      return Event{.kind = EventKind::kEnter,
+                   .device_id = environment.services().id,
+                   .queue = directive.queue,
+                   .implicit = true};
+    });
+    // A cell that is present is attached like any other pointer.
+    absl::InlinedVector<PointerClause, 16> pointers(directive.pointers.begin(),
+                                                    directive.pointers.end());
+    for (const Cell& cell : construct.cells) {
+      if (cell.value == Cell::Value::kHostAddress) {
+        pointers.push_back(cell.pointer);
+      }
+    }
+
+    Transaction transaction(environment, directive.queue, Construct::kCompute);
+    transaction.AwaitTransits({directive.data, pointers});
+    FindTemporaries(transaction, construct, clauses_);
+    RETURN_IF_ERROR(Enter(transaction,
+                          {clauses_.mapped, pointers, directive.queue},
+                          construct.structs, region_));
+    builder_.Bind(transaction, construct, clauses_.temporary, region_);
+    // Threads that copy the same variable share it; here they take turns.
+    results_.Begin(transaction, builder_.ResultRanges());
+    return transaction.Commit();
+  }
+
+  ArgumentBuilder& builder() { return builder_; }
+  const Region& region() const { return region_; }
+  void ReleaseResults() { results_.End(); }
+
+ private:
+  DividedClauses clauses_;
+  Region region_;
+  ArgumentBuilder builder_;
+  Transit results_;
+};
+
+}  // namespace
+
+absl::Status Compute(DataEnvironment& environment, Program& program,
+                     HostFunction function, Geometry requested,
+                     const ComputeConstruct& construct) {
+  const DeviceServices& services = environment.services();
+  const QueueId queue = construct.directive.queue;
+  const EventScope compute_scope([&] {
+    return Event{
+        .kind = EventKind::kCompute, .device_id = services.id, .queue = queue};
+  });
+  ASSIGN_OR_RETURN(const LoadedKernel loaded, program.PrepareLaunch(function));
+  Entry entry;
+  RETURN_IF_ERROR(entry.Run(environment, construct));
+  RETURN_IF_ERROR(entry.builder().Capture(environment, *loaded.kernel));
+
+  Launch launch = {
+      services, queue, *loaded.kernel, {}, entry.builder().arguments()};
+  ASSIGN_OR_RETURN(launch.geometry,
+                   launch.kernel.ChooseGeometry(requested, launch.arguments));
+  {
+    const EventScope launch_scope([&] {
+      return Event{.kind = EventKind::kLaunch,
+                   .device_id = services.id,
+                   .queue = queue,
+                   .kernel = loaded.function->name.c_str(),
+                   .gangs = launch.geometry.gangs,
+                   .workers = launch.geometry.workers,
+                   .vector_length = launch.geometry.vector_length,
+                   .arguments = launch.arguments.bytes};
+    });
+    RETURN_IF_ERROR(Run(launch, entry.builder()));
+  }
+  if (queue == QueueId::kSync) program.ClearSuspects();
+  entry.ReleaseResults();
+  return EndRegion(environment, entry.region(), queue, Construct::kCompute);
+}
+
+}  // namespace libacc

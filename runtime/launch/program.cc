@@ -1,0 +1,111 @@
+#include "runtime/launch/program.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "runtime/base/status.h"
+#include "runtime/data/declared.h"
+#include "runtime/trace/symbols.h"
+
+namespace libacc {
+
+Program::Unit& Program::AddUnit(std::shared_ptr<const Image> image) {
+  Unit& unit = units_.emplace_back(Unit{std::move(image)});
+  for (size_t i = 0; i < unit.image->functions.size(); ++i) {
+    entries_[unit.image->functions[i].host] = {&unit, i};
+  }
+  return unit;
+}
+
+absl::Status Program::Load(Unit& unit) {
+  if (unit.module != nullptr) return absl::OkStatus();
+  ASSIGN_OR_RETURN(unit.module,
+                   environment_.services().device.Load(*unit.image));
+  for (size_t i = 0; i < unit.image->variables.size(); ++i) {
+    ASSIGN_OR_RETURN(const DeviceAddress device, unit.module->GetVariable(i));
+    RETURN_IF_ERROR(Declare(environment_, unit.image->variables[i], device));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Program::Add(std::shared_ptr<const Image> image) {
+  const std::lock_guard lock(mutex_);
+  Unit& unit = AddUnit(std::move(image));
+  return unit.image->variables.empty() ? absl::OkStatus() : Load(unit);
+}
+
+absl::Status Program::Remove(const Image& image) {
+  Queues& queues = environment_.services().queues;
+  RETURN_IF_ERROR(queues.WaitAll());
+  RETURN_IF_ERROR(queues.Flush());
+
+  const std::lock_guard lock(mutex_);
+  const auto unit = std::ranges::find(
+      units_, &image, [](const Unit& unit) { return unit.image.get(); });
+  if (unit == units_.end()) return absl::OkStatus();
+  for (size_t i = 0; unit->module && i < image.variables.size(); ++i) {
+    ASSIGN_OR_RETURN(const DeviceAddress device, unit->module->GetVariable(i));
+    RETURN_IF_ERROR(Undeclare(environment_, image.variables[i], device));
+  }
+  for (const Image::Function& function : image.functions) {
+    entries_.erase(function.host);
+  }
+  units_.erase(unit);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Program::Entry*> Program::FindEntry(HostFunction function) {
+  if (const auto it = entries_.find(function); it != entries_.end()) {
+    return &it->second;
+  }
+  if (environment_.services().id.type != DeviceType::kEmulated) {
+    return absl::FailedPreconditionError(
+        "this compute construct has no code for the GPU\n  Compile and link it "
+        "with -foffload=nvptx-none, or set ACC_DEVICE_TYPE=host. A static "
+        "constructor can also come too early: before GCC registers that code.");
+  }
+  // The host version is all that the emulated device needs.
+  auto image = std::make_shared<Image>();
+  image->functions.push_back({function, "host code"});
+  AddUnit(std::move(image));
+  return &entries_[function];
+}
+
+absl::StatusOr<LoadedKernel> Program::PrepareLaunch(HostFunction function) {
+  const std::lock_guard lock(mutex_);
+  ASSIGN_OR_RETURN(Entry* const entry, FindEntry(function));
+  if (entry->kernel == nullptr) {
+    RETURN_IF_ERROR(Load(*entry->unit));
+    ASSIGN_OR_RETURN(entry->kernel,
+                     entry->unit->module->GetKernel(entry->index));
+  }
+  entry->last_launch = ++launches_;
+  entry->last_site = CallScope::Current();
+  return LoadedKernel{entry->kernel,
+                      &entry->unit->image->functions[entry->index]};
+}
+
+std::string Program::DescribeSuspects() {
+  constexpr size_t kMaxListed = 8;
+  const std::lock_guard lock(mutex_);
+  std::vector<Entry> suspects;
+  for (const auto& [function, entry] : entries_) {
+    if (entry.last_launch > cleared_) suspects.push_back(entry);
+  }
+  std::ranges::sort(suspects, std::greater(), &Entry::last_launch);
+
+  std::string text;
+  if (suspects.size() > 1) {
+    text = "\n  One of these faulted, latest first; LIBACC_SYNC=1 tells which:";
+  }
+  for (const Entry& entry : absl::MakeSpan(suspects).subspan(0, kMaxListed)) {
+    absl::StrAppend(&text, "\n  kernel ",
+                    entry.unit->image->functions[entry.index].name,
+                    ", launched by ", Describe(entry.last_site));
+  }
+  return text;
+}
+
+}  // namespace libacc

@@ -1,0 +1,72 @@
+#ifndef RUNTIME_LAUNCH_PROGRAM_H_
+#define RUNTIME_LAUNCH_PROGRAM_H_
+
+#include <atomic>
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "runtime/base/call_site.h"
+#include "runtime/data/environment.h"
+#include "runtime/device/module.h"
+
+namespace libacc {
+
+// A kernel that is ready to be launched. Valid until its image is removed.
+struct LoadedKernel {
+  Kernel* kernel = nullptr;
+  const Image::Function* function = nullptr;
+};
+
+// The program's images on one device.
+//
+// An image with `declare` globals is loaded when it is added, since they are
+// present from then on; any other when one of its kernels is first launched.
+// Thread-safe.
+class Program {
+ public:
+  explicit Program(DataEnvironment& environment) : environment_(environment) {}
+
+  absl::Status Add(std::shared_ptr<const Image> image);
+  // Waits for all queued work first.
+  absl::Status Remove(const Image& image);
+
+  // Also notes the launch, in case the kernel faults.
+  absl::StatusOr<LoadedKernel> PrepareLaunch(HostFunction function);
+  // All the launches so far have ended well.
+  void ClearSuspects() { cleared_ = launches_.load(); }
+  // Lines that name the kernels launched since then.
+  std::string DescribeSuspects();
+
+ private:
+  struct Unit {
+    std::shared_ptr<const Image> image;
+    std::unique_ptr<Module> module = nullptr;  // Null until it is loaded.
+  };
+  struct Entry {
+    Unit* unit = nullptr;
+    size_t index = 0;
+    Kernel* kernel = nullptr;
+    uint64_t last_launch = 0;
+    CallSite last_site = {};
+  };
+
+  Unit& AddUnit(std::shared_ptr<const Image> image);
+  absl::Status Load(Unit& unit);
+  absl::StatusOr<Entry*> FindEntry(HostFunction function);
+
+  DataEnvironment& environment_;
+  std::mutex mutex_;  // Comes before the environment's.
+  std::list<Unit> units_;
+  absl::flat_hash_map<HostFunction, Entry> entries_;
+  std::atomic<uint64_t> launches_ = 0;
+  std::atomic<uint64_t> cleared_ = 0;
+};
+
+}  // namespace libacc
+
+#endif  // RUNTIME_LAUNCH_PROGRAM_H_

@@ -1,0 +1,105 @@
+#include "runtime/launch/temporaries.h"
+
+#include <algorithm>
+
+#include "runtime/data/attach.h"
+
+namespace libacc {
+namespace {
+
+constexpr size_t kMaxBytes = 256;
+// A kernel's parameters hold 4 KiB, with the slots and the descriptors.
+constexpr size_t kMaxTotalBytes = 2048;
+
+using Claims = absl::InlinedVector<HostRange, 64>;
+
+bool IsSmallCopyIn(const DataClause& clause) {
+  return clause.range.size <= kMaxBytes && !clause.parent &&
+         Moves(clause.action, Direction::kToDevice) &&
+         clause.alignment <= Arguments::kAlignment;
+}
+
+// All the bytes that the construct refers to, as often as it does.
+Claims ClaimsOf(Transaction& transaction, const ComputeConstruct& construct) {
+  Claims claims;
+  const auto claim_both_ends = [&](const PointerClause& clause) {
+    claims.push_back(clause.pointer);
+    claims.push_back({LoadPointer(clause.pointer.begin) + clause.bias, 1});
+  };
+  for (const DataClause& clause : construct.directive.data) {
+    claims.push_back(clause.range);
+  }
+  for (const PointerClause& clause : construct.directive.pointers) {
+    claim_both_ends(clause);
+  }
+  for (const Cell& cell : construct.cells) {
+    if (transaction.table().Find(cell.pointer.pointer) != nullptr) {
+      claim_both_ends(cell.pointer);
+    } else {
+      claims.push_back(cell.pointer.pointer);
+    }
+  }
+  for (const PartialStruct& partial : construct.structs) {
+    claims.push_back(HostRange::Between(partial.base, partial.named.end()));
+  }
+  for (const Link& link : transaction.links()) claims.push_back(link.variable);
+  return claims;
+}
+
+// The bytes that are claimed more than once.
+Ranges Contested(Claims claims) {
+  std::ranges::sort(claims, {}, &HostRange::begin);
+  Ranges contested;
+  HostAddress reached;
+  for (const HostRange claim : claims) {
+    if (claim.begin < reached) {
+      contested.push_back(
+          HostRange::Between(claim.begin, std::min(reached, claim.end())));
+    }
+    reached = std::max(reached, claim.end());
+  }
+  return Normalize(std::move(contested));
+}
+
+// Such a base goes with the section above it, which must then be in the table.
+HostAddress LowestAbsentBase(const PresentTable& table,
+                             const ComputeConstruct& construct) {
+  HostAddress lowest(UINTPTR_MAX);
+  for (const Slot& slot : construct.slots) {
+    if (slot.kind == Slot::Kind::kBase && slot.address &&
+        table.Find(slot.address) == nullptr) {
+      lowest = std::min(lowest, slot.address);
+    }
+  }
+  return lowest;
+}
+
+}  // namespace
+
+void FindTemporaries(Transaction& transaction,
+                     const ComputeConstruct& construct,
+                     DividedClauses& divided) {
+  const absl::Span<const DataClause> clauses = construct.directive.data;
+  if (std::ranges::none_of(clauses, IsSmallCopyIn)) {
+    divided.mapped.assign(clauses.begin(), clauses.end());
+    return;
+  }
+
+  const PresentTable& table = transaction.table();
+  const Ranges contested = Contested(ClaimsOf(transaction, construct));
+  const HostAddress base = LowestAbsentBase(table, construct);
+  size_t total = 0;
+  for (const DataClause& clause : clauses) {
+    const HostRange range = clause.range;
+    const bool is_scalar = range.size <= sizeof(void*);
+    const bool is_temporary =
+        IsSmallCopyIn(clause) &&
+        (is_scalar || (total < kMaxTotalBytes && range.begin < base)) &&
+        !table.OverlapsAny(range) && Intersect(contested, range).empty() &&
+        !transaction.attachments().AnyPointerIn(range);
+    if (is_temporary) total += range.size;
+    (is_temporary ? divided.temporary : divided.mapped).push_back(clause);
+  }
+}
+
+}  // namespace libacc

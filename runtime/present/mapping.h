@@ -1,0 +1,68 @@
+#ifndef RUNTIME_PRESENT_MAPPING_H_
+#define RUNTIME_PRESENT_MAPPING_H_
+
+#include <atomic>
+#include <cstdint>
+
+#include "runtime/base/address.h"
+#include "runtime/base/call_site.h"
+
+namespace libacc {
+
+// Device memory from the pool. A struct and its members share one.
+struct Block {
+  DeviceRange range;
+  uint32_t users = 0;
+  // Only the queue of the compute construct that created it has touched it.
+  bool on_one_queue = false;
+};
+
+enum class MappingKind : uint8_t {
+  kWhole,     // A variable or an array section.
+  kMember,    // A struct member, counted apart from its struct.
+  kUser,      // From acc_map_data; leaves only by acc_unmap_data.
+  kDeclared,  // A `declare` global; leaves only with its image.
+};
+
+// Whether the program knows a mapping's device address. It only ever rises.
+enum class Exposure : uint8_t {
+  kPrivate,
+  kFlushing,  // It is about to; deferred copies are on their way.
+  kExposed,
+};
+
+// Host bytes that have a device copy. A lookup reads the first three fields.
+struct Mapping {
+  DeviceAddress ToDevice(HostAddress address) const {
+    return device + (address - host.begin);
+  }
+  HostAddress ToHost(DeviceAddress address) const {
+    return host.begin + (address - device);
+  }
+  DeviceRange device_range() const { return {device, host.size}; }
+
+  bool is_member() const { return kind == MappingKind::kMember; }
+  bool is_permanent() const {
+    return kind == MappingKind::kUser || kind == MappingKind::kDeclared;
+  }
+  bool is_unreferenced() const {
+    return structured == 0 && dynamic == 0 && !is_permanent();
+  }
+
+  HostRange host;
+  DeviceAddress device;
+  std::atomic<Exposure> exposure = Exposure::kPrivate;
+  MappingKind kind = MappingKind::kWhole;
+  uint32_t structured = 0;
+  uint64_t dynamic = 0;
+  Block* block = nullptr;  // Null if permanent.
+  HostAddress parent;      // Of a member: where its struct starts.
+  CallSite created_at;
+};
+
+// With its block and two index entries, a mapping stays under 200 bytes.
+static_assert(sizeof(Mapping) <= 72 && sizeof(Block) <= 24);
+
+}  // namespace libacc
+
+#endif  // RUNTIME_PRESENT_MAPPING_H_

@@ -1,0 +1,93 @@
+#ifndef RUNTIME_PRESENT_PRESENT_TABLE_H_
+#define RUNTIME_PRESENT_PRESENT_TABLE_H_
+
+#include <memory>
+
+#include "absl/container/inlined_vector.h"
+#include "runtime/base/address.h"
+#include "runtime/present/address_index.h"
+#include "runtime/present/mapping.h"
+#include "runtime/present/read_gate.h"
+
+namespace libacc {
+
+// The mappings of one device, by host address and by device address.
+//
+// They lie in two layers, and within a layer they are disjoint. Struct members
+// have a layer of their own; all other mappings are called wholes here. A
+// member either overlaps no whole, or lies inside one and shares its memory.
+//
+// One thread at a time may call the methods. Any number of others may call the
+// const ones meanwhile, each holding a ReadGate::Reader on gate().
+class PresentTable {
+ public:
+  using Mappings = absl::InlinedVector<Mapping*, 2>;
+
+  PresentTable() = default;
+  ~PresentTable();
+  PresentTable(const PresentTable&) = delete;
+  PresentTable& operator=(const PresentTable&) = delete;
+
+  const ReadGate& gate() const { return gate_; }
+
+  // The mapping that contains a range of at least one byte, or null.
+  Mapping* FindWhole(HostRange range) const { return wholes_.Find(range); }
+  Mapping* FindMember(HostRange range) const { return members_.Find(range); }
+  Mapping* Find(HostRange range) const {
+    Mapping* const whole = FindWhole(range);
+    return whole != nullptr ? whole : FindMember(range);
+  }
+  Mapping* Find(HostAddress address) const { return Find({address, 1}); }
+  Mapping* Find(DeviceAddress address) const;
+
+  bool OverlapsAny(HostRange range) const {
+    return wholes_.OverlapsAny(range) || members_.OverlapsAny(range);
+  }
+  // In address order.
+  Mappings WholesOverlapping(HostRange range) const;
+  Mappings MembersOverlapping(HostRange range) const;
+  // Wholes, then members.
+  Mappings Overlapping(HostRange range) const;
+  Mappings Overlapping(DeviceRange range) const;
+
+  // The nearest mapping that starts above the address, or not above it.
+  Mapping* WholeAbove(HostAddress address) const;
+  Mapping* MemberAbove(HostAddress address) const;
+  Mapping* WholeAtOrBelow(HostAddress address) const;
+
+  Mappings All() const;
+
+  Mapping& Insert(std::unique_ptr<Mapping> mapping);
+  std::unique_ptr<Mapping> Remove(Mapping& mapping);
+  void Move(Mapping& member, DeviceAddress device);
+
+ private:
+  struct Layer {
+    Mapping* Find(HostRange range) const {
+      Mapping* const found = by_host.AtOrBelow(range.begin.value());
+      return found != nullptr && found->host.Contains(range) ? found : nullptr;
+    }
+    bool OverlapsAny(HostRange range) const {
+      const Mapping* const last = by_host.AtOrBelow((range.end() - 1).value());
+      return last != nullptr && last->host.Overlaps(range);
+    }
+    Mappings Overlapping(HostRange range) const;
+    // The last of those that overlap.
+    Mapping* OverlappingOnDevice(DeviceRange range) const;
+
+    AddressIndex by_host;
+    AddressIndex by_device;
+  };
+
+  Layer& LayerOf(const Mapping& mapping) {
+    return mapping.is_member() ? members_ : wholes_;
+  }
+
+  ReadGate gate_;
+  Layer wholes_;
+  Layer members_;
+};
+
+}  // namespace libacc
+
+#endif  // RUNTIME_PRESENT_PRESENT_TABLE_H_

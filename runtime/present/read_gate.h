@@ -1,0 +1,66 @@
+#ifndef RUNTIME_PRESENT_READ_GATE_H_
+#define RUNTIME_PRESENT_READ_GATE_H_
+
+#include <atomic>
+
+namespace libacc {
+
+// A reader-writer lock whose readers write only to a cache line of their own,
+// so that lookups scale with the number of threads.
+//
+// A reader announces itself and then looks for a writer; a writer announces
+// itself and then waits for the readers. Both sections last nanoseconds. The
+// caller keeps writers apart, and a thread reads through one gate at a time.
+class ReadGate {
+ private:
+  // One for each thread that has read. Never freed, but reused.
+  struct alignas(128) Seat {
+    std::atomic<const ReadGate*> reading = nullptr;
+    std::atomic<bool> taken = true;
+    Seat* next = nullptr;
+  };
+
+ public:
+  class Reader {
+   public:
+    explicit Reader(const ReadGate& gate)
+        : seat_(own_seat != nullptr ? *own_seat : TakeSeat()) {
+      seat_.reading.store(&gate);
+      if (gate.writing_.load()) [[unlikely]] {
+        gate.StandBack(seat_);
+      }
+    }
+    ~Reader() { seat_.reading.store(nullptr, std::memory_order_release); }
+    Reader(const Reader&) = delete;
+    Reader& operator=(const Reader&) = delete;
+
+   private:
+    Seat& seat_;
+  };
+
+  class Writer {
+   public:
+    explicit Writer(ReadGate& gate);
+    ~Writer() { gate_.writing_.store(false, std::memory_order_release); }
+    Writer(const Writer&) = delete;
+    Writer& operator=(const Writer&) = delete;
+
+   private:
+    ReadGate& gate_;
+  };
+
+ private:
+  static Seat& TakeSeat();
+  static void LeaveSeat(void* seat);
+  // Returns with the seat announced and no writer inside.
+  void StandBack(Seat& seat) const;
+
+  static constinit inline std::atomic<Seat*> all_seats = nullptr;
+  static constinit inline thread_local Seat* own_seat = nullptr;
+
+  std::atomic<bool> writing_ = false;
+};
+
+}  // namespace libacc
+
+#endif  // RUNTIME_PRESENT_READ_GATE_H_

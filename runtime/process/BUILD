@@ -1,0 +1,51 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+
+package(default_visibility = [
+    "//runtime:__pkg__",
+    "//runtime/api:__pkg__",
+    "//runtime/fortran:__pkg__",
+    "//runtime/gcc:__pkg__",
+])
+
+cc_library(
+    name = "error",
+    srcs = ["error.cc"],
+    hdrs = ["error.h"],
+    deps = [
+        "//runtime/base",
+        "//runtime/trace",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "process",
+    srcs = [
+        "directives.cc",
+        "process.cc",
+        "thread_state.cc",
+    ],
+    hdrs = [
+        "device_runtime.h",
+        "directives.h",
+        "process.h",
+        "thread_state.h",
+    ],
+    deps = [
+        "//runtime/base",
+        "//runtime/base:settings",
+        "//runtime/check",
+        "//runtime/data",
+        "//runtime/device/cuda",
+        "//runtime/device/emulated",
+        "//runtime/device/host",
+        "//runtime/launch",
+        "//runtime/prof",
+        "//runtime/trace:observers",
+        ":error",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+)

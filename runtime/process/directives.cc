@@ -1,0 +1,113 @@
+#include "runtime/process/directives.h"
+
+#include "absl/strings/str_cat.h"
+#include "runtime/data/enter.h"
+#include "runtime/data/exit.h"
+#include "runtime/data/exposure.h"
+#include "runtime/data/messages.h"
+#include "runtime/data/update.h"
+#include "runtime/process/error.h"
+
+namespace libacc {
+namespace {
+
+auto WaitEvent(const DeviceRuntime& device, QueueId awaited, QueueId waiting) {
+  return [&device, awaited, waiting] {
+    return Event{.kind = EventKind::kWait,
+                 .device_id = device.id(),
+                 .queue = awaited,
+                 .waiting = waiting};
+  };
+}
+
+absl::Status NotPresent(DeviceRuntime& device, const Request& request) {
+  Transaction transaction(device.environment());
+  return NotPresentError(transaction, request);
+}
+
+}  // namespace
+
+void FailWithBadRange(HostRange range) {
+  const auto signed_size = static_cast<ptrdiff_t>(range.size);
+  if (signed_size >= 0) {
+    Fail(absl::InvalidArgumentError(
+        absl::StrCat(range.size, " bytes at ", ToString(range.begin),
+                     " run past the end of the address space")));
+  }
+  Fail(absl::InvalidArgumentError(absl::StrCat(
+      "the data at ", ToString(range.begin), " has a negative size, ",
+      signed_size,
+      " bytes\n  Check the section's bounds. An update that runs backwards "
+      "needs the wrapper acc-gfortran.")));
+}
+
+void EnterData(ThreadState& thread, const Directive& directive) {
+  DeviceRuntime& device = thread.device();
+  if (device.shares_memory()) return;
+  OrFail(EnterData(device.environment(), directive));
+}
+
+void ExitData(ThreadState& thread, const Directive& directive) {
+  DeviceRuntime& device = thread.device();
+  if (device.shares_memory()) return;
+  OrFail(ExitData(device.environment(), directive));
+}
+
+void Update(ThreadState& thread, absl::Span<const UpdateClause> clauses,
+            QueueId queue) {
+  DeviceRuntime& device = thread.device();
+  if (device.shares_memory()) return;
+  OrFail(Update(device.environment(), clauses, queue));
+}
+
+void BeginRegion(ThreadState& thread, const Directive& directive) {
+  DeviceRuntime& device = thread.device();
+  ThreadState::OpenRegion& open = thread.PushRegion();
+  if (!device.shares_memory()) {
+    open.device = &device;
+    OrFail(BeginRegion(device.environment(), directive, open.region));
+  }
+}
+
+void EndRegion(ThreadState& thread) {
+  const ThreadState::OpenRegion& open = thread.InnermostRegion();
+  // A shutdown has ended the lifetime of all the device's data.
+  if (open.device != nullptr && !open.device->closed()) {
+    OrFail(EndRegion(open.device->environment(), open.region, QueueId::kSync,
+                     Construct::kData));
+  }
+  thread.PopRegion();
+}
+
+void ComputeOnHost(HostFunction function, void* arguments) {
+  const EventScope scope([] { return Event{.kind = EventKind::kCompute}; });
+  function(arguments);
+}
+
+void* DevicePointer(DeviceRuntime& device, const void* data) {
+  if (device.shares_memory()) return const_cast<void*>(data);
+  return OrFail(ExposedAddressOf(device.environment(), HostAddress(data)))
+      .pointer();
+}
+
+void* RequireDevicePointer(DeviceRuntime& device, const char* role,
+                           HostRange range) {
+  if (!device.shares_memory() && !range.empty() &&
+      !device.environment().Locate(range).device) {
+    Fail(NotPresent(device, {role, range}));
+  }
+  return DevicePointer(device, range.begin.pointer());
+}
+
+void Wait(DeviceRuntime& device, QueueId awaited, QueueId waiting) {
+  const EventScope scope(WaitEvent(device, awaited, waiting));
+  OrFail(device.queues().Order(awaited, waiting));
+}
+
+void WaitAll(DeviceRuntime& device, QueueId waiting) {
+  const EventScope scope(WaitEvent(device, QueueId::kSync, waiting));
+  OrFail(device.queues().OrderAll(waiting));
+  if (waiting == QueueId::kSync) device.program().ClearSuspects();
+}
+
+}  // namespace libacc

@@ -1,0 +1,49 @@
+// The directives, on the calling thread's current device. Both front ends
+// decode their arguments and end here. An error ends the process.
+
+#ifndef RUNTIME_PROCESS_DIRECTIVES_H_
+#define RUNTIME_PROCESS_DIRECTIVES_H_
+
+#include <cstddef>
+
+#include "absl/types/span.h"
+#include "runtime/clause/compute.h"
+#include "runtime/process/thread_state.h"
+
+namespace libacc {
+
+[[noreturn]] void FailWithBadRange(HostRange range);
+
+// The bytes that a program names; empty for a null pointer, whatever the size.
+inline HostRange NamedRange(const void* data, size_t bytes) {
+  const HostRange range = {HostAddress(data), data != nullptr ? bytes : 0};
+  if (range.wraps() || bytes > PTRDIFF_MAX) [[unlikely]] {
+    if (data != nullptr) FailWithBadRange(range);
+  }
+  return range;
+}
+
+void EnterData(ThreadState& thread, const Directive& directive);
+void ExitData(ThreadState& thread, const Directive& directive);
+void Update(ThreadState& thread, absl::Span<const UpdateClause> clauses,
+            QueueId queue);
+
+void BeginRegion(ThreadState& thread, const Directive& directive);
+void EndRegion(ThreadState& thread);
+
+// Runs the compiler's host version of a kernel, at once and on host memory.
+void ComputeOnHost(HostFunction function, void* arguments);
+
+// The device address for the program; null if the data is absent.
+void* DevicePointer(DeviceRuntime& device, const void* data);
+// The same where absent data is an error. `role` names the data in it.
+void* RequireDevicePointer(DeviceRuntime& device, const char* role,
+                           HostRange range);
+
+// With kSync as `waiting`, the host waits.
+void Wait(DeviceRuntime& device, QueueId awaited, QueueId waiting);
+void WaitAll(DeviceRuntime& device, QueueId waiting);
+
+}  // namespace libacc
+
+#endif  // RUNTIME_PROCESS_DIRECTIVES_H_

@@ -1,0 +1,100 @@
+#ifndef RUNTIME_PROCESS_THREAD_STATE_H_
+#define RUNTIME_PROCESS_THREAD_STATE_H_
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "runtime/base/queue_id.h"
+#include "runtime/clause/clause.h"
+#include "runtime/data/region.h"
+#include "runtime/process/device_runtime.h"
+
+namespace libacc {
+
+// What belongs to one host thread: its current device, its default queue and
+// its open data regions. An error in these methods ends the process.
+class ThreadState {
+ public:
+  struct OpenRegion {
+    DeviceRuntime* device = nullptr;  // Null if the region holds nothing.
+    Region region;
+  };
+
+  static ThreadState& Get() { return current != nullptr ? *current : Create(); }
+
+  // The current device, opened if need be.
+  DeviceRuntime& device() {
+    if (device_ == nullptr || device_->closed()) [[unlikely]] {
+      Bind();
+    }
+    return *device_;
+  }
+  // The same, but null rather than opening it.
+  DeviceRuntime* bound_device() const {
+    return device_ != nullptr && !device_->closed() ? device_ : nullptr;
+  }
+  // Any device. Valid until this thread's next call.
+  DeviceRuntime& Open(DeviceId id);
+  // Lets go of the devices that have been shut down.
+  void ReleaseClosed();
+
+  DeviceId device_id();
+  // The number that goes with a type that the thread turns to.
+  int NumberFor(DeviceType type);
+  void Choose(DeviceId id);
+
+  // The queue that an async argument stands for.
+  QueueId Queue(int async) const {
+    if (async >= 0 && !all_synchronous_) return QueueId{async};
+    return async == static_cast<int>(QueueId::kSync) ? QueueId::kSync
+                                                     : SpecialQueue(async);
+  }
+  QueueId default_queue() const { return default_queue_; }
+  void SetDefaultQueue(int async);
+
+  // The region is empty, and valid until it is popped.
+  OpenRegion& PushRegion();
+  OpenRegion& InnermostRegion();
+  void PopRegion() {
+    while (!device_arrays_.empty() && device_arrays_.back().first == depth_) {
+      device_arrays_.pop_back();
+    }
+    --depth_;
+  }
+
+  // Notes an array that a `deviceptr` clause of the innermost region names.
+  void AddDeviceArray(HostRange array) {
+    device_arrays_.emplace_back(depth_, array);
+  }
+  bool IsDeviceArray(HostAddress address) const {
+    for (const auto& [depth, array] : device_arrays_) {
+      if (array.Contains(address)) return true;
+    }
+    return false;
+  }
+
+ private:
+  ThreadState();
+  static ThreadState& Create();
+  static void Destroy(void* state);
+  void Bind();
+  QueueId SpecialQueue(int async) const;
+
+  static constinit inline thread_local ThreadState* current = nullptr;
+
+  DeviceRuntime* device_ = nullptr;
+  const bool all_synchronous_;
+  QueueId default_queue_ = QueueId::kUnnamed;
+  size_t depth_ = 0;
+  // Those beyond the depth wait to be used again.
+  std::vector<std::unique_ptr<OpenRegion>> regions_;
+  std::vector<std::pair<size_t, HostRange>> device_arrays_;  // With its depth.
+  // The latest number for each type; the last entry is the current device.
+  std::vector<DeviceId> choices_;
+  std::vector<std::shared_ptr<DeviceRuntime>> kept_;
+};
+
+}  // namespace libacc
+
+#endif  // RUNTIME_PROCESS_THREAD_STATE_H_
