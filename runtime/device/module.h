@@ -64,9 +64,11 @@ struct Arguments {
   absl::Span<const Temporary> temporaries;
   // Offsets of the 8-byte words, slots or parts of temporaries, that point at a
   // temporary. Each holds an offset into `bytes`, to which the device address
-  // of `bytes` must be added. That offset lies inside the temporary that it
-  // stands for: data that a biased pointer leads to can't be a temporary.
+  // of `bytes` must be added.
   absl::Span<const uint32_t> relocations;
+  // For each of those, the offset of the temporary that it leads to. The word
+  // itself doesn't tell, since a biased pointer lies outside its array.
+  absl::Span<const uint32_t> targets;
 };
 
 class Kernel {

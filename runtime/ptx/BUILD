@@ -1,4 +1,7 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
+
+exports_files(["testdata/sum.ptx"])
 
 cc_library(
     name = "ptx",
@@ -34,5 +37,31 @@ cc_library(
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/types:span",
+    ],
+)
+
+cc_test(
+    name = "rewrite_test",
+    size = "small",
+    srcs = ["rewrite_test.cc"],
+    data = ["testdata/sum.ptx"],
+    deps = [
+        ":ptx",
+        "@com_google_absl//absl/strings",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+# tools/fuzz runs it; this keeps it compiling.
+cc_library(
+    name = "rewrite_fuzzer",
+    testonly = True,
+    srcs = [
+        "rewrite_fuzzer.cc",
+        "syntax.h",
+    ],
+    deps = [
+        ":ptx",
+        "@com_google_absl//absl/strings",
     ],
 )

@@ -75,7 +75,7 @@ void CallGraph::Add(const Object& object) {
 const CallGraph::Summary& CallGraph::SummaryOf(std::string_view name) {
   Node& node = nodes_[name];
   if (node.summary) return *node.summary;
-  Summary& summary = node.summary.emplace();
+  Summary& summary = node.summary.emplace(Summary{});
   if (std::ranges::count(kDriverFunctions, name) != 0) {
     summary.effects.calls_driver = true;
   } else if (node.bodies.empty()) {

@@ -102,6 +102,7 @@ cc_library(
     visibility = [
         "//runtime:__subpackages__",
         "//tests:__subpackages__",
+        "//tools:__subpackages__",
     ],
     deps = [
         ":context",
@@ -124,6 +125,27 @@ cc_test(
         "//runtime/base",
         "//runtime/device:testing",
         "//tests/stand_in",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "module_test",
+    size = "small",
+    srcs = [
+        "geometry.h",
+        "geometry_test.cc",
+        "module_test.cc",
+        "packet_plan.h",
+        "packet_plan_test.cc",
+    ],
+    data = ["//runtime/ptx:testdata/sum.ptx"],
+    deps = [
+        ":cuda",
+        ":module",
+        "//runtime/ptx",
+        "//tests/stand_in",
+        "@com_google_absl//absl/strings",
         "@com_google_googletest//:gtest_main",
     ],
 )

@@ -34,14 +34,16 @@ std::optional<PacketPlan> PacketPlan::Make(const Arguments& arguments,
 }
 
 bool PacketPlan::FindPointers() {
-  if (!std::ranges::is_sorted(arguments_->temporaries, {},
+  if (arguments_->targets.size() != arguments_->relocations.size() ||
+      !std::ranges::is_sorted(arguments_->temporaries, {},
                               &Temporary::offset)) {
     return false;
   }
-  for (const uint32_t offset : arguments_->relocations) {
+  for (size_t i = 0; i < arguments_->relocations.size(); ++i) {
+    const uint32_t offset = arguments_->relocations[i];
     const bool is_slot = offset / 8 < arguments_->slot_count;
     const auto holder = is_slot ? kNone : TemporaryAt(offset);
-    const auto target = TemporaryAt(WordAt(offset));
+    const auto target = TemporaryAt(arguments_->targets[i]);
     if (offset % 8 != 0 || !holder || !target) return false;
     pointers_.push_back({offset, *holder, *target});
     if (!is_slot) inner_pointers_.push_back(pointers_.back());
@@ -103,12 +105,6 @@ size_t PacketPlan::ScratchOffset(uint32_t temporary, uint64_t offset) const {
          arguments_->temporaries[temporary].offset;
 }
 
-uint64_t PacketPlan::WordAt(uint32_t offset) const {
-  uint64_t word;
-  std::memcpy(&word, arguments_->bytes.data() + offset, sizeof word);
-  return word;
-}
-
 absl::Span<const uint64_t> PacketPlan::Write(DeviceAddress scratch,
                                              Packet& packet) const {
   packet.header = {.shared_words = static_cast<uint32_t>(shared_words_),
@@ -145,10 +141,12 @@ absl::Span<const uint64_t> PacketPlan::Write(DeviceAddress scratch,
 void PacketPlan::StoreResults(const uint64_t* words) const {
   for (uint32_t i = 0; i < scratch_offsets_.size(); ++i) {
     const Temporary& temporary = arguments_->temporaries[i];
-    if (InScratch(i) && temporary.result) {
-      std::memcpy(temporary.result.pointer(),
-                  reinterpret_cast<const char*>(words) + scratch_offsets_[i],
-                  temporary.size);
+    if (!InScratch(i) || !temporary.result) continue;
+    const char* last =
+        reinterpret_cast<const char*>(words) + scratch_offsets_[i];
+    if (std::memcmp(last, &arguments_->bytes[temporary.offset],
+                    temporary.size) != 0) {
+      std::memcpy(temporary.result.pointer(), last, temporary.size);
     }
   }
 }

@@ -42,7 +42,8 @@ class PacketPlan {
   // Returns the scratch block's first values, inside `packet`.
   absl::Span<const uint64_t> Write(DeviceAddress scratch, Packet& packet) const;
 
-  // Gives the results their values from the scratch block's first words.
+  // Gives the results their values from the scratch block's first words. One
+  // that has not changed is left alone: it may lie in read-only memory.
   void StoreResults(const uint64_t* words) const;
 
  private:
@@ -69,7 +70,6 @@ class PacketPlan {
   }
   // Where the byte at `offset` of the arguments lies in the scratch words.
   size_t ScratchOffset(uint32_t temporary, uint64_t offset) const;
-  uint64_t WordAt(uint32_t offset) const;
 
   const Arguments* arguments_;
   ptx::PacketLayout layout_;
