@@ -179,6 +179,17 @@ TEST(PoolTest, StaysWithinItsBudgetAsArraysGrow) {
   }
 }
 
+TEST(PoolTest, TinyBlocksDoNotPileUpBehindABusyQueue) {
+  Rig rig = Rig::OnStandIn();
+  const DeviceRange first = rig.Allocate(16);
+  for (int i = 0; i < 25'000; ++i) {
+    const DeviceRange block = rig.Allocate(16);
+    ASSERT_LT(block.begin - first.begin, 20'000u * 16);
+    if (!rig.queues.AnyBusy()) rig.Touch(kOne, first);
+    rig.pool.Free(block);
+  }
+}
+
 TEST(PoolTest, AwkwardSizesWasteLittle) {
   for (const size_t size :
        {kMiB / 4 - 999, kMiB / 4 + 1, 11 * kMiB, 16 * kMiB + 1, 33 * kMiB}) {
@@ -310,9 +321,10 @@ TEST(PoolTest, ThreadsNeverShareAByteAndLeaveNothing) {
   for (const bool fast_paths : {true, false}) {
     Rig rig = Rig::OnStandIn({.fast_paths = fast_paths});
     Tenants tenants(rig.queues);
-    std::vector<std::jthread> threads;
+    std::vector<std::jthread> threads(4);
     for (int seed = 0; seed < 4; ++seed) {
-      threads.emplace_back([&, seed] { AllocateAtRandom(rig, tenants, seed); });
+      threads[seed] =
+          std::jthread([&, seed] { AllocateAtRandom(rig, tenants, seed); });
     }
     threads.clear();
     EXPECT_OK(rig.pool.Trim());

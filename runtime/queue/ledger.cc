@@ -70,7 +70,7 @@ absl::Status Ledger::FlushOpenBatch(Queue& queue) {
   TakeCompletions(queue, submission, status);
   if (status.ok()) {
     CloseBatch(queue);
-    return status;
+    return absl::OkStatus();
   }
   // The calls that made the batch have returned, so nobody can try again; and
   // a caller that gets kResourceExhausted would think that it could.

@@ -405,9 +405,9 @@ TEST_F(QueuesTest, AWaitOutlastsCompletionsOnAnotherThread) {
 }
 
 TEST_F(QueuesTest, ThreadsShareQueues) {
-  std::vector<std::jthread> threads;
+  std::vector<std::jthread> threads(6);
   for (int t = 0; t < 6; ++t) {
-    threads.emplace_back([this, t] {
+    threads[t] = std::jthread([this, t] {
       int completed = 0;
       for (int i = 1; i <= 300; ++i) {
         const QueueId queue = i % 7 == 0 ? kSync : QueueId{(i + t) % 3};

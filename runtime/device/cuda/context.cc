@@ -61,7 +61,12 @@ CudaContext::~CudaContext() { driver_.cuDevicePrimaryCtxRelease(device_); }
 absl::StatusOr<DeviceAddress> CudaContext::Allocate(size_t bytes) const {
   RETURN_IF_ERROR(MakeCurrent());
   CUdeviceptr address = 0;
-  RETURN_IF_ERROR(CUDA_CALL(driver_, cuMemAlloc, &address, bytes));
+  const absl::Status status = CUDA_CALL(driver_, cuMemAlloc, &address, bytes);
+  // The size is the only argument that can be wrong: it is beyond any GPU.
+  if (absl::IsInvalidArgument(status) && bytes != 0) {
+    return absl::ResourceExhaustedError(status.message());
+  }
+  RETURN_IF_ERROR(status);
   if (address == 0) return DriverHasShutDown();
   return DeviceAddress(address);
 }

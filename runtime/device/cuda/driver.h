@@ -10,61 +10,56 @@
 
 // X(function, version). A function's signature depends on the version that is
 // asked for, so the version names both its typedef and the symbol to load.
-#define LIBACC_CUDA_REQUIRED_FUNCTIONS(X)              \
-  X(cuGetErrorName, 6000)                              \
-  X(cuGetErrorString, 6000)                            \
-  X(cuInit, 2000)                                      \
-  X(cuDriverGetVersion, 2020)                          \
-  X(cuDeviceGet, 2000)                                 \
-  X(cuDeviceGetAttribute, 2000)                        \
-  X(cuDeviceGetCount, 2000)                            \
-  X(cuDeviceGetName, 2000)                             \
-  X(cuDeviceTotalMem, 3020)                            \
-  X(cuDevicePrimaryCtxRetain, 7000)                    \
-  X(cuDevicePrimaryCtxRelease, 11000)                  \
-  X(cuCtxGetCurrent, 4000)                             \
-  X(cuCtxSetCurrent, 4000)                             \
-  X(cuCtxGetLimit, 3010)                               \
-  X(cuCtxSetLimit, 3010)                               \
-  X(cuMemAlloc, 3020)                                  \
-  X(cuMemFree, 3020)                                   \
-  X(cuMemGetInfo, 3020)                                \
-  X(cuMemHostAlloc, 2020)                              \
-  X(cuMemFreeHost, 2000)                               \
-  X(cuMemHostGetDevicePointer, 3020)                   \
-  X(cuMemcpyHtoDAsync, 3020)                           \
-  X(cuMemcpyDtoHAsync, 3020)                           \
-  X(cuMemcpyDtoDAsync, 3020)                           \
-  X(cuMemcpy2DAsync, 3020)                             \
-  X(cuMemcpy3DAsync, 3020)                             \
-  X(cuStreamCreate, 2000)                              \
-  X(cuStreamDestroy, 4000)                             \
-  X(cuStreamQuery, 2000)                               \
-  X(cuStreamSynchronize, 2000)                         \
-  X(cuStreamWaitEvent, 3020)                           \
-  X(cuEventCreate, 2000)                               \
-  X(cuEventDestroy, 4000)                              \
-  X(cuEventQuery, 2000)                                \
-  X(cuEventRecord, 2000)                               \
-  X(cuEventSynchronize, 2000)                          \
-  X(cuLinkCreate, 6050)                                \
-  X(cuLinkAddData, 6050)                               \
-  X(cuLinkComplete, 5050)                              \
-  X(cuLinkDestroy, 5050)                               \
-  X(cuModuleLoadData, 2000)                            \
-  X(cuModuleLoadDataEx, 2010)                          \
-  X(cuModuleUnload, 2000)                              \
-  X(cuModuleGetFunction, 2000)                         \
-  X(cuModuleGetGlobal, 3020)                           \
-  X(cuFuncGetAttribute, 2020)                          \
-  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050) \
-  X(cuOccupancyMaxPotentialBlockSize, 6050)            \
+#define LIBACC_CUDA_REQUIRED_FUNCTIONS(X)   \
+  X(cuGetErrorName, 6000)                   \
+  X(cuGetErrorString, 6000)                 \
+  X(cuInit, 2000)                           \
+  X(cuDriverGetVersion, 2020)               \
+  X(cuDeviceGet, 2000)                      \
+  X(cuDeviceGetAttribute, 2000)             \
+  X(cuDeviceGetCount, 2000)                 \
+  X(cuDeviceGetName, 2000)                  \
+  X(cuDeviceTotalMem, 3020)                 \
+  X(cuDevicePrimaryCtxRetain, 7000)         \
+  X(cuDevicePrimaryCtxRelease, 11000)       \
+  X(cuCtxGetCurrent, 4000)                  \
+  X(cuCtxSetCurrent, 4000)                  \
+  X(cuCtxSetLimit, 3010)                    \
+  X(cuMemAlloc, 3020)                       \
+  X(cuMemFree, 3020)                        \
+  X(cuMemGetInfo, 3020)                     \
+  X(cuMemHostAlloc, 2020)                   \
+  X(cuMemFreeHost, 2000)                    \
+  X(cuMemHostGetDevicePointer, 3020)        \
+  X(cuMemcpyHtoDAsync, 3020)                \
+  X(cuMemcpyDtoHAsync, 3020)                \
+  X(cuMemcpyDtoDAsync, 3020)                \
+  X(cuMemcpy2DAsync, 3020)                  \
+  X(cuMemcpy3DAsync, 3020)                  \
+  X(cuStreamCreate, 2000)                   \
+  X(cuStreamDestroy, 4000)                  \
+  X(cuStreamQuery, 2000)                    \
+  X(cuStreamSynchronize, 2000)              \
+  X(cuStreamWaitEvent, 3020)                \
+  X(cuEventCreate, 2000)                    \
+  X(cuEventDestroy, 4000)                   \
+  X(cuEventQuery, 2000)                     \
+  X(cuEventRecord, 2000)                    \
+  X(cuEventSynchronize, 2000)               \
+  X(cuLinkCreate, 6050)                     \
+  X(cuLinkAddData, 6050)                    \
+  X(cuLinkComplete, 5050)                   \
+  X(cuLinkDestroy, 5050)                    \
+  X(cuModuleLoadData, 2000)                 \
+  X(cuModuleUnload, 2000)                   \
+  X(cuModuleGetFunction, 2000)              \
+  X(cuModuleGetGlobal, 3020)                \
+  X(cuFuncGetAttribute, 2020)               \
+  X(cuOccupancyMaxPotentialBlockSize, 6050) \
   X(cuLaunchKernel, 4000)
 
 // These are null if the driver lacks them; each use has a way without.
-#define LIBACC_CUDA_OPTIONAL_FUNCTIONS(X) \
-  X(cuPointerGetAttributes, 7000)         \
-  X(cuStreamWriteValue32, 11070)
+#define LIBACC_CUDA_OPTIONAL_FUNCTIONS(X) X(cuPointerGetAttributes, 7000)
 
 // Calls a function of a Driver and gives its result as an absl::Status:
 //   RETURN_IF_ERROR(CUDA_CALL(driver, cuStreamSynchronize, stream));
