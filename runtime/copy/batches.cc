@@ -15,10 +15,13 @@ void Scatter(const std::vector<Strip<HostSpace>>& deliveries) {
       __builtin_prefetch(deliveries[i + kPrefetched].first.pointer(), 1, 2);
     }
     const Strip<HostSpace>& strip = deliveries[i];
-    if (strip.count == 1) {
-      std::memcpy(strip.first.pointer(), strip.place.pointer(), strip.bytes);
-    } else {
+    if (strip.count > kPrefetched) {
       CopyOnHost(strip.first, strip.place, strip.PackedOn(Side::kFrom));
+      continue;
+    }
+    for (size_t row = 0; row < strip.count; ++row) {
+      std::memcpy((strip.first + row * strip.pitch).pointer(),
+                  (strip.place + row * strip.bytes).pointer(), strip.bytes);
     }
   }
 }

@@ -158,6 +158,15 @@ Transfers::Packing Transfers::PlanPacking(const Layout& layout,
   };
 }
 
+size_t Transfers::SliceBytes(size_t staged_bytes, int threads) const {
+  const size_t preferred =
+      std::max(staged_bytes / tuning_.preferred_slices, tuning_.smallest_slice);
+  return RoundUp(std::min({preferred, tuning_.largest_slice,
+                           tuning_.largest_slice_per_thread * threads,
+                           std::max<size_t>(staging_.limit() / 8, 1)}),
+                 Device::kAlignment);
+}
+
 absl::Status Transfers::CopyDirectly(Method method, Ends ends,
                                      const Layout& layout, QueueId queue) {
   const bool is_queued = queue != QueueId::kSync;
@@ -192,11 +201,9 @@ absl::Status Transfers::CopyStaged(Method method, Ends ends,
                         ? queues_.WaitForBusy()
                         : queues_.SettleDownloads(HostSpan(ends, layout)));
   }
-  const size_t slice_bytes = std::min(
-      std::clamp(RoundUp(StagedBytes(method, layout) / tuning_.preferred_slices,
-                         Device::kAlignment),
-                 tuning_.smallest_slice, tuning_.largest_slice),
-      RoundUp(staging_.limit() / 8 + 1, Device::kAlignment));
+  const Packing packing = PlanPacking(layout, ends.direction);
+  const size_t slice_bytes =
+      SliceBytes(StagedBytes(method, layout), packing.threads);
   const Slices slices(layout, slice_bytes,
                       method == Method::kWide ? Slices::Size::kSourceSpan
                                               : Slices::Size::kBytes);
@@ -204,7 +211,7 @@ absl::Status Transfers::CopyStaged(Method method, Ends ends,
   Pipeline pipeline = {.method = method,
                        .ends = ends,
                        .queue = route.queue,
-                       .packing = PlanPacking(layout, ends.direction),
+                       .packing = packing,
                        .depth = tuning_.slices_in_flight};
   if (!route.is_sync() && !MustComplete(ends.direction, Path::kStaged, route)) {
     // Run ahead of the device, but leave some staging for other queues.

@@ -40,6 +40,7 @@ class Transfers {
   Conditions ConditionsOf(Ends ends, const Layout& layout, CopyRoute route);
   Strategy Choose(const Layout& layout, Conditions conditions);
   Packing PlanPacking(const Layout& layout, Direction direction) const;
+  size_t SliceBytes(size_t staged_bytes, int threads) const;
 
   absl::Status CopyDirectly(Method method, Ends ends, const Layout& layout,
                             QueueId queue);

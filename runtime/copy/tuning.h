@@ -15,18 +15,19 @@ struct CopyTuning {
   std::optional<Strategy> strategy;
 
   // See KernelGate.
-  double kernel_threshold_nanoseconds = 2e6;
+  double kernel_threshold_nanoseconds = 1e6;
 
   // A staged copy goes in slices, so that the host packs or unpacks one while
   // the device moves another. Each slice costs a few driver calls.
   size_t smallest_slice = size_t{256} << 10;
   size_t largest_slice = size_t{8} << 20;
+  size_t largest_slice_per_thread = size_t{1} << 20;  // To fit its cache.
   size_t preferred_slices = 4;
   size_t slices_in_flight = 4;
 
   // The packing that makes it worth waking one more thread, and the packing
   // that a thread takes on at a time.
-  double nanoseconds_per_thread = 25'000;
+  double nanoseconds_per_thread = 40'000;
   double nanoseconds_per_task = 8'000;
 
   // Packing bypasses the cache from this size on, as the device reads memory

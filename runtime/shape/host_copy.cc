@@ -5,7 +5,7 @@
 #include <cstring>
 
 #ifdef __x86_64__
-#include <emmintrin.h>
+#include <immintrin.h>
 #endif
 
 namespace libacc {
@@ -19,20 +19,44 @@ constexpr ptrdiff_t kShortestPrefetchedStride = 128;
 constexpr size_t kPrefetchedRows = 16;
 
 #ifdef __x86_64__
-void StreamRow(HostAddress to, HostAddress from, size_t bytes) {
-  size_t done = RoundUp(to.value(), kCacheLine) - to.value();
-  std::memcpy(to.pointer(), from.pointer(), done);
-  for (; done + kCacheLine <= bytes; done += kCacheLine) {
+// One core's copy rate is set by how many misses it has in flight.
+constexpr size_t kPrefetchedBytes = 4096;
+
+void StreamLines(HostAddress to, HostAddress from, size_t bytes) {
+  for (size_t done = 0; done < bytes; done += kCacheLine) {
+    __builtin_prefetch((from + done + kPrefetchedBytes).pointer(), 0, 2);
     auto* out = static_cast<__m128i*>((to + done).pointer());
     const auto* in = static_cast<const __m128i*>((from + done).pointer());
-    __builtin_prefetch((from + done + 2048).pointer(), 0, 2);
 #pragma GCC unroll 4
     for (size_t i = 0; i < kCacheLine / sizeof(__m128i); ++i) {
       _mm_stream_si128(out + i, _mm_loadu_si128(in + i));
     }
   }
-  std::memcpy((to + done).pointer(), (from + done).pointer(), bytes - done);
 }
+
+[[gnu::target("avx512f")]] void StreamLinesAvx512(HostAddress to,
+                                                  HostAddress from,
+                                                  size_t bytes) {
+  for (size_t done = 0; done < bytes; done += kCacheLine) {
+    __builtin_prefetch((from + done + kPrefetchedBytes).pointer(), 0, 2);
+    _mm512_stream_si512(static_cast<__m512i*>((to + done).pointer()),
+                        _mm512_loadu_si512((from + done).pointer()));
+  }
+}
+
+void StreamRow(HostAddress to, HostAddress from, size_t bytes) {
+  const size_t head = RoundUp(to.value(), kCacheLine) - to.value();
+  const size_t lines = (bytes - head) / kCacheLine * kCacheLine;
+  const size_t tail = head + lines;
+  std::memcpy(to.pointer(), from.pointer(), head);
+  if (__builtin_cpu_supports("avx512f")) {
+    StreamLinesAvx512(to + head, from + head, lines);
+  } else {
+    StreamLines(to + head, from + head, lines);
+  }
+  std::memcpy((to + tail).pointer(), (from + tail).pointer(), bytes - tail);
+}
+
 // Streaming stores are not ordered by the release that ends a copy.
 void FinishStreaming() { _mm_sfence(); }
 #else

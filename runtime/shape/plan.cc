@@ -43,6 +43,9 @@ constexpr Link kOnDevice = {.flat = {kCallNanoseconds, 0, 0.0007},
 constexpr Cost kPackNearRows = {0, 2, 0.08};
 constexpr Cost kPackFarRows = {0, 10, 0.08};
 constexpr ptrdiff_t kFarStride = 256;
+// More bytes than these come from memory, not from the cache.
+constexpr size_t kCachedBytes = size_t{1} << 20;
+constexpr double kUncachedSlowdown = 1.3;
 // Leasing a buffer and tracking when it is free again.
 constexpr double kStagingOverhead = 500;
 // A program pins its memory to keep the host free, so staging has to gain much.
@@ -163,8 +166,9 @@ double PackingNanoseconds(const Layout& layout, Side host_side) {
     is_far = std::abs(host_side == Side::kTo ? d.to_stride : d.from_stride) >=
              kFarStride;
   }
-  return (is_far ? kPackFarRows : kPackNearRows)
-      .Of(0, layout.rows(), layout.bytes());
+  const size_t bytes = layout.bytes();
+  return (is_far ? kPackFarRows : kPackNearRows).Of(0, layout.rows(), bytes) *
+         (bytes > kCachedBytes ? kUncachedSlowdown : 1);
 }
 
 Boxes SplitIntoBoxes(const Layout& layout, size_t max_pitch) {

@@ -57,6 +57,15 @@ TEST(PlanTest, ShortRowsOfOrdinaryMemoryAreStaged) {
   }
 }
 
+TEST(PlanTest, OneCoreLeavesBulkCopiesToTheDriver) {
+  for (Conditions conditions : {kUpload, kDownload}) {
+    const Layout bulk = {.row_bytes = 1 << 28};
+    EXPECT_EQ(ChooseStrategy(bulk, conditions).path, Path::kDirect);
+    conditions.threads = 2;
+    EXPECT_EQ(ChooseStrategy(bulk, conditions).path, Path::kStaged);
+  }
+}
+
 TEST(PlanTest, AGapIsNeverUploaded) {
   EXPECT_FALSE(IsPossible({Path::kStaged, Method::kWide}, kUpload));
   EXPECT_FALSE(IsPossible({Path::kStaged, Method::kWide}, kWithin));
