@@ -7,6 +7,8 @@ _LIBRARY = Label("//runtime:libacc.so.1")
 # `--no-verify`: a recent ptxas on the PATH refuses GCC 12's PTX, which the driver accepts.
 _OFFLOAD = ["-foffload=nvptx-none", "-foffload-options=nvptx-none=-Wa,--no-verify", "-foffload-options=-lm"]
 
+_WAYS = ["linked", "preloaded", "checked"]
+
 def _driver(source):
     """Returns the GCC driver that compiles `source`, or None for a header."""
     extension = source.rpartition(".")[2].lower()
@@ -76,7 +78,7 @@ def _acc_binary_impl(ctx):
     _link(ctx, objects, linked, [ctx.file._stub], ["-Wl,-rpath," + runtime])
     if ctx.outputs.gomp:
         _link(ctx, objects, ctx.outputs.gomp, [], [])
-    return DefaultInfo(executable = linked, runfiles = ctx.runfiles([ctx.file._library]))
+    return DefaultInfo(executable = linked, files = depset([linked]), runfiles = ctx.runfiles([ctx.file._library]))
 
 acc_binary = rule(
     doc = "The rule behind acc_program.",
@@ -160,11 +162,12 @@ def _acc_test_impl(ctx):
     def expand(text):
         return ctx.expand_location(text, ctx.attr.data)
 
-    binaries = {way: getattr(ctx.file, way) for way in ["linked", "preloaded"] if getattr(ctx.file, way)}
+    binaries = {way: getattr(ctx.file, way) for way in _WAYS if getattr(ctx.file, way)}
     spec = ctx.actions.declare_file(ctx.label.name + ".json")
     ctx.actions.write(spec, json.encode({
         "args": [expand(word) for word in ctx.attr.program_args],
         "binaries": {way: file.short_path for way, file in binaries.items()},
+        "checker": ctx.file._checker.short_path,
         "devices": ctx.attr.devices,
         "env": {key: expand(value) for key, value in ctx.attr.program_env.items()},
         "expect_failure": ctx.attr.must_fail,
@@ -178,7 +181,7 @@ def _acc_test_impl(ctx):
     }))
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
     ctx.actions.write(script, "#!/bin/sh\nexec python3 -BS -m tools.harness.program_runner %s\n" % spec.short_path, is_executable = True)
-    runfiles = ctx.runfiles([spec, ctx.file._library] + binaries.values() + ctx.files.stand_in + ctx.files.data)
+    runfiles = ctx.runfiles([spec, ctx.file._library, ctx.file._checker] + binaries.values() + ctx.files.stand_in + ctx.files.data)
     runfiles = runfiles.merge_all([target[DefaultInfo].default_runfiles for target in ctx.attr.data + [ctx.attr._runner]])
     return DefaultInfo(executable = script, runfiles = runfiles)
 
@@ -186,6 +189,7 @@ acc_test = rule(
     doc = "The rule behind acc_program_test.",
     implementation = _acc_test_impl,
     attrs = {
+        "checked": attr.label(allow_single_file = True),
         "data": attr.label_list(allow_files = True),
         "devices": attr.string_list(),
         "expect_output": attr.string_list(),
@@ -198,6 +202,7 @@ acc_test = rule(
         "program_env": attr.string_dict(),
         "reject_output": attr.string_list(),
         "stand_in": attr.label(allow_single_file = True),
+        "_checker": attr.label(default = Label("//runtime/check:libacc_check.so"), allow_single_file = True),
         "_library": attr.label(default = _LIBRARY, allow_single_file = True),
         "_runner": attr.label(default = Label("//tools/harness:program_runner")),
     },
@@ -227,7 +232,8 @@ def acc_program_test(
       program: an acc_program, declared earlier if it is in this package.
       devices: some of `emulated`, `host`, `stand_in` (the CUDA back end over the stand-in driver,
         which is slow on large kernels) and `gpu` (which only tools/bundle runs).
-      ways: some of `linked` and `preloaded`; by default, each that the program allows.
+      ways: some of `linked`, `preloaded` and `checked` (linked, under `accrun --check=fail`); by
+        default, each that the program allows.
       fast_paths: some of `on` and `off`.
       args: the program's arguments. Here, in `env` and in `launcher`, $(rootpath) names `data`.
       env: environment variables.
@@ -241,7 +247,7 @@ def acc_program_test(
     declared = native.existing_rule(program.removeprefix(":")) or {"gomp": True, "tags": []}
     ways = ways or (["linked", "preloaded"] if declared.get("gomp") else ["linked"])
     _check_choices("devices", devices, ["emulated", "gpu", "host", "stand_in"])
-    _check_choices("ways", ways, ["linked", "preloaded"])
+    _check_choices("ways", ways, _WAYS)
     _check_choices("fast_paths", fast_paths, ["on", "off"])
     devices = [device for device in devices if HAS_NVPTX or device not in ["gpu", "stand_in"]]
     if "manual" in declared["tags"]:
@@ -250,6 +256,7 @@ def acc_program_test(
         tags = tags + (["gpu"] if "gpu" in devices else []) + (["manual"] if devices in [[], ["gpu"]] else [])
     acc_test(
         name = name,
+        checked = program if "checked" in ways else None,
         devices = devices,
         fast_paths = fast_paths,
         linked = program if "linked" in ways else None,
