@@ -1,3 +1,4 @@
+load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
 
 acc_program(
@@ -16,4 +17,18 @@ acc_program_test(
     program = "yardstick",
     tags = ["nosan"],
     ways = ["preloaded"],
+)
+
+cc_binary(
+    name = "sections",
+    srcs = [
+        "sections.cc",
+        "//runtime:libacc.so.1",
+    ],
+    linkopts = ["-ldl"],
+    tags = ["benchmark"],
+    deps = [
+        "//include:headers",
+        "@cuda//:cuda_h",
+    ],
 )
