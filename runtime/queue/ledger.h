@@ -85,8 +85,10 @@ class Ledger {
 
   Queue* Find(QueueId id) {
     if (id == QueueId::kSync) return &sync_;
+    if (id == last_found_->id) return last_found_;
     const auto found = queues_.find(id);
-    return found == queues_.end() ? nullptr : found->second.get();
+    if (found == queues_.end()) return nullptr;
+    return last_found_ = found->second.get();
   }
   absl::StatusOr<Queue*> FindOrCreate(QueueId id);
   void Share(Queue& queue);
@@ -130,6 +132,7 @@ class Ledger {
   Summary summary_;
   Queue sync_;
   absl::flat_hash_map<QueueId, std::unique_ptr<Queue>> queues_;
+  Queue* last_found_ = &sync_;  // Queues are never removed.
   std::vector<Queue*> busy_;
   size_t shared_count_ = 0;
   std::vector<Completion> due_;
