@@ -164,7 +164,8 @@ module accx
 end module
 
 ! What acc-gfortran turns an `update` directive into: begin, one add for each
-! section, run. Every name has the prefix, since it shares the program's scope.
+! section, run. Every name starts with accx_, since it shares the
+! program's scope.
 module accx_lowered
   use, intrinsic :: iso_c_binding, only: accx_lowered_handle => c_ptr, &
                                          accx_lowered_int => c_int, &
@@ -193,17 +194,6 @@ module accx_lowered
       import
       type(accx_lowered_handle), value :: update
       integer(accx_lowered_int), value :: async
-    end subroutine
-  end interface
-
-  ! For what type(*) can't take: polymorphic arrays, and types with bindings.
-  interface accx_lowered_add_objects
-    subroutine accx_f_lowered_add_objects(update, action, flags, section, name)
-      import
-      type(accx_lowered_handle), value :: update
-      integer(accx_lowered_int), value :: action, flags
-      class(*), dimension(..), target, intent(in) :: section
-      character(kind=accx_lowered_char), intent(in) :: name(*)
     end subroutine
   end interface
 end module

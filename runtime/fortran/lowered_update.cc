@@ -23,16 +23,21 @@ struct LoweredUpdate {
   absl::InlinedVector<Item, 2> items;
 };
 
-// What gfortran passes for `class(*), dimension(..)`.
-struct PolymorphicArray {
+namespace {
+
+// gfortran passes a class(*) array as its descriptor, followed by a pointer to
+// a table on its dynamic type.
+size_t ObjectSize(const GfortranDescriptor& array) {
   struct TypeTable {
     int32_t hash;
     size_t size;
   };
+  return (*reinterpret_cast<const TypeTable* const*>(array.dimensions +
+                                                     array.rank))
+      ->size;
+}
 
-  GfortranDescriptor descriptor;
-  const TypeTable* type;
-};
+}  // namespace
 
 extern "C" {
 
@@ -49,11 +54,11 @@ void accx_f_lowered_add(LoweredUpdate* update, accx_action action,
 
 void accx_f_lowered_add_objects_(LoweredUpdate* update, accx_action action,
                                  unsigned flags,
-                                 const PolymorphicArray* section,
+                                 const GfortranDescriptor* section,
                                  const char* name) {
   update->items.push_back(
-      {FortranArgument::FromStrided(section->descriptor, section->type->size),
-       action, flags, name});
+      {FortranArgument::FromStrided(*section, ObjectSize(*section)), action,
+       flags, name});
 }
 
 // Also frees `update`.

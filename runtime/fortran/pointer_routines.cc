@@ -7,10 +7,12 @@
 #include "runtime/fortran/argument.h"
 
 extern "C" {
-void GOACC_enter_data(int flags, size_t count, void** addresses, size_t* sizes,
-                      uint16_t* kinds, int async, int wait_count, ...);
-void GOACC_exit_data(int flags, size_t count, void** addresses, size_t* sizes,
-                     uint16_t* kinds, int async, int wait_count, ...);
+void GOACC_enter_data(int flags, size_t count, void** addresses,
+                      const size_t* sizes, const uint16_t* kinds, int async,
+                      int wait_count, ...);
+void GOACC_exit_data(int flags, size_t count, void** addresses,
+                     const size_t* sizes, const uint16_t* kinds, int async,
+                     int wait_count, ...);
 }
 
 namespace libacc {

@@ -32,3 +32,63 @@ cc_binary(
         "@cuda//:cuda_h",
     ],
 )
+
+# `faces` has its directives lowered; `faces_plain` is what gfortran makes of them.
+# Each is tested at a small size.
+[
+    (
+        acc_program(
+            name = name,
+            srcs = srcs,
+            tags = ["benchmark"],
+            wrapper = name == "faces",
+        ),
+        acc_program_test(
+            name = name + "_test",
+            args = args,
+            devices = ["emulated"],
+            expect_output = ["^%s " % last_case],
+            fast_paths = ["on"],
+            program = name,
+            ways = ["linked"],
+        ),
+    )
+    for name, srcs, args, last_case in [
+        (
+            "faces",
+            [
+                "faces.f90",
+                "timing.fi",
+            ],
+            ["10"],
+            "faces_upload",
+        ),
+        (
+            "faces_plain",
+            [
+                "faces.f90",
+                "timing.fi",
+            ],
+            ["10"],
+            "faces_upload",
+        ),
+        (
+            "stencil",
+            [
+                "stencil.f90",
+                "timing.fi",
+            ],
+            [
+                "6",
+                "3",
+            ],
+            "stencil_step",
+        ),
+        (
+            "workloads",
+            ["workloads.c"],
+            ["--small"],
+            "start_up",
+        ),
+    ]
+]

@@ -1,5 +1,6 @@
 load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 # Source text in, source text out.
 cc_library(
@@ -72,9 +73,11 @@ cc_library(
 [
     cc_binary(
         name = "acc-" + compiler,
+        # They run where only glibc is installed. Bazel links with gcc, which
+        # ignores -static-libstdc++.
         linkopts = [
             "-static-libgcc",
-            "-static-libstdc++",
+            "-l:libstdc++.a",
         ],
         visibility = ["//visibility:public"],
         deps = [":main"],
@@ -85,3 +88,17 @@ cc_library(
         "gfortran",
     ]
 ]
+
+cc_test(
+    name = "wrappers_test",
+    size = "small",
+    srcs = [
+        "commands_test.cc",
+        "lowering_test.cc",
+    ],
+    deps = [
+        ":commands",
+        ":lowering",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

@@ -149,7 +149,7 @@ std::optional<std::string> IncludedName(std::string_view line,
   if (form.openmp && line.size() > 2 && line[1] == '$' &&
       (form.fixed ? StartsFixedComment(line) : line[0] == '!') &&
       absl::ascii_isblank(line[2])) {
-    line.remove_prefix(2);
+    line = SkipBlanks(line.substr(2));
   }
   for (const char letter : std::string_view("include")) {
     if (form.fixed) line = SkipBlanks(line);

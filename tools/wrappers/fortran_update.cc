@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/substitute.h"
 #include "include/accx.h"
 #include "include/openacc.h"
@@ -51,17 +52,40 @@ void RequireScalarSubscripts(const Item& item, Statements& statements) {
   }
 }
 
-std::string AddCall(const Item& item, unsigned flags, TypeGuess guess) {
-  // As class(*), one component of every element would be a temporary.
-  const bool as_objects =
-      guess.objects && !item.parts.back().name.empty() &&
-      std::ranges::any_of(item.parts.back().subscripts, &Subscript::is_range);
-  return absl::Substitute(
-      "call accx_lowered_add$0(accx_lowered_update, $1, $2, $3, $4)",
-      as_objects ? "_objects" : "",
+// type(*) takes neither polymorphic arrays nor types with bindings. class(*)
+// does, but gfortran 12 fills in its strides only if the rank is declared.
+Statements DeclareAddObjects(size_t rank) {
+  return {"interface",
+          "subroutine accx_f_lowered_add_objects(u, action, flags, s, name)",
+          "use accx_lowered",
+          "type(accx_lowered_handle), value :: u",
+          "integer(4), value :: action, flags",
+          absl::StrCat("class(*), target, intent(in) :: s(",
+                       absl::StrJoin(Statements(rank, ":"), ","), ")"),
+          "character, intent(in) :: name(*)",
+          "end subroutine",
+          "end interface"};
+}
+
+void AddSection(const Item& item, unsigned flags, TypeGuess guess,
+                Statements& statements) {
+  const std::string arguments = absl::Substitute(
+      "(accx_lowered_update, $0, $1, $2, $3)",
       Integer(item.direction == Item::Direction::kSelf ? accx_self
                                                        : accx_device),
       Integer(flags), item.text, Quoted(item.text));
+  // As class(*), a component or substring of every element would be a copy.
+  const Part& last = item.parts.back();
+  const size_t rank =
+      std::ranges::count_if(last.subscripts, &Subscript::is_range);
+  if (!guess.objects || last.name.empty() || rank == 0) {
+    statements.push_back("call accx_lowered_add" + arguments);
+    return;
+  }
+  statements.push_back("block");
+  std::ranges::move(DeclareAddObjects(rank), std::back_inserter(statements));
+  statements.push_back("call accx_f_lowered_add_objects" + arguments);
+  statements.push_back("end block");
 }
 
 // Returns the clauses for the items that are left to gfortran.
@@ -71,8 +95,8 @@ std::string AddItems(const UpdateDirective& directive, TypeGuess guess,
   for (const Item& item : directive.items) {
     if (item.HasRange() || NeedsLowering(item, guess)) {
       RequireScalarSubscripts(item, statements);
-      statements.push_back(
-          AddCall(item, directive.if_present ? accx_if_present : 0, guess));
+      AddSection(item, directive.if_present ? accx_if_present : 0, guess,
+                 statements);
     } else {
       absl::StrAppend(
           &left,

@@ -1,0 +1,96 @@
+# The compiler wrappers, end to end.
+
+load("@rules_python//python:py_test.bzl", "py_test")
+load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
+
+# Each program's sources, and what its error must say if it is to fail.
+PROGRAMS = {
+    "fixed_form": (
+        [
+            "fixed_form.f",
+            "fetch_row.fi",
+        ],
+        [],
+    ),
+    "free_form": (
+        [
+            "free_form.F90",
+            "fetch_edge.fi",
+        ],
+        [],
+    ),
+    "refused_in_c": (
+        [
+            "refused.c",
+            "cube.h",
+        ],
+        [
+            r"refused\.c:18",
+            r"cube\[3\]\[0:rows\]\[0\]",
+            "dimension 2",
+            "first section stayed",
+        ],
+    ),
+    "refused_in_fortran": (
+        ["refused.f90"],
+        [
+            r"refused\.f90:6",
+            r"u\(2, 1:5\)",
+            "dimension 1",
+        ],
+    ),
+    "sections": (
+        [
+            "sections.c",
+            "cube.h",
+        ],
+        [],
+    ),
+    "templates": (
+        [
+            "templates.cpp",
+            "cube.h",
+        ],
+        [],
+    ),
+}
+
+[
+    (
+        acc_program(
+            name = name,
+            srcs = srcs,
+            copts = [
+                "-Wall",
+                "-Wextra",
+                "-Werror",
+            ] + (["-Wno-compare-reals"] if name == "free_form" else []),
+            offload = False,
+            wrapper = True,
+        ),
+        acc_program_test(
+            name = name + "_test",
+            expect_failure = bool(message),
+            expect_output = message,
+            program = name,
+        ),
+    )
+    for name, (srcs, message) in PROGRAMS.items()
+]
+
+py_test(
+    name = "wrappers_test",
+    size = "medium",
+    srcs = ["wrappers_test.py"],
+    data = glob(["project/**"]) + [
+        "fetch_row.fi",
+        "fixed_form.f",
+        "//include:fortran",
+        "//include:header_files",
+        "//runtime:libacc.so.1",
+        "//tools/wrappers:acc-g++",
+        "//tools/wrappers:acc-gcc",
+        "//tools/wrappers:acc-gfortran",
+    ],
+    tags = ["nosan"],
+)

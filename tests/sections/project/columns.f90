@@ -1,0 +1,4 @@
+module columns
+  use openacc
+  integer, parameter :: third = 3
+end module

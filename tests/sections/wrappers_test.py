@@ -1,0 +1,284 @@
+"""Uses the compiler wrappers as people and build systems do."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+WORKSPACE = Path.cwd()
+SECTIONS = WORKSPACE / "tests/sections"
+
+# Each exits with 0 only if the update fetched its section and no more.
+C_PROGRAM = """int main(void) {
+  int m[2][2] = {{1, 1}, {1, 1}}, n = 2;
+#pragma acc enter data copyin(m)
+  m[0][0] = m[0][1] = m[1][0] = m[1][1] = 0;
+#pragma acc update self(m[0:n] \\
+                         [1:1])
+  return m[0][0] || !m[0][1] || m[1][0] || !m[1][1];
+}
+"""
+FORTRAN_PROGRAM = """program p
+  implicit none
+  integer :: m(2, 2) = 1
+  !$acc enter data copyin(m)
+  m = 0
+  !$acc update self(m(1, &
+  !$acc& :))
+  if (any(m(1, :) /= 1) .or. any(m(2, :) /= 0)) stop 1
+end program
+"""
+PROGRAMS = [
+    ("acc-gcc", "a.c", "c", C_PROGRAM),
+    ("acc-g++", "a.cpp", "c++", C_PROGRAM),
+    ("acc-gfortran", "a.f90", "f95", FORTRAN_PROGRAM),
+    ("acc-gfortran", "a.F90", "f95-cpp-input", FORTRAN_PROGRAM),
+]
+HOST_ONLY = "-foffload=disable"  # Linking for a GPU takes seconds.
+
+
+def install(prefix: Path) -> Path:
+    for folder, pattern in {"bin": "tools/wrappers/acc-*", "include": "include/*.*"}.items():
+        (prefix / folder).mkdir(parents=True)
+        for file in WORKSPACE.glob(pattern):
+            shutil.copy(file, prefix / folder)
+    (prefix / "lib").mkdir()
+    for name in ("libacc.so", "libacc.so.1"):
+        (prefix / "lib" / name).symlink_to(WORKSPACE / "runtime/libacc.so.1")
+    return prefix
+
+
+class WrapperTest(unittest.TestCase):
+    prefix: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        scratch = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, scratch)
+        cls.prefix = install(scratch / "prefix")
+
+    def setUp(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(dir=self.prefix.parent))
+        (self.folder / "tmp").mkdir()
+        self.env = os.environ | {
+            "ACC_DEVICE_TYPE": "emulated",
+            "LC_ALL": "C",
+            "PATH": f"{self.prefix}/bin:{os.environ['PATH']}",
+            "TMPDIR": str(self.folder / "tmp"),
+        }
+
+    def tearDown(self) -> None:
+        self.assertEqual(list((self.folder / "tmp").iterdir()), [])
+
+    def call(self, *command: str | Path, stdin: str = "", fails: bool = False) -> str:
+        result = subprocess.run(
+            command,
+            cwd=self.folder,
+            env=self.env,
+            input=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        self.assertEqual(result.returncode != 0, fails, f"{command}\n{result.stdout}")
+        return result.stdout
+
+    def write(self, name: str, text: str) -> str:
+        (self.folder / name).parent.mkdir(exist_ok=True)
+        (self.folder / name).write_bytes(text.encode())
+        return name
+
+    def build_and_run(self, wrapper: str | Path, *arguments: str, stdin: str = "") -> None:
+        """Also requires the build to be silent."""
+        (self.folder / "a.out").unlink(missing_ok=True)
+        self.assertEqual(self.call(wrapper, HOST_ONLY, *arguments, stdin=stdin), "")
+        self.call("./a.out")
+
+    def refusal(self, wrapper: str, name: str, text: str) -> str:
+        return self.call(wrapper, "-c", self.write(name, text), fails=True)
+
+
+class CommandLines(WrapperTest):
+    def test_standard_input(self) -> None:
+        for wrapper, _, language, text in PROGRAMS:
+            with self.subTest(language):
+                form = ["-ffree-form"] if wrapper == "acc-gfortran" else []
+                self.build_and_run(wrapper, *form, "-x", language, "-", stdin=text)
+
+    def test_standard_input_with_nothing_to_lower(self) -> None:
+        self.build_and_run("acc-gcc", "-xc", "-", stdin="int main(void) { return 0; }\n")
+        self.build_and_run("acc-gfortran", "-ffree-form", "-xf95", "-", stdin="end\n")
+
+    def test_preprocessing_as_a_step_of_its_own(self) -> None:
+        for wrapper, name, _, text in PROGRAMS[:2] + PROGRAMS[3:]:
+            with self.subTest(name):
+                output = {"a.c": "p.i", "a.cpp": "p.ii", "a.F90": "p.f90"}[name]
+                self.call(wrapper, "-E", self.write(name, text), "-o", output)
+                self.build_and_run(wrapper, "-fpreprocessed", output)
+                self.build_and_run(wrapper, "-save-temps", name)
+
+    def test_several_sources_from_a_response_file(self) -> None:
+        self.write("b c.c", C_PROGRAM.replace("main", "other"))
+        self.write("a.f90", FORTRAN_PROGRAM)
+        self.write("list", "-c -pipe 'b c.c' a.f90 -I.")
+        self.assertEqual(self.call("acc-gfortran", "@list"), "")
+        self.build_and_run("acc-gfortran", "b c.o", "a.o")
+
+    def test_strict_and_unusual_options(self) -> None:
+        warnings = ["-Wall", "-Wextra", "-pedantic", "-Werror", "-Wconversion"]
+        self.write("a.c", C_PROGRAM)
+        self.build_and_run("acc-gcc", "-std=c89", *warnings, "-Wcast-qual", "-g3", "a.c")
+        self.build_and_run("acc-g++", "-std=c++98", *warnings, "-Wold-style-cast", "a.c")
+        self.build_and_run("acc-gcc", "-O2", "-flto", "a.c")
+        self.write("a.f90", FORTRAN_PROGRAM)
+        self.build_and_run("acc-gfortran", "-std=f2003", *warnings, "-fcheck=all", "a.f90")
+        self.build_and_run("acc-gfortran", "-fdefault-integer-8", "-fimplicit-none", "a.f90")
+
+    def test_libacc_wins_over_an_explicit_libgomp(self) -> None:
+        self.build_and_run("acc-gcc", "-lgomp", self.write("a.c", C_PROGRAM), "-lgomp")
+
+    def test_links_for_a_gpu_in_silence(self) -> None:
+        kernel = "real :: x = 2\n!$acc parallel copy(x)\nx = exp(x)\n!$acc end parallel\nend\n"
+        self.assertEqual(self.call("acc-gfortran", self.write("a.f90", kernel)), "")
+        self.call("./a.out")
+
+    def test_commands_that_link_nothing(self) -> None:
+        self.assertIn("gcc version", self.call("acc-gcc", "-v"))
+        self.assertIn("no input files", self.call("acc-gcc", fails=True))
+        self.assertIn("No such file", self.call("acc-gfortran", "-c", "absent.f90", fails=True))
+        self.assertEqual(self.call("acc-gcc", self.write("a.h", "int f(void);\n")), "")
+
+    def test_own_options(self) -> None:
+        self.assertIn("LIBACC_FC", self.call("acc-gfortran", "--help"))
+        self.assertRegex(self.call("acc-g++", "--version"), r"(?s)^g\+\+ .*\(libacc\) \d")
+        self.assertIn("--acc-typo", self.call("acc-gcc", "--acc-typo", fails=True))
+        self.env |= {"LIBACC_CC": "my-cc", "LIBACC_PREFIX": "/opt/x"}
+        self.assertRegex(self.call("acc-gcc", "--acc-show", "a.c"), r"^my-cc .*-L/opt/x/lib ")
+        self.assertIn("cannot run my-cc", self.call("acc-gcc", "a.c", fails=True))
+
+    def test_lowering_can_be_turned_off(self) -> None:
+        self.write("a.f90", FORTRAN_PROGRAM)
+        for option in ("--acc-no-lowering", "-fno-openacc"):
+            self.assertNotIn("accx", self.call("acc-gfortran", option, "-S", "-o-", "a.f90"))
+        self.assertIn("accx", self.call("acc-gfortran", "-S", "-o-", "a.f90"))
+
+    def test_a_link_to_a_prefix_with_an_odd_name(self) -> None:
+        prefix = install(self.folder / "odd, name")
+        (self.folder / "cc").symlink_to(prefix / "bin/acc-gcc")
+        self.build_and_run(self.folder / "cc", self.write("a.c", C_PROGRAM))
+
+
+class Sources(WrapperTest):
+    def test_as_saved_on_windows_with_tabs(self) -> None:
+        for wrapper, name, _, text in PROGRAMS:
+            with self.subTest(name):
+                saved = "\ufeff" + text.replace("  ", "\t").replace("\n", "\r\n")
+                self.build_and_run(wrapper, self.write(name, saved))
+
+    def test_fixed_form_at_other_line_lengths(self) -> None:
+        text = re.sub(r" +SEQ\d+", "", (SECTIONS / "fixed_form.f").read_text())
+        name = self.write("a_name_long_enough_to_be_continued_" * 4 + ".f", text)
+        for length in ("132", "none"):
+            self.build_and_run(
+                "acc-gfortran", f"-ffixed-line-length-{length}", f"-I{SECTIONS}", name
+            )
+
+    def test_a_file_name_stays_text(self) -> None:
+        for wrapper, name, _, text in PROGRAMS:
+            with self.subTest(name):
+                name = 'it\'s "odd" \\n ?&!$(é)' + name
+                absent = text.replace("acc enter data copyin(m)", "acc wait")
+                self.call(wrapper, HOST_ONLY, self.write(name, absent))
+                self.assertRegex(self.call("./a.out", fails=True), re.escape(name) + ":[56]")
+
+    def test_diagnostics_keep_their_lines(self) -> None:
+        for wrapper, name, _, text in PROGRAMS:
+            with self.subTest(name):
+                name = "src/" + name
+                line = 6 if wrapper == "acc-gfortran" else 5
+                inside = re.sub(r"self\(m(.)", r"self(m\1oops + ", text)
+                self.assertRegex(self.refusal(wrapper, name, inside), f"(?s){name}:{line}:.*oops")
+                after = text.replace("stop 1", "oops = 1").replace("return", "return oops +")
+                self.assertRegex(self.refusal(wrapper, name, after), f"{name}:{line + 2}:")
+
+    def test_debug_information_keeps_its_lines(self) -> None:
+        for wrapper, name, _, text in PROGRAMS:
+            with self.subTest(name):
+                self.call(wrapper, "-g", "-c", self.write("src/" + name, text))
+                listing = self.call("objdump", "-dlr", "a.o")
+                before_call, _ = re.split("accx_update|accx_f_lowered_run", listing)
+                line = 6 if wrapper == "acc-gfortran" else 5
+                places = re.findall(r"^/\S+:\d+", before_call, re.MULTILINE)
+                self.assertEqual(places[-1], f"{self.folder}/src/{name}:{line}")
+                self.assertIn(f"src/{name}:{line + 2}", listing)
+                self.assertNotIn(b"libacc-", (self.folder / "a.o").read_bytes())
+
+    def test_what_cannot_be_lowered_is_refused_with_its_line(self) -> None:
+        cxx_types = "struct R { int& r; int& operator[](long); };"
+        for wrapper, parameter, clauses, reason in [
+            ("acc-gcc", "int** m", "self(m[0:2][0:2])", "through a pointer"),
+            ("acc-g++", "int* (&m)[2]", "self(m[0:2][0:2])", "through a pointer"),
+            ("acc-g++", "R* m", "self(m[0:2][0:2])", "through a pointer"),
+            ("acc-g++", "R* m", "self(m[0:2].r)", "reference"),
+            ("acc-g++", "R* m", "self(m[0][0:2])", "an array or a pointer"),
+            ("acc-gcc", "int m[2][2]", "self(m[:][0:1])", "needs a length"),
+            ("acc-g++", "int m[2][2]", "self(m[:][0:1])", "needs a length"),
+            ("acc-gcc", "int m[2][2]", "self(m[0:1.5][0:1])", "invalid operands"),
+            ("acc-gcc", "int m[2][2]", "self(m[0:2][0:1]) device_type(*)", "device_type"),
+        ]:
+            with self.subTest(parameter=parameter, clauses=clauses):
+                types = cxx_types if wrapper == "acc-g++" else ""
+                text = f"{types}\nvoid f({parameter}) {{\n#pragma acc update {clauses}\n}}\n"
+                self.assertRegex(self.refusal(wrapper, "a.c", text), f"a.c:3:.*{reason}")
+
+    def test_a_vector_subscript_is_refused(self) -> None:
+        text = "integer m(3, 3), v(2)\n!$acc update self(m(v, :)) if_present\nend\n"
+        self.assertRegex(self.refusal("acc-gfortran", "a.f90", text), "(?s)a.f90:2:.*ranks")
+
+    def test_other_sources_compile_as_without_the_wrapper(self) -> None:
+        for wrapper, name, _, text in PROGRAMS:
+            with self.subTest(name):
+                self.write(name, re.sub(r"(?s)self\(m.*?\n.*?\n", "self(m)\n", text))
+                command = [wrapper, "-S", "-g", "-o-", name]
+                self.assertEqual(self.call(*command), self.call(*command, "--acc-no-lowering"))
+
+
+class BuildSystems(WrapperTest):
+    def setUp(self) -> None:
+        super().setUp()
+        shutil.copytree(SECTIONS / "project", self.folder, dirs_exist_ok=True)
+        self.env |= {"CC": "acc-gcc", "CXX": "acc-g++", "FC": "acc-gfortran"}
+
+    def check_builds(self, program: str, *build: str) -> None:
+        """Also checks that a change to an included file is noticed."""
+        self.call(*build)
+        self.assertEqual(self.call(program), "103120023")
+        for name, old, new, expected in [
+            ("include/step.fi", "2", "1", "103123023"),
+            ("include/directive.fi", "1:1", "3:3", "103123123"),
+            ("fetch.h", "0:2", "0:1", "103023123"),
+        ]:
+            text = (self.folder / name).read_text()
+            (self.folder / name).unlink()
+            self.write(name, text.replace(old, new))
+            self.call(*build)
+            self.assertEqual(self.call(program), expected)
+
+    @unittest.skipUnless(shutil.which("make"), "make is not installed")
+    def test_make(self) -> None:
+        self.check_builds("./main", "make")
+        self.call("make", "--question")
+
+    @unittest.skipUnless(shutil.which("cmake") and shutil.which("ninja"), "needs cmake and ninja")
+    def test_cmake_with_ninja(self) -> None:
+        self.call("cmake", "-G", "Ninja", "-B", "build")
+        self.check_builds("build/main", "ninja", "-C", "build", "-j1")
+
+
+if __name__ == "__main__":
+    unittest.main()
