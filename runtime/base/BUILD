@@ -20,6 +20,7 @@ cc_library(
         "poison.h",
         "queue_id.h",
         "status.h",
+        "thread_local.h",
     ],
     deps = [
         "@com_google_absl//absl/status",

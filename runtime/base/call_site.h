@@ -6,6 +6,8 @@
 
 #include <string_view>
 
+#include "runtime/base/thread_local.h"
+
 namespace libacc {
 
 // What the caller said about itself. Lives as long as the process.
@@ -41,7 +43,7 @@ class CallScope {
   static CallSite Current() { return current_site; }
 
  private:
-  static constinit inline thread_local CallSite current_site;
+  static constinit inline LIBACC_HOT_THREAD_LOCAL CallSite current_site;
 
   CallSite& current_;
   const CallSite outer_;

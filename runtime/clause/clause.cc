@@ -1,5 +1,7 @@
 #include "runtime/clause/clause.h"
 
+#include <algorithm>
+
 namespace libacc {
 
 const char* Name(Action action) {
@@ -20,6 +22,13 @@ const char* Name(Action action) {
       return "delete";
   }
   return "unknown";
+}
+
+bool Touches(const Directive& directive, HostRange range) {
+  const auto overlaps = [&](HostRange named) { return named.Overlaps(range); };
+  return std::ranges::any_of(directive.data, overlaps, &DataClause::range) ||
+         std::ranges::any_of(directive.pointers, overlaps,
+                             &PointerClause::pointer);
 }
 
 }  // namespace libacc

@@ -65,6 +65,9 @@ struct Directive {
   QueueId queue = QueueId::kSync;
 };
 
+// Whether one of its clauses names a byte of the range.
+bool Touches(const Directive& directive, HostRange range);
+
 struct UpdateClause {
   enum class Presence : uint8_t {
     kRequired,

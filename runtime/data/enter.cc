@@ -3,7 +3,6 @@
 #include <memory>
 #include <utility>
 
-#include "absl/container/fixed_array.h"
 #include "runtime/base/status.h"
 #include "runtime/clause/plan.h"
 #include "runtime/data/attach.h"
@@ -93,20 +92,30 @@ Mapping* AddMember(PresentTable& table, const DataClause& clause,
   return &table.Insert(std::move(member));
 }
 
-void Hold(Transaction& transaction, const DataClause& clause, Mapping* mapping,
+// `region.held` has the mapping of each clause, or null if it has none.
+void Hold(Transaction& transaction, const Directive& directive,
           Region& region) {
   const Construct construct = transaction.construct();
-  if (clause.parent && !mapping->is_member() &&
-      construct != Construct::kCompute) [[unlikely]] {
-    mapping = AddMember(transaction.table(), clause, *mapping);
+  bool copies_out = false;
+  Mapping** held = region.held.data();
+  for (const DataClause& clause : directive.data) {
+    Mapping*& mapping = *held++;
+    if (mapping == nullptr) continue;
+    if (clause.parent && !mapping->is_member() &&
+        construct != Construct::kCompute) [[unlikely]] {
+      mapping = AddMember(transaction.table(), clause, *mapping);
+    }
+    if (construct == Construct::kExecutable) {
+      ++mapping->dynamic;
+    } else {
+      ++mapping->structured;
+    }
+    copies_out |= Moves(clause.action, Direction::kToHost);
   }
-  if (construct == Construct::kExecutable) {
-    ++mapping->dynamic;
-    return;
+  // Without a copy, the exit needs to know no more than the mappings.
+  if (copies_out) {
+    region.clauses.assign(directive.data.begin(), directive.data.end());
   }
-  ++mapping->structured;
-  region.held.push_back(mapping);
-  region.clauses.push_back(clause);
 }
 
 void AttachAll(Transaction& transaction, const Directive& directive,
@@ -118,12 +127,11 @@ void AttachAll(Transaction& transaction, const Directive& directive,
 
 absl::Status EnterWithMissing(Transaction& transaction,
                               const Directive& directive,
-                              absl::Span<Mapping* const> found,
                               absl::Span<const PartialStruct> structs,
                               Region& region) {
   Missing missing;
-  for (size_t i = 0; i < found.size(); ++i) {
-    if (found[i] != nullptr) continue;
+  for (size_t i = 0; i < directive.data.size(); ++i) {
+    if (region.held[i] != nullptr) continue;
     RETURN_IF_ERROR(Classify(transaction, directive.data[i], missing));
   }
   if (const DataClause* clause = FindUnsatisfied(missing.clauses)) {
@@ -136,13 +144,14 @@ absl::Status EnterWithMissing(Transaction& transaction,
   RETURN_IF_ERROR(storage.Prepare(missing.clauses, missing.structs));
 
   storage.Create();
-  for (const DataClause& clause : directive.data) {
-    if (Mapping* mapping = CountedMapping(transaction.table(), clause)) {
-      Hold(transaction, clause, mapping, region);
-    }
+  for (size_t i = 0; i < directive.data.size(); ++i) {
+    if (region.held[i] != nullptr) continue;
+    region.held[i] = CountedMapping(transaction.table(), directive.data[i]);
   }
+  Hold(transaction, directive, region);
   for (const auto& [range, mapping] : missing.stand_ins) {
-    Hold(transaction, {mapping->host, Action::kPresent}, mapping, region);
+    ++mapping->structured;
+    region.held.push_back(mapping);
     region.views.push_back({range, mapping->ToDevice(range.begin)});
   }
   AttachAll(transaction, directive, region);
@@ -168,22 +177,22 @@ absl::Status EnterAndCommit(DataEnvironment& environment,
 
 absl::Status Enter(Transaction& transaction, const Directive& directive,
                    absl::Span<const PartialStruct> structs, Region& region) {
-  absl::FixedArray<Mapping*, 64> found(directive.data.size());
+  PresentTable& table = transaction.table();
+  region.held.resize(directive.data.size());
+  Mapping** held = region.held.data();
   bool all_present = structs.empty();
-  for (size_t i = 0; i < found.size(); ++i) {
-    found[i] = CountedMapping(transaction.table(), directive.data[i]);
-    if (found[i] == nullptr) {
+  for (const DataClause& clause : directive.data) {
+    Mapping* const mapping = *held++ = CountedMapping(table, clause);
+    if (mapping == nullptr) {
       all_present = false;
-    } else if (found[i]->block != nullptr) {
-      found[i]->block->on_one_queue = false;  // Another directive joins in.
+    } else if (mapping->dynamic == 0 && mapping->block != nullptr) {
+      mapping->block->on_one_queue = false;  // Another directive joins in.
     }
   }
   if (!all_present) {
-    return EnterWithMissing(transaction, directive, found, structs, region);
+    return EnterWithMissing(transaction, directive, structs, region);
   }
-  for (size_t i = 0; i < found.size(); ++i) {
-    Hold(transaction, directive.data[i], found[i], region);
-  }
+  Hold(transaction, directive, region);
   AttachAll(transaction, directive, region);
   return absl::OkStatus();
 }

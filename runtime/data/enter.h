@@ -10,7 +10,7 @@
 
 namespace libacc {
 
-// On an error, these leave the environment and the region as they were.
+// On an error, these leave the environment as it was. The region starts empty.
 
 absl::Status EnterData(DataEnvironment& environment,
                        const Directive& directive);
@@ -23,9 +23,9 @@ absl::Status Enter(Transaction& transaction, const Directive& directive,
                    absl::Span<const PartialStruct> structs, Region& region);
 
 // The mapping whose count a clause changes; null if its data is not present.
-inline Mapping* CountedMapping(const PresentTable& table,
-                               const DataClause& clause) {
-  Mapping* const whole = table.FindWhole(clause.range);
+inline Mapping* CountedMapping(PresentTable& table, const DataClause& clause) {
+  Mapping* const whole = table.RecallWhole(clause.range);
+  if (!table.has_members()) return whole;
   Mapping* const member = table.FindMember(clause.range);
   if (member == nullptr) return whole;
   // A struct may be no larger than its one member.

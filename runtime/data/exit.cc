@@ -47,7 +47,7 @@ void Leave(Transaction& transaction, const Directive& directive,
   }
 }
 
-void ReleaseDynamic(const PresentTable& table, const DataClause& clause,
+void ReleaseDynamic(PresentTable& table, const DataClause& clause,
                     PresentTable::Mappings& leaving) {
   Mapping* mapping = CountedMapping(table, clause);
   if (mapping != nullptr && mapping->dynamic == 0) {
@@ -99,9 +99,9 @@ absl::Status ExitData(DataEnvironment& environment,
       ExitEvent(environment, directive.queue, Construct::kExecutable));
   Transaction transaction(environment, directive.queue);
   transaction.AwaitTransits(directive);
-  const PresentTable& table = transaction.table();
+  PresentTable& table = transaction.table();
   for (const DataClause& clause : directive.data) {
-    if (table.Find(clause.range) == nullptr &&
+    if (CountedMapping(table, clause) == nullptr &&
         !table.WholesOverlapping(clause.range).empty()) {
       return NotPresentError(transaction, RequestOf(clause));
     }
@@ -121,10 +121,18 @@ absl::Status EndRegion(DataEnvironment& environment, const Region& region,
   const EventScope scope(ExitEvent(environment, queue, construct));
   const Directive directive = {region.clauses, region.attached, queue};
   Transaction transaction(environment, queue, construct);
-  transaction.AwaitTransits(directive);
+  transaction.AwaitTransits([&](HostRange busy) {
+    return std::ranges::any_of(region.held,
+                               [&](const Mapping* mapping) {
+                                 return mapping != nullptr &&
+                                        mapping->host.Overlaps(busy);
+                               }) ||
+           Touches(directive, busy);
+  });
 
   PresentTable::Mappings leaving;
   for (Mapping* mapping : region.held) {
+    if (mapping == nullptr) continue;
     --mapping->structured;
     if (mapping->is_unreferenced()) leaving.push_back(mapping);
   }

@@ -24,8 +24,9 @@ struct Region {
     views.clear();
   }
 
-  absl::InlinedVector<DataClause, 16> clauses;
-  absl::InlinedVector<Mapping*, 16> held;  // One structured count each.
+  // One structured count each; null for absent `no_create` data.
+  absl::InlinedVector<Mapping*, 32> held;
+  absl::InlinedVector<DataClause, 16> clauses;  // Empty if none copies out.
   absl::InlinedVector<PointerClause, 2> attached;
   absl::InlinedVector<Block*, 1> blocks;  // Of partial structs.
   absl::InlinedVector<View, 2> views;

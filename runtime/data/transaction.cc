@@ -24,19 +24,6 @@ EventKind EventKindOf(const Transfer& transfer) {
 
 }  // namespace
 
-void Transaction::AwaitTransits(const Directive& directive) {
-  AwaitTransits([&](HostRange busy) {
-    return std::ranges::any_of(directive.data,
-                               [&](const DataClause& clause) {
-                                 return clause.range.Overlaps(busy);
-                               }) ||
-           std::ranges::any_of(directive.pointers,
-                               [&](const PointerClause& clause) {
-                                 return clause.pointer.Overlaps(busy);
-                               });
-  });
-}
-
 void Transaction::AwaitTransitsSlowly(
     absl::FunctionRef<bool(HostRange)> touches) {
   environment_.arrived_.wait(lock_, [&] {
@@ -85,7 +72,9 @@ absl::Status Transaction::CommitWork(Others others) {
   for (const Event& event : work().events) {
     if (!IsRemoval(event)) Emit([&] { return event; });
   }
-  RETURN_IF_ERROR(RunTransfers());
+  for (const Transfer& transfer : work().transfers) {
+    RETURN_IF_ERROR(RunTransfer(transfer));
+  }
   // Another thread may have exposed a mapping that these took for private.
   if (!work().exposed.empty() || environment_.exposures_ != exposures) {
     RETURN_IF_ERROR(services().queues.Flush());
@@ -98,23 +87,16 @@ absl::Status Transaction::CommitWork(Others others) {
   return absl::OkStatus();
 }
 
-absl::Status Transaction::RunTransfers() {
-  for (const Transfer& transfer : work().transfers) {
-    // A patch is noted as an attach, and poison is none of the program's doing.
-    if (transfer.kind == Transfer::Kind::kPatch ||
-        transfer.kind == Transfer::Kind::kPoison) {
-      RETURN_IF_ERROR(Run(transfer, services().copier, queue_));
-      continue;
-    }
-    const EventScope scope([&] {
-      Event event = MakeEvent(EventKindOf(transfer), transfer.host.begin,
-                              transfer.device, BytesOf(transfer));
-      event.strided = event.bytes != transfer.host.size;
-      return event;
-    });
-    RETURN_IF_ERROR(Run(transfer, services().copier, queue_));
+absl::Status Transaction::RunTransfer(const Transfer& transfer) {
+  // A patch has been noted as an attach.
+  if (!IsObserved() || transfer.kind == Transfer::Kind::kPatch) {
+    return Run(transfer, services().copier, queue_);
   }
-  return absl::OkStatus();
+  const EventScope scope([&] {
+    return MakeEvent(EventKindOf(transfer), transfer.host.begin,
+                     transfer.device, BytesOf(transfer));
+  });
+  return Run(transfer, services().copier, queue_);
 }
 
 void Transaction::FreeBlocks() {

@@ -52,7 +52,9 @@ class Transaction {
       AwaitTransitsSlowly(touches);
     }
   }
-  void AwaitTransits(const Directive& directive);
+  void AwaitTransits(const Directive& directive) {
+    AwaitTransits([&](HostRange busy) { return Touches(directive, busy); });
+  }
 
   // Work for Commit. Transfers are made in this order.
   void Add(Transfer transfer) {
@@ -80,6 +82,16 @@ class Transaction {
   absl::Status CommitUpdate() {
     return work_.has_value() ? CommitWork(Others::kGoAhead) : Commit();
   }
+  // The same when one transfer is all the work, which then needs no list.
+  absl::Status CommitUpdate(const Transfer& transfer) {
+    const uint64_t exposures = environment_.exposures_;
+    lock_.unlock();
+    absl::Status status = RunTransfer(transfer);
+    if (status.ok() && environment_.exposures_ != exposures) [[unlikely]] {
+      return services().queues.Flush();
+    }
+    return status;
+  }
 
  private:
   friend class Transit;
@@ -97,7 +109,7 @@ class Transaction {
                   size_t bytes) const;
   void AwaitTransitsSlowly(absl::FunctionRef<bool(HostRange)> touches);
   absl::Status CommitWork(Others others);
-  absl::Status RunTransfers();
+  absl::Status RunTransfer(const Transfer& transfer);
   void FreeBlocks();
   void FinishExposures();
 

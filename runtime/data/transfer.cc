@@ -39,8 +39,10 @@ absl::Status Patch(const Transfer& transfer, Copier& copier,
 }
 
 // Synchronous, because the program may go on to use the memory on any queue.
+// Of a huge array only the ends are filled, which is where its boundaries lie.
 absl::Status Poison(const Transfer& transfer, Copier& copier) {
   constexpr size_t kPiece = size_t{1} << 20;
+  constexpr size_t kEachEnd = 32 * kPiece;
   const size_t size = transfer.host.size;
   const std::vector<uint32_t> words(std::min(size, kPiece) / sizeof kPoison + 2,
                                     kPoison);
@@ -48,6 +50,7 @@ absl::Status Poison(const Transfer& transfer, Copier& copier) {
       reinterpret_cast<const std::byte*>(words.data()) +
       transfer.host.begin.value() % sizeof kPoison;
   for (size_t done = 0; done < size; done += kPiece) {
+    if (done >= kEachEnd && size - done > kEachEnd) continue;
     RETURN_IF_ERROR(copier.Write(transfer.device + done,
                                  {pattern, std::min(size - done, kPiece)},
                                  {QueueId::kSync, Visibility::kExposed}));

@@ -84,6 +84,11 @@ absl::Status Refuse(Transaction& transaction, const UpdateClause& clause) {
             "acc-gcc, acc-g++ and acc-gfortran keep it exact.");
 }
 
+Transfer FlatTransfer(const Mapping& mapping, const UpdateClause& clause) {
+  return {KindOf(clause), VisibilityOf(mapping), clause.range,
+          mapping.ToDevice(clause.range.begin)};
+}
+
 void CopyInside(Transaction& transaction, const Mapping& mapping,
                 const UpdateClause& clause) {
   if (transaction.attachments().AnyPointerIn(clause.range)) {
@@ -92,8 +97,7 @@ void CopyInside(Transaction& transaction, const Mapping& mapping,
                        KindOf(clause));
     return;
   }
-  Transfer transfer = {KindOf(clause), VisibilityOf(mapping), clause.range,
-                       mapping.ToDevice(clause.range.begin)};
+  Transfer transfer = FlatTransfer(mapping, clause);
   if (clause.shape != nullptr) {
     transfer.section = std::make_unique<Transfer::Section>(Transfer::Section{
         *clause.shape, clause.first_element - clause.range.begin});
@@ -153,6 +157,15 @@ absl::Status Update(DataEnvironment& environment,
       return clause.range.Overlaps(busy);
     });
   });
+  // A halo may come row by row, in thousands of such updates.
+  if (clauses.size() == 1 && clauses[0].shape == nullptr) {
+    const HostRange range = clauses[0].range;
+    const Mapping* const mapping = transaction.table().FindWhole(range);
+    if (mapping != nullptr && !range.empty() &&
+        !transaction.attachments().AnyPointerIn(range)) {
+      return transaction.CommitUpdate(FlatTransfer(*mapping, clauses[0]));
+    }
+  }
   for (const UpdateClause& clause : clauses) {
     if (!clause.range.empty()) RETURN_IF_ERROR(Plan(transaction, clause));
   }

@@ -1,6 +1,7 @@
 #include "runtime/gcc/decoder.h"
 
 #include <algorithm>
+#include <array>
 
 #include "runtime/data/attach.h"
 #include "runtime/gcc/descriptor.h"
@@ -21,7 +22,7 @@ bool IsFinal(Kind kind) {
          kind == Kind::kForceDetach;
 }
 
-std::optional<Action> ActionOf(Kind kind) {
+constexpr std::optional<Action> ActionOf(Kind kind) {
   switch (kind) {
     case Kind::kAlloc:
     case Kind::kForceAlloc:
@@ -51,6 +52,16 @@ std::optional<Action> ActionOf(Kind kind) {
   }
 }
 
+// The kinds that are data and nothing else, wherever they stand.
+constexpr auto kPlainActions = [] {
+  std::array<std::optional<Action>, 256> actions;
+  for (const Kind kind : {Kind::kTo, Kind::kFrom, Kind::kToFrom, Kind::kPresent,
+                          Kind::kForceToFrom}) {
+    actions[static_cast<size_t>(kind)] = ActionOf(kind);
+  }
+  return actions;
+}();
+
 Slot SlotOf(const Entry& entry) {
   switch (entry.kind) {
     case Kind::kZeroLength:
@@ -69,14 +80,33 @@ Slot SlotOf(const Entry& entry) {
 Decoder::Decoder(ThreadState& thread, const MapEntries& entries,
                  Purpose purpose)
     : thread_(thread), entries_(entries), purpose_(purpose) {
-  for (size_t i = 0; i < entries.count; ++i) Decode(i);
+  for (size_t i = DecodePlainData(); i < entries.count; ++i) Decode(i);
   if (purpose != Purpose::kCompute) return;
   for (size_t i = 0; i < entries.count; ++i)
     slots_.push_back(SlotOf(entries[i]));
   AddStructsBehindPointers();
 }
 
-inline void Decoder::Decode(size_t index) {
+// Most directives have nothing else, so this loop decides what they cost.
+inline size_t Decoder::DecodePlainData() {
+  if (thread_.has_device_arrays()) return 0;
+  const MapEntries entries = entries_;
+  for (size_t i = 0; i < entries.count; ++i) {
+    const Entry entry = entries[i];
+    const std::optional<Action> action =
+        kPlainActions[static_cast<size_t>(entry.kind)];
+    if (!action.has_value()) return i;
+    const HostRange range = NamedRange(entry.address.pointer(), entry.size);
+    if (range.empty()) return i;
+    DataClause& clause = data_.emplace_back();
+    clause.range = range;
+    clause.action = *action;
+    clause.alignment = entry.alignment;
+  }
+  return entries.count;
+}
+
+void Decoder::Decode(size_t index) {
   const Entry entry = entries_[index];
   if (const std::optional<Action> action = ActionOf(entry.kind)) {
     return AddData(index, *action);
@@ -108,7 +138,7 @@ inline void Decoder::Decode(size_t index) {
   }
 }
 
-inline void Decoder::AddData(size_t index, Action action) {
+void Decoder::AddData(size_t index, Action action) {
   const Entry entry = entries_[index];
   const HostRange range = NamedRange(entry.address.pointer(), entry.size);
   if (range.empty() || thread_.IsDeviceArray(range.begin)) return;

@@ -27,6 +27,8 @@ class Decoder {
   }
 
  private:
+  // Decodes leading entries of plain data, and returns how many.
+  size_t DecodePlainData();
   void Decode(size_t index);
   void AddData(size_t index, Action action);
   void AddStruct(size_t index);

@@ -85,6 +85,7 @@ Mapping& PresentTable::Insert(std::unique_ptr<Mapping> mapping) {
 std::unique_ptr<Mapping> PresentTable::Remove(Mapping& mapping) {
   Layer& layer = LayerOf(mapping);
   const ReadGate::Writer writer(gate_);
+  ++removals_;
   layer.by_host.Erase(mapping.host.begin.value());
   layer.by_device.Erase(mapping.device.value());
   return std::unique_ptr<Mapping>(&mapping);

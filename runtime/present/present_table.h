@@ -1,6 +1,8 @@
 #ifndef RUNTIME_PRESENT_PRESENT_TABLE_H_
 #define RUNTIME_PRESENT_PRESENT_TABLE_H_
 
+#include <array>
+#include <cstdint>
 #include <memory>
 
 #include "absl/container/inlined_vector.h"
@@ -39,6 +41,20 @@ class PresentTable {
   }
   Mapping* Find(HostAddress address) const { return Find({address, 1}); }
   Mapping* Find(DeviceAddress address) const;
+
+  // FindWhole for directives, which mostly name what they named before.
+  Mapping* RecallWhole(HostRange range) {
+    constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+    Recent& recent =
+        recent_[range.begin.value() * kGoldenRatio >> (64 - kRecentBits)];
+    if (recent.removals == removals_ && recent.whole->host.Contains(range)) {
+      return recent.whole;
+    }
+    Mapping* const whole = FindWhole(range);
+    if (whole != nullptr) recent = {whole, removals_};
+    return whole;
+  }
+  bool has_members() const { return !members_.by_host.empty(); }
 
   bool OverlapsAny(HostRange range) const {
     return wholes_.OverlapsAny(range) || members_.OverlapsAny(range);
@@ -79,6 +95,13 @@ class PresentTable {
     AddressIndex by_device;
   };
 
+  // Valid until any mapping is removed.
+  struct Recent {
+    Mapping* whole = nullptr;
+    uint64_t removals = 0;
+  };
+  static constexpr int kRecentBits = 9;
+
   Layer& LayerOf(const Mapping& mapping) {
     return mapping.is_member() ? members_ : wholes_;
   }
@@ -86,6 +109,8 @@ class PresentTable {
   ReadGate gate_;
   Layer wholes_;
   Layer members_;
+  alignas(128) uint64_t removals_ = 1;  // Away from what lookups read.
+  std::array<Recent, 1 << kRecentBits> recent_;
 };
 
 }  // namespace libacc

@@ -3,6 +3,8 @@
 
 #include <atomic>
 
+#include "runtime/base/thread_local.h"
+
 namespace libacc {
 
 // A reader-writer lock whose readers write only to a cache line of their own,
@@ -56,7 +58,7 @@ class ReadGate {
   void StandBack(Seat& seat) const;
 
   static constinit inline std::atomic<Seat*> all_seats = nullptr;
-  static constinit inline thread_local Seat* own_seat = nullptr;
+  static constinit inline LIBACC_HOT_THREAD_LOCAL Seat* own_seat = nullptr;
 
   std::atomic<bool> writing_ = false;
 };

@@ -115,7 +115,7 @@ bool Process::HasImage(const void* key) {
 
 absl::Status Process::RemoveImage(const void* key) {
   // Work that was never waited for may aim at stack frames that are gone.
-  if (exiting) return absl::OkStatus();
+  if (exiting || InEmulatedKernel()) return absl::OkStatus();
   Registry& registry = TheRegistry();
   const std::lock_guard lock(registry.mutex);
   const auto removed = registry.images.extract(key);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/base/queue_id.h"
-#include "runtime/clause/clause.h"
+#include "runtime/base/thread_local.h"
 #include "runtime/data/region.h"
 #include "runtime/process/device_runtime.h"
 
@@ -67,6 +67,7 @@ class ThreadState {
   void AddDeviceArray(HostRange array) {
     device_arrays_.emplace_back(depth_, array);
   }
+  bool has_device_arrays() const { return !device_arrays_.empty(); }
   bool IsDeviceArray(HostAddress address) const {
     for (const auto& [depth, array] : device_arrays_) {
       if (array.Contains(address)) return true;
@@ -81,7 +82,8 @@ class ThreadState {
   void Bind();
   QueueId SpecialQueue(int async) const;
 
-  static constinit inline thread_local ThreadState* current = nullptr;
+  static constinit inline LIBACC_HOT_THREAD_LOCAL ThreadState* current =
+      nullptr;
 
   DeviceRuntime* device_ = nullptr;
   const bool all_synchronous_;
