@@ -18,6 +18,7 @@ constexpr FindingKind kDiscarded = {"discarded-results", Severity::kAdvice};
 
 // Each reads the whole mapping, which a halo update in every step would repeat.
 constexpr int kMostBaselines = 4;
+constexpr size_t kLargestBaseline = size_t{256} << 20;
 
 }  // namespace
 
@@ -58,7 +59,7 @@ void ResultCheck::TakeBaselines() {
     for (auto* const entry : mappings_.Overlapping({address, 1})) {
       auto& [range, history] = *entry;
       const DeviceAddress device = environment_.Locate(range).device;
-      if (device && !history.fetched &&
+      if (device && !history.fetched && range.size <= kLargestBaseline &&
           history.baselines_taken < kMostBaselines) {
         ++history.baselines_taken;
         history.baseline = Fingerprint(copier(), {device, range.size});

@@ -6,10 +6,8 @@
 
 #include "absl/strings/str_format.h"
 #include "include/acc_prof.h"
-#include "runtime/base/call_site.h"
 #include "runtime/prof/dispatcher.h"
 #include "runtime/trace/output.h"
-#include "runtime/trace/symbols.h"
 
 namespace libacc {
 namespace {
@@ -36,8 +34,9 @@ void Apply(Change change, int event, acc_prof_callback callback, int mode) {
   if (!IsValid(event, callback, mode)) {
     Report(absl::StrFormat(
         "%s is ignored: event %d with %s callback is not valid in mode %d",
-        Describe(CallScope::Current()), event, callback == nullptr ? "no" : "a",
-        mode));
+        change == Change::kRegister ? "acc_prof_register"
+                                    : "acc_prof_unregister",
+        event, callback == nullptr ? "no" : "a", mode));
     return;
   }
   const auto type = static_cast<acc_event_t>(event);
@@ -70,13 +69,11 @@ void* FindOwnSymbol(const char* name) {
 
 void acc_prof_register(acc_event_t event_type, acc_prof_callback callback,
                        acc_register_t info) {
-  LIBACC_ENTRY_POINT("acc_prof_register");
   libacc::Apply(libacc::Change::kRegister, event_type, callback, info);
 }
 
 void acc_prof_unregister(acc_event_t event_type, acc_prof_callback callback,
                          acc_register_t info) {
-  LIBACC_ENTRY_POINT("acc_prof_unregister");
   libacc::Apply(libacc::Change::kUnregister, event_type, callback, info);
 }
 

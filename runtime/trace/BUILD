@@ -13,6 +13,8 @@ cc_library(
         "observer.cc",
         "output.cc",
         "symbols.cc",
+        "tail_calls.cc",
+        "tail_calls.h",
     ],
     hdrs = [
         "event.h",

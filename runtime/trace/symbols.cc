@@ -22,6 +22,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "runtime/trace/tail_calls.h"
 
 namespace libacc {
 namespace {
@@ -71,18 +72,30 @@ LoadedObject ToObject(const dl_phdr_info& info) {
           is_executable ? program_invocation_name : info.dlpi_name};
 }
 
-std::optional<LoadedObject> ObjectAt(uintptr_t address) {
+// The object that has all of `range` in one readable segment.
+std::optional<LoadedObject> ObjectAt(HostRange range) {
   std::optional<LoadedObject> object;
   ForEachObject([&](const dl_phdr_info& info) {
     for (const auto& segment : std::span(info.dlpi_phdr, info.dlpi_phnum)) {
-      if (segment.p_type == PT_LOAD &&
-          address - (info.dlpi_addr + segment.p_vaddr) < segment.p_memsz) {
+      const HostRange bytes = {HostAddress(info.dlpi_addr + segment.p_vaddr),
+                               segment.p_memsz};
+      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) != 0 &&
+          bytes.Contains(range)) {
         object = ToObject(info);
       }
     }
     return object.has_value();
   });
   return object;
+}
+
+std::optional<LoadedObject> ObjectAt(uintptr_t address) {
+  return ObjectAt({HostAddress(address), 1});
+}
+
+bool IsInLibacc(HostAddress address) {
+  return ObjectAt(address.value()) ==
+         ObjectAt(reinterpret_cast<uintptr_t>(&IsInLibacc));
 }
 
 uint64_t CountUnloads() {
@@ -140,6 +153,7 @@ class Symbolizer {
   struct Symbol {
     std::string name;
     uintptr_t start = 0;
+    size_t size = 0;
   };
 
   // libbacktrace reads the objects that are loaded when a state is first used,
@@ -163,9 +177,9 @@ class Symbolizer {
     backtrace_syminfo(
         state, address,
         [](void* result, uintptr_t, const char* name, uintptr_t start,
-           uintptr_t) {
+           uintptr_t size) {
           if (name == nullptr) return;
-          *static_cast<Symbol*>(result) = {SourceName(name), start};
+          *static_cast<Symbol*>(result) = {SourceName(name), start, size};
         },
         IgnoreError, &symbol);
     return symbol;
@@ -188,7 +202,37 @@ class Symbolizer {
     return position;
   }
 
+  // The jumps into libacc that could have been made with this return address.
+  std::vector<HostAddress> TailCallsBehind(HostAddress return_address) {
+    const HostAddress callee = FindCallee(return_address, [](HostRange range) {
+      return ObjectAt(range).has_value();
+    });
+    const std::optional<LoadedObject> object = ObjectAt(callee.value());
+    if (!object || IsInLibacc(callee)) return {};
+    const Symbol symbol = SymbolAt(*object, callee.value());
+    if (symbol.start != callee.value()) return {};
+    const HostRange function = {callee, symbol.size};
+    const auto is_readable = [function](HostRange range) {
+      return function.Contains(range) || ObjectAt(range).has_value();
+    };
+    return FindJumps(function, is_readable, IsInLibacc);
+  }
+
   SourcePosition Resolve(const Caller* caller, uintptr_t return_address) {
+    const std::vector<HostAddress> jumps =
+        TailCallsBehind(HostAddress(return_address));
+    if (jumps.empty()) return ResolveCall(caller, return_address);
+    SourcePosition position = ResolveCall(caller, jumps.front().value());
+    for (const HostAddress jump : std::span(jumps).subspan(1)) {
+      const std::string label = ResolveCall(caller, jump.value()).label;
+      if (!absl::StrContains(position.label + " ", label + " ")) {
+        absl::StrAppend(&position.label, " or ", label);
+      }
+    }
+    return position;
+  }
+
+  SourcePosition ResolveCall(const Caller* caller, uintptr_t return_address) {
     // The instruction after a call often belongs to the next line.
     const uintptr_t call = return_address - 1;
     SourcePosition position;

@@ -15,7 +15,28 @@ SECTIONS = [
     "update_last_row.f90",
 ]
 
-OPTIONS = {source: {"wrapper": True} for source in SECTIONS} | {
+# An error names the line of the request, and that of the mapping in its way.
+ERRORS = {
+    "err_out_of_memory.c": [11],
+    "err_present_missing.c": [7],
+    "err_present_too_large.c": [
+        6,
+        10,
+    ],
+    "err_stale_mapping.c": [
+        9,
+        8,
+    ],
+    "err_update_overrun.c": [
+        9,
+        7,
+    ],
+}
+
+OPTIONS = {
+    source: {"expect_output": ["at %s:%d " % (source, line) for line in lines]}
+    for source, lines in ERRORS.items()
+} | {source: {"wrapper": True} for source in SECTIONS} | {
     "default_async.c": {"libacc_headers": True},
     "pool_gives_back.c": {"tags": ["exclusive_gpu"]},
 }

@@ -28,11 +28,12 @@ SANITIZER_STATUS = 99
 class Spec:
     """The arguments of acc_program_test, with labels turned into paths."""
 
-    binaries: dict[str, str]  # By way: linked or preloaded.
+    binaries: dict[str, str]  # By way: linked, preloaded or checked.
     library: str
     devices: list[str]
     fast_paths: list[str]
     stand_in: str = ""
+    checker: str = ""
     sanitizer: str = ""
     launcher: list[str] = field(default_factory=list)
     args: list[str] = field(default_factory=list)
@@ -56,6 +57,9 @@ def environment(spec: Spec, device: str, way: str, fast_paths: str) -> dict[str,
     }
     if fast_paths == "off":
         env["LIBACC_FAST_PATHS"] = "0"
+    if way == "checked":
+        preloads.append(os.path.abspath(spec.checker))
+        env["LIBACC_CHECK"] = "fail"
     if spec.sanitizer:
         # Only libacc is instrumented, and the programs leave their own memory to exit.
         preloads.insert(0, sanitizer_runtime(spec.sanitizer))
@@ -87,7 +91,11 @@ def fault(spec: Spec, outcome: process.Outcome) -> str | None:
 def variants(spec: Spec) -> list[tuple[str, str, str]]:
     chosen = os.environ.get("PROGRAM_TEST_DEVICE")
     devices = [d for d in spec.devices if (d == chosen if chosen else d != "gpu")]
-    every = list(itertools.product(devices, spec.binaries, spec.fast_paths))
+    every = [
+        (device, way, fast_paths)
+        for device, way, fast_paths in itertools.product(devices, spec.binaries, spec.fast_paths)
+        if way != "checked" or fast_paths == spec.fast_paths[0]
+    ]
     return every[:1] if os.environ.get("PROGRAM_TEST_QUICK") == "1" else every
 
 

@@ -1,0 +1,76 @@
+load("@rules_python//python:py_test.bzl", "py_test")
+load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
+
+[acc_program(
+    name = source.partition(".")[0],
+    srcs = [source],
+    offload = False,
+    shared = source not in [
+        "failing.f90",
+        "sample.c",
+    ],
+) for source in [
+    "failing.f90",
+    "plugin.c",
+    "profiler.c",
+    "sample.c",
+    "stand_in_nvtx.c",
+]]
+
+py_test(
+    name = "tools_test",
+    size = "small",
+    srcs = ["tools_test.py"],
+    data = [
+        "plugin.c",
+        "sample.c",
+        ":failing.gomp",
+        ":plugin",
+        ":profiler",
+        ":sample",
+        ":sample.gomp",
+        ":stand_in_nvtx",
+        "//runtime:libacc.so.1",
+        "//runtime/check:libacc_check.so",
+        "//tools/accinfo",
+        "//tools/accrun",
+    ],
+    tags = ["nosan"],  # accrun does not preload a sanitizer's runtime.
+)
+
+# Every observer at once, which is how the sanitizers get to see them.
+acc_program_test(
+    name = "observers_test",
+    devices = ["emulated"],
+    env = {
+        "LIBACC_LOG": "on",
+        "LIBACC_PROFILE": "on",
+        "LIBACC_TRACE": "/dev/null",
+    },
+    expect_output = [
+        ": upload 8000 bytes",
+        "profile: ",
+        "check: 0 errors",
+    ],
+    program = "sample",
+    ways = ["checked"],
+)
+
+acc_program(
+    name = "own_profiler",
+    srcs = [
+        "own_profiler.c",
+        "//tests/programs:check.h",
+    ],
+    libacc_headers = True,
+)
+
+acc_program_test(
+    name = "own_profiler_test",
+    expect_output = [
+        "acc_prof_register is ignored: event 26",
+        "^runtime shutdown$",
+    ],
+    fast_paths = ["on"],
+    program = "own_profiler",
+)

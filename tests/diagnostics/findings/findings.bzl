@@ -1,0 +1,20 @@
+"""Declares a faulty program with the tests of it and of its corrected twin."""
+
+load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
+
+def finding(name, expect, tags = []):
+    """The checker must fail NAME.c with the output `expect`, and find nothing once it is fixed."""
+    acc_program(name = name, srcs = [name + ".c"])
+    common = {
+        "env": {"LIBACC_CHECK": "pedantic"},
+        "program": name,
+        "tags": tags,
+        "ways": ["checked"],
+    }
+    acc_program_test(name = name + "_test", expect_failure = True, expect_output = expect, **common)
+    acc_program_test(
+        name = name + "_fixed_test",
+        args = ["fixed"],
+        expect_output = ["check: 0 errors, 0 pieces of advice\n(?!  Nothing)"],
+        **common
+    )
