@@ -1,5 +1,6 @@
 #include "runtime/check/pointer_check.h"
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -30,6 +31,16 @@ const Mapping* TargetOf(const PresentTable& table, HostAddress value) {
   const Mapping* const target = table.Find(value);
   return target != nullptr && target->kind != MappingKind::kDeclared ? target
                                                                      : nullptr;
+}
+
+// A class may keep a container for the host beside a plain pointer for kernels.
+bool HasAttachedTwin(const Attachments& attachments, HostAddress location,
+                     const Mapping& target) {
+  const HostRange nearby = {location - kLargestStruct, 2 * kLargestStruct};
+  return std::ranges::any_of(attachments.WithTargetIn(target.host),
+                             [&](const Attachment& attachment) {
+                               return nearby.Contains(attachment.pointer);
+                             });
 }
 
 std::string DescribePointer(HostAddress location) {
@@ -77,6 +88,7 @@ void PointerCheck::NotePointers(HostRange range) {
 void PointerCheck::AddSuspectsIn(Transaction& transaction,
                                  const Mapping& parent,
                                  std::vector<Suspect>& suspects) {
+  const Attachments& attachments = transaction.attachments();
   for (auto it = sent_.lower_bound(parent.host.begin);
        it != sent_.end() && parent.host.Contains(it->first) &&
        suspects.size() < kMostSuspects;
@@ -85,7 +97,8 @@ void PointerCheck::AddSuspectsIn(Transaction& transaction,
     const Mapping* const target = TargetOf(transaction.table(), value);
     if (target == nullptr ||
         (parent.host.size > kLargestStruct && value != target->host.begin) ||
-        transaction.attachments().AnyPointerIn({location, sizeof(void*)})) {
+        attachments.AnyPointerIn({location, sizeof(void*)}) ||
+        HasAttachedTwin(attachments, location, *target)) {
       continue;
     }
     suspects.push_back({value, target->host, target->created_at, location,

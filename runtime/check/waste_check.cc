@@ -62,8 +62,10 @@ void WasteCheck::OnTransfer(const Event& event) {
 
 void WasteCheck::Finish() {
   for (const auto& [key, totals] : by_line_) {
-    // Some blocks of a changed array are always as they were.
-    if (totals.example.empty() && totals.unchanged < totals.bytes / 2) continue;
+    // Some blocks of a changed array are always as they were, while a transfer
+    // that is unchanged as a whole is easy to drop.
+    const size_t least = totals.bytes / (totals.example.empty() ? 2 : 10);
+    if (totals.unchanged < least) continue;
     const bool is_upload = key.second == EventKind::kUpload;
     findings_.Add(
         is_upload ? kUpload : kDownload, totals.site,

@@ -233,7 +233,8 @@ def acc_program_test(
       devices: some of `emulated`, `host`, `stand_in` (the CUDA back end over the stand-in driver,
         which is slow on large kernels) and `gpu` (which only tools/bundle runs).
       ways: some of `linked`, `preloaded` and `checked` (linked, under `accrun --check=fail`); by
-        default, each that the program allows.
+        default, each that the program allows. Beside other ways, `checked` runs only once, on the
+        emulated device, to show that the checker raises no false error.
       fast_paths: some of `on` and `off`.
       args: the program's arguments. Here, in `env` and in `launcher`, $(rootpath) names `data`.
       env: environment variables.
@@ -245,7 +246,9 @@ def acc_program_test(
         attributes that all tests have.
     """
     declared = native.existing_rule(program.removeprefix(":")) or {"gomp": True, "tags": []}
-    ways = ways or (["linked", "preloaded"] if declared.get("gomp") else ["linked"])
+    if not ways:
+        ways = ["linked", "preloaded"] if declared.get("gomp") else ["linked"]
+        ways += ["checked"] if "emulated" in devices and not expect_failure else []
     _check_choices("devices", devices, ["emulated", "gpu", "host", "stand_in"])
     _check_choices("ways", ways, _WAYS)
     _check_choices("fast_paths", fast_paths, ["on", "off"])

@@ -91,11 +91,10 @@ def fault(spec: Spec, outcome: process.Outcome) -> str | None:
 def variants(spec: Spec) -> list[tuple[str, str, str]]:
     chosen = os.environ.get("PROGRAM_TEST_DEVICE")
     devices = [d for d in spec.devices if (d == chosen if chosen else d != "gpu")]
-    every = [
-        (device, way, fast_paths)
-        for device, way, fast_paths in itertools.product(devices, spec.binaries, spec.fast_paths)
-        if way != "checked" or fast_paths == spec.fast_paths[0]
-    ]
+    every = list(itertools.product(devices, spec.binaries, spec.fast_paths))
+    if len(spec.binaries) > 1:
+        once = ("emulated", "checked", spec.fast_paths[0])
+        every = [variant for variant in every if variant[1] != "checked" or variant == once]
     return every[:1] if os.environ.get("PROGRAM_TEST_QUICK") == "1" else every
 
 

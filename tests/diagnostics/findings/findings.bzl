@@ -7,6 +7,7 @@ def finding(name, expect, tags = []):
     acc_program(name = name, srcs = [name + ".c"])
     common = {
         "env": {"LIBACC_CHECK": "pedantic"},
+        "fast_paths": ["on"],
         "program": name,
         "tags": tags,
         "ways": ["checked"],
