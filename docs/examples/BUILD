@@ -30,6 +30,7 @@ acc_program_test(
     ],
     launcher = ["$(rootpath profile.sh)"],
     program = "heat",
+    tags = ["nosan"],  # A shell crashes with TSan's runtime preloaded.
 )
 
 acc_program(

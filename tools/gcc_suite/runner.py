@@ -46,6 +46,8 @@ class Runner:
 
     def execute(self, name: str, test: Directives, env: dict[str, str]) -> process.Outcome:
         env = test.env | env | {"ACC_DEVICE_TYPE": self.options.device}
+        # The tests expect a terminal's order of output, and that an abort loses none of it.
+        env["GFORTRAN_UNBUFFERED_PRECONNECTED"] = "y"
         return process.run([str(self.suite / name)], env, self.options.timeout, self.suite)
 
     def compare(self, name: str, test: Directives) -> judge.Result:

@@ -1,7 +1,7 @@
 """Makes bundles: folders that run on a machine with nothing but a GPU driver and Python.
 
 A bundle holds compressed archives and `run`, which unpacks them into one tree and starts a Python
-module there. The tree is laid out like a test's runfiles, so tests find their data as under Bazel.
+program there. The tree is laid out like a test's runfiles, so tests find their data as under Bazel.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ trap 'rm -rf "$tree"' EXIT
 trap 'exit 130' INT TERM
 for archive in "$bundle"/*.tar.xz; do python3 -m tarfile -e "$archive" "$tree"; done
 LD_LIBRARY_PATH=$tree/libacc/system${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}:/usr/local/cuda/lib64 \\
-  PYTHONPATH=$tree/libacc python3 -uBS -m MODULE "$@"
+  PYTHONPATH=$tree/libacc python3 -uBS "$tree/libacc/PROGRAM" "$@"
 """
 
 
@@ -69,10 +69,10 @@ def compress(folder: Path, archive: Path, place: str = ".") -> None:
     partial.rename(archive)
 
 
-def write_bundle(tree: Path, main_module: str, out: Path) -> None:
+def write_bundle(tree: Path, program: str, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     compress(tree, out / "tree.tar.xz")
-    (out / "run").write_text(RUN_SCRIPT.replace("MODULE", main_module))
+    (out / "run").write_text(RUN_SCRIPT.replace("PROGRAM", program))
     (out / "run").chmod(0o755)
     megabytes = sum(archive.stat().st_size for archive in out.glob("*.tar.xz")) / 2**20
     print(
