@@ -23,7 +23,9 @@ constexpr size_t kLargestBaseline = size_t{256} << 20;
 }  // namespace
 
 void ResultCheck::OnEvent(const Event& event) {
-  if (event.phase == Phase::kEnd) return;
+  // An upload counts at its end: until then another thread may take a baseline.
+  const bool is_upload = event.kind == EventKind::kUpload;
+  if (event.phase == (is_upload ? Phase::kBegin : Phase::kEnd)) return;
   switch (event.kind) {
     case EventKind::kMap:
       mappings_.Set({event.host, event.bytes}, {CallScope::Current()});

@@ -1,6 +1,7 @@
 # One faulty program for each finding of the checker. With the argument `fixed`
 # it is its own corrected twin.
 
+load("//tools/build:programs.bzl", "acc_program_test")
 load(":findings.bzl", "finding")
 
 finding(
@@ -56,6 +57,18 @@ finding(
         r"target was mapped by enter data at unattached_pointer.c:14 ",
         r"pointer was mapped by enter data at unattached_pointer.c:13 ",
     ],
+)
+
+acc_program_test(
+    name = "followed_pointer_test",
+    devices = [
+        "emulated",
+        "stand_in",
+    ],
+    expect_failure = True,
+    expect_output = [r"error \[unattached-pointer\](.*\n)+  The kernel (faulted|wrote to the host)"],
+    program = "unattached_pointer",
+    ways = ["checked"],
 )
 
 finding(
