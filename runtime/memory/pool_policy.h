@@ -43,7 +43,9 @@ constexpr size_t SlabSize(size_t block_size, size_t device_memory) {
                             ? RoundUp(blocks * block_size, kPage)
                             : kPage;
   if (wanted - block_size <= spare) return wanted;
-  return block_size + spare / Device::kAlignment * Device::kAlignment;
+  // Room for part of a block would go to waste.
+  const size_t step = RoundUp(block_size, Device::kAlignment);
+  return block_size + spare / step * step;
 }
 
 // The most to hold for a program whose blocks have peaked at `peak` bytes.
