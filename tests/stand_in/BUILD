@@ -88,3 +88,13 @@ cc_test(
         "@com_google_googletest//:gtest_main",
     ],
 )
+
+# Among the sources of an acc_program that steers the driver.
+filegroup(
+    name = "program_headers",
+    srcs = [
+        "control.h",
+        "program.h",
+    ],
+    visibility = ["//tests:__subpackages__"],
+)

@@ -26,6 +26,9 @@ struct StandInSettings {
   // STAND_IN_DRIVER_VERSION, default 13000. An older driver hides newer entry
   // points and refuses newer PTX.
   int driver_version;
+  // STAND_IN_POLLS_PER_STEP, default 1: only every Nth query of a stream or
+  // of its events runs any work. A large N makes a slow device.
+  int polls_per_step;
   uint64_t device_memory;  // STAND_IN_DEVICE_MEMORY, default 8 GiB a device.
   uint64_t pinned_memory;  // STAND_IN_PINNED_MEMORY, default no limit.
 };

@@ -267,6 +267,14 @@ TEST_F(Ordering, PollingMakesProgress) {
   EXPECT_OK(cuStreamQuery(stream));
 }
 
+TEST_F(Ordering, ASlowDeviceNeedsMorePolls) {
+  Configure([](StandInSettings& s) { s.polls_per_step = 5; });
+  EXPECT_OK(cuMemsetD8(Allocate(1), 0, 1));
+  int polls = 0;
+  while (cuStreamQuery(nullptr) == CUDA_ERROR_NOT_READY) ++polls;
+  EXPECT_EQ(polls, 5);
+}
+
 TEST_F(Ordering, AQueueIsFinite) {
   const CUdeviceptr device = Allocate(4);
   for (int i = 0; i < 3000; ++i) EXPECT_OK(cuMemsetD32(device, i, 1));

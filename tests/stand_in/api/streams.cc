@@ -80,7 +80,8 @@ CUresult cuStreamSynchronize(CUstream handle) {
 
 CUresult cuStreamQuery(CUstream handle) {
   return OnStream(__func__, handle, [](Driver& driver, const auto& stream) {
-    return driver.scheduler.Poll(Horizon(driver, stream));
+    return driver.scheduler.Poll(Horizon(driver, stream),
+                                 driver.settings.polls_per_step);
   });
 }
 
@@ -171,8 +172,10 @@ CUresult cuEventSynchronize(CUevent handle) {
 
 CUresult cuEventQuery(CUevent handle) {
   return OnEvent(__func__, handle, [](Driver& driver, const Event& event) {
-    return event.recorded ? driver.scheduler.Poll(Milestone(*event.recorded))
-                          : CUDA_SUCCESS;
+    return event.recorded
+               ? driver.scheduler.Poll(Milestone(*event.recorded),
+                                       driver.settings.polls_per_step)
+               : CUDA_SUCCESS;
   });
 }
 

@@ -33,6 +33,7 @@ StandInSettings SettingsFromEnvironment() {
       .compute_capability = Read("STAND_IN_COMPUTE_CAPABILITY", 90),
       .multiprocessors = Read("STAND_IN_MULTIPROCESSORS", 2),
       .driver_version = Read("STAND_IN_DRIVER_VERSION", 13000),
+      .polls_per_step = Read("STAND_IN_POLLS_PER_STEP", 1),
       .device_memory = Read("STAND_IN_DEVICE_MEMORY", uint64_t{8} << 30),
       .pinned_memory =
           Read("STAND_IN_PINNED_MEMORY", std::numeric_limits<uint64_t>::max()),

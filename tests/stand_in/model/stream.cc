@@ -78,10 +78,11 @@ CUresult Scheduler::WaitForAll(Context& context) {
   return context.poison;
 }
 
-CUresult Scheduler::Poll(const Milestone& milestone) {
-  const Stream& stream = *milestone.stream;
+CUresult Scheduler::Poll(const Milestone& milestone, int polls_per_step) {
+  Stream& stream = *milestone.stream;
   if (Reached(milestone)) return stream.context->poison;
-  if (!stream.in_host_call) {
+  if (!stream.in_host_call && ++stream.idle_polls >= polls_per_step) {
+    stream.idle_polls = 0;
     const uint64_t left = milestone.count - stream.completed;
     const CUresult state = Wait({milestone.stream, milestone.count - left / 2});
     if (state != CUDA_SUCCESS) return state;

@@ -60,6 +60,7 @@ struct Stream {
   Kind kind = Kind::kDefault;
   std::deque<Operation> queue;
   uint64_t completed = 0;
+  int idle_polls = 0;
   bool in_host_call = false;  // The head of the queue is running.
 };
 
@@ -80,9 +81,9 @@ class Scheduler {
   CUresult Wait(const Milestone& milestone);
   CUresult WaitForAll(Context& context);
 
-  // Runs half of the operations that are left, so that polling gets there and
-  // yet sees CUDA_ERROR_NOT_READY first.
-  CUresult Poll(const Milestone& milestone);
+  // Every `polls_per_step` calls, runs half of the operations that are left. So
+  // polling gets there, and yet sees CUDA_ERROR_NOT_READY first.
+  CUresult Poll(const Milestone& milestone, int polls_per_step);
 
  private:
   void RunHead(const std::shared_ptr<Stream>& stream);

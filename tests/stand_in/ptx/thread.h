@@ -62,6 +62,7 @@ class Thread {
     } else if constexpr (std::is_same_v<T, double>) {
       registers_[reg] = std::bit_cast<uint64_t>(value);
     } else {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number.
       registers_[reg] = static_cast<uint64_t>(value);
     }
   }

@@ -1,0 +1,44 @@
+# Guards for the fast paths. They count what reaches the driver, since timing
+# needs a GPU and a quiet machine.
+
+load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
+
+CASES = {
+    "copies": [
+        "deep_copy",
+        "parent_update",
+        "row_updates",
+    ],
+    "launches": [
+        "synchronous_launch",
+        "queued_launch",
+        "reduction",
+        "large_arguments",
+        "work_array",
+    ],
+    "memory": [
+        "growing_blocks",
+        "changing_sizes",
+        "queued_frees",
+        "pinned_memory",
+        "shutdown_frees_all",
+    ],
+}
+
+[acc_program(
+    name = program,
+    srcs = [
+        program + ".c",
+        "counts.h",
+        "//tests/stand_in:program_headers",
+    ],
+) for program in CASES]
+
+[acc_program_test(
+    name = case + "_test",
+    args = [case],
+    devices = ["stand_in"],
+    fast_paths = ["on"],
+    program = ":" + program,
+    ways = ["linked"],
+) for program, cases in CASES.items() for case in cases]

@@ -1,0 +1,74 @@
+// A kernel that faults poisons the context. However the program then goes on,
+// it must end with a message: it must not hang, nor be told that all is well.
+
+#include <openacc.h>
+#include <pthread.h>
+
+#include "tests/stand_in/program.h"
+
+static int result;
+
+static void launch_faulty_kernel(int queue) {
+  char* const block = acc_malloc(1);
+  char* const wild = block + ((size_t)1 << 36);
+  acc_create(&result, sizeof result);
+#pragma acc parallel num_gangs(1) deviceptr(wild) present(result) async(queue)
+  result = *wild;
+}
+
+static void synchronous(void) {
+  launch_faulty_kernel(acc_async_sync);
+  CHECK(!"the launch returned");
+}
+
+static void wait_for_queue(void) {
+  launch_faulty_kernel(1);
+  acc_update_self_async(&result, sizeof result, 1);
+  acc_wait(1);
+  CHECK(!"the wait returned");
+}
+
+static void poll_queue(void) {
+  launch_faulty_kernel(1);
+  while (!acc_async_test(1)) {
+  }
+  CHECK(!"the queue was called done");
+}
+
+static void copy_back(void) {
+  launch_faulty_kernel(1);
+  acc_update_self(&result, sizeof result);
+  CHECK(!"the copy returned");
+}
+
+static void shut_down(void) {
+  launch_faulty_kernel(1);
+  acc_shutdown(acc_device_nvidia);
+  CHECK(!"the shutdown returned");
+}
+
+static void* wait_for_all(void* unused) {
+  acc_wait_all();
+  CHECK(!"the wait returned");
+  return unused;
+}
+
+static void several_waiters(void) {
+  launch_faulty_kernel(1);
+  pthread_t threads[4];
+  for (int i = 0; i < 4; ++i) {
+    CHECK(pthread_create(&threads[i], NULL, wait_for_all, NULL) == 0);
+  }
+  for (int i = 0; i < 4; ++i) pthread_join(threads[i], NULL);
+}
+
+int main(int argc, char** argv) {
+  const struct Case cases[] = {CASE(synchronous),
+                               CASE(wait_for_queue),
+                               CASE(poll_queue),
+                               CASE(copy_back),
+                               CASE(shut_down),
+                               CASE(several_waiters),
+                               {0}};
+  return run_case(cases, argc, argv);
+}
