@@ -82,7 +82,7 @@ void acc_map_data(void* data_arg, void* data_dev, size_t bytes) {
 void acc_unmap_data(void* data_arg) {
   LIBACC_ENTRY_POINT("acc_unmap_data");
   DeviceRuntime& device = ThreadState::Get().device();
-  if (device.shares_memory() || data_arg == nullptr) return;
+  if (device.shares_memory()) return;
   OrFail(UnmapData(device.environment(), HostAddress(data_arg)));
 }
 

@@ -112,7 +112,11 @@ void acc_set_device_type(acc_device_t dev_type) {
 
 acc_device_t acc_get_device_type() {
   LIBACC_ENTRY_POINT("acc_get_device_type");
-  return static_cast<acc_device_t>(ThreadState::Get().device_id().type);
+  ThreadState& thread = ThreadState::Get();
+  // A profiler that asks while the device starts is told that there is none
+  // yet.
+  if (thread.is_opening()) return acc_device_none;
+  return static_cast<acc_device_t>(thread.device_id().type);
 }
 
 void acc_set_device_num(int dev_num, acc_device_t dev_type) {

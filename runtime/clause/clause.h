@@ -38,6 +38,9 @@ struct DataClause {
   Action action = Action::kCopy;
   bool implicit = false;
   bool finalize = false;
+  // The `s.p` that a clause on `s.p[:n]` brings along. It is present while its
+  // struct is not, but is never counted against the struct.
+  bool is_pointer_member = false;
   uint32_t alignment = 1;   // That its type needs.
   HostAddress parent = {};  // For a struct member, where the struct starts.
   const char* name = nullptr;
@@ -48,6 +51,7 @@ struct PointerClause {
   enum class IfAbsent : uint8_t {
     kRemember,  // It is a member: its parent may come later.
     kIgnore,    // It is the compiler's, and may be gone tomorrow.
+    kHold,      // A descriptor that is a variable of its own.
   };
 
   // The address stands in its first 8 bytes. A descriptor has more.

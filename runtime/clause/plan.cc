@@ -41,6 +41,13 @@ Ranges BytesMoved(absl::Span<const DataClause> clauses, Direction direction) {
   return Normalize(std::move(moved));
 }
 
+bool IsOnlyCopiedOut(absl::Span<const DataClause> clauses, HostRange range) {
+  return std::ranges::none_of(clauses, [&](const DataClause& clause) {
+    return Creates(clause.action) && clause.action != Action::kCopyOut &&
+           clause.range.Overlaps(range);
+  });
+}
+
 absl::InlinedVector<Storage, 4> PlanStorage(
     absl::Span<const DataClause> absent) {
   absl::InlinedVector<const DataClause*, 4> creating;

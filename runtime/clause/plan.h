@@ -16,6 +16,9 @@ namespace libacc {
 // explicitly.
 Ranges BytesMoved(absl::Span<const DataClause> clauses, Direction direction);
 
+// Whether `copyout` clauses alone would create the bytes.
+bool IsOnlyCopiedOut(absl::Span<const DataClause> clauses, HostRange range);
+
 // Bytes that overlapping clauses ask for, and so must be one mapping.
 struct Storage {
   HostRange range;

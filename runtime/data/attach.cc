@@ -5,17 +5,12 @@
 
 #include "absl/hash/hash.h"
 #include "runtime/data/exposure.h"
+#include "runtime/data/loose_descriptors.h"
 
 namespace libacc {
 namespace {
 
 bool IsDescriptor(HostRange pointer) { return pointer.size > sizeof(void*); }
-
-uint64_t Fingerprint(HostRange pointer) {
-  if (!IsDescriptor(pointer)) return LoadPointer(pointer.begin).value();
-  return absl::Hash<std::string_view>()(
-      {static_cast<const char*>(pointer.begin.pointer()), pointer.size});
-}
 
 // Gives the device copy of a pointer the value, if there is such a copy.
 void Patch(Transaction& transaction, HostRange pointer, DeviceAddress value) {
@@ -56,12 +51,20 @@ HostAddress LoadPointer(HostAddress pointer) {
   return HostAddress(value);
 }
 
+uint64_t PointerFingerprint(HostRange pointer) {
+  if (!IsDescriptor(pointer)) return LoadPointer(pointer.begin).value();
+  return absl::Hash<std::string_view>()(
+      {static_cast<const char*>(pointer.begin.pointer()), pointer.size});
+}
+
 bool Attach(Transaction& transaction, const PointerClause& clause) {
   const HostRange pointer = clause.pointer;
   const Mapping* const parent = transaction.table().Find(pointer);
   if (parent == nullptr &&
-      clause.if_absent == PointerClause::IfAbsent::kIgnore) {
-    return false;
+      clause.if_absent != PointerClause::IfAbsent::kRemember) {
+    if (clause.if_absent == PointerClause::IfAbsent::kIgnore) return false;
+    HoldDescriptor(transaction, pointer);
+    return true;
   }
 
   const HostAddress value = LoadPointer(pointer.begin);
@@ -76,7 +79,7 @@ bool Attach(Transaction& transaction, const PointerClause& clause) {
 
   Attachment attachment = {pointer, target,
                            pointee->ToDevice(target) - clause.bias,
-                           Fingerprint(pointer), 1};
+                           PointerFingerprint(pointer), 1};
   Attachment* const old = transaction.attachments().Find(pointer.begin);
   if (old != nullptr && old->target &&
       old->device_value == attachment.device_value) {
@@ -96,6 +99,9 @@ bool Attach(Transaction& transaction, const PointerClause& clause) {
 }
 
 void Detach(Transaction& transaction, const PointerClause& clause) {
+  if (clause.if_absent == PointerClause::IfAbsent::kHold) {
+    ReleaseDescriptor(transaction, clause);
+  }
   Attachment* const attachment =
       transaction.attachments().Find(clause.pointer.begin);
   if (attachment == nullptr) return;
@@ -107,7 +113,7 @@ void Detach(Transaction& transaction, const PointerClause& clause) {
 
 bool IsCurrent(const Attachment& attachment) {
   return attachment.target &&
-         attachment.fingerprint == Fingerprint(attachment.pointer);
+         attachment.fingerprint == PointerFingerprint(attachment.pointer);
 }
 
 void WritePointer(Transaction& transaction, const Attachment& attachment,

@@ -14,6 +14,9 @@ namespace libacc {
 // The address that a host pointer holds.
 HostAddress LoadPointer(HostAddress pointer);
 
+// Stands for the host bytes of a pointer or descriptor.
+uint64_t PointerFingerprint(HostRange pointer);
+
 // Returns whether there is now something to detach.
 bool Attach(Transaction& transaction, const PointerClause& clause);
 void Detach(Transaction& transaction, const PointerClause& clause);

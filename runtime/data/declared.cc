@@ -38,12 +38,8 @@ absl::Status Undeclare(DataEnvironment& environment,
   std::erase_if(transaction.links(),
                 [&](const Link& link) { return link.cell == device; });
   for (Mapping* mapping : transaction.table().Overlapping(variable.host)) {
-    if (mapping->structured == 0) {
+    if (mapping->structured == 0 || mapping->is_permanent()) {
       Unmap(transaction, *mapping);
-    } else if (mapping->kind == MappingKind::kDeclared) {
-      return absl::FailedPreconditionError(
-          "a library was closed while a data region used its global " +
-          Describe(*mapping));
     }
   }
   return transaction.Commit();

@@ -75,10 +75,10 @@ absl::Status Classify(Transaction& transaction, const Directive& directive,
 
 // A member that arrives after its parent gets a count of its own, and no
 // memory.
-Mapping* AddMember(PresentTable& table, const DataClause& clause,
-                   Mapping& whole) {
+void AddMember(PresentTable& table, const DataClause& clause,
+               const Mapping& whole) {
   if (whole.is_permanent() || !table.MembersOverlapping(clause.range).empty()) {
-    return &whole;
+    return;
   }
   auto member = std::make_unique<Mapping>();
   member->host = clause.range;
@@ -89,22 +89,46 @@ Mapping* AddMember(PresentTable& table, const DataClause& clause,
   member->parent = clause.parent;
   member->created_at = CallScope::Current();
   ++whole.block->users;
-  return &table.Insert(std::move(member));
+  table.Insert(std::move(member));
+}
+
+// The directive's other clauses may lie inside the new members, and then count
+// on those, as they will on exit.
+void AddMembers(PresentTable& table, const Directive& directive,
+                Region& region) {
+  for (size_t i = 0; i < directive.data.size(); ++i) {
+    const Mapping* const mapping = region.held[i];
+    if (!directive.data[i].parent || mapping == nullptr ||
+        mapping->is_member()) {
+      continue;
+    }
+    if (directive.data[i].is_pointer_member) {
+      region.held[i] = nullptr;
+    } else {
+      AddMember(table, directive.data[i], *mapping);
+    }
+  }
+  for (size_t i = 0; i < directive.data.size(); ++i) {
+    if (region.held[i] == nullptr) continue;
+    region.held[i] = CountedMapping(table, directive.data[i]);
+  }
 }
 
 // `region.held` has the mapping of each clause, or null if it has none.
 void Hold(Transaction& transaction, const Directive& directive,
           Region& region) {
   const Construct construct = transaction.construct();
+  if (construct != Construct::kCompute &&
+      std::ranges::any_of(directive.data, [](const DataClause& clause) {
+        return static_cast<bool>(clause.parent);
+      })) [[unlikely]] {
+    AddMembers(transaction.table(), directive, region);
+  }
   bool copies_out = false;
   Mapping** held = region.held.data();
   for (const DataClause& clause : directive.data) {
-    Mapping*& mapping = *held++;
+    Mapping* const mapping = *held++;
     if (mapping == nullptr) continue;
-    if (clause.parent && !mapping->is_member() &&
-        construct != Construct::kCompute) [[unlikely]] {
-      mapping = AddMember(transaction.table(), clause, *mapping);
-    }
     if (construct == Construct::kExecutable) {
       ++mapping->dynamic;
     } else {

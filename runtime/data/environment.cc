@@ -9,6 +9,7 @@ DataEnvironment::~DataEnvironment() {
       delete mapping->block;
     }
   }
+  for (const auto& [address, loose] : loose_descriptors_) delete loose.block;
 }
 
 HostAddress DataEnvironment::HostAddressOf(DeviceAddress address) const {

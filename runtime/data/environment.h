@@ -21,6 +21,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -59,6 +60,15 @@ struct Allocation {
 struct Link {
   HostRange variable;
   DeviceAddress cell;
+};
+
+// See loose_descriptors.h.
+struct LooseDescriptor {
+  uint64_t count = 0;
+  Block* block = nullptr;  // Null until a kernel needs it.
+  // What the device copy was made from.
+  DeviceAddress data;
+  uint64_t fingerprint = 0;
 };
 
 class DataEnvironment {
@@ -100,7 +110,10 @@ class DataEnvironment {
   PresentTable table_;
   Attachments attachments_;
   absl::btree_map<DeviceAddress, Allocation> allocations_;
+  absl::btree_map<HostAddress, LooseDescriptor> loose_descriptors_;
   std::vector<Link> links_;
+  // Out of the table, but an open region still points at them.
+  std::vector<std::unique_ptr<Mapping>> retired_;
   std::vector<const Ranges*> in_transit_;
   std::condition_variable arrived_;
   // How many mappings have been exposed. Written under the mutex.

@@ -21,7 +21,9 @@ void CopyOut(Transaction& transaction, const Mapping& mapping,
     if (table.FindWhole(mapping.host) != nullptr) return;
   } else {
     for (const Mapping* member : table.MembersOverlapping(mapping.host)) {
-      if (!member->is_unreferenced()) staying.push_back(member->host);
+      if (!member->is_unreferenced() && !member->is_pointer_member) {
+        staying.push_back(member->host);
+      }
     }
   }
   CopyAroundPointers(transaction, mapping,
@@ -50,7 +52,8 @@ void Leave(Transaction& transaction, const Directive& directive,
 void ReleaseDynamic(PresentTable& table, const DataClause& clause,
                     PresentTable::Mappings& leaving) {
   Mapping* mapping = CountedMapping(table, clause);
-  if (mapping != nullptr && mapping->dynamic == 0) {
+  if (mapping != nullptr &&
+      (mapping->dynamic == 0 || clause.is_pointer_member)) {
     mapping = table.FindMember(clause.range);
   }
   if (mapping == nullptr || mapping->dynamic == 0) return;
@@ -82,7 +85,7 @@ auto ExitEvent(const DataEnvironment& environment, QueueId queue,
 }  // namespace
 
 void Unmap(Transaction& transaction, Mapping& mapping) {
-  const std::unique_ptr<Mapping> gone = transaction.table().Remove(mapping);
+  std::unique_ptr<Mapping> gone = transaction.table().Remove(mapping);
   // A member that came after its parent was never announced.
   if (!gone->is_member() ||
       transaction.table().FindWhole(gone->host) == nullptr) {
@@ -91,6 +94,11 @@ void Unmap(Transaction& transaction, Mapping& mapping) {
   }
   ForgetAttachments(transaction, gone->host);
   if (gone->block != nullptr) transaction.Release(gone->block);
+  if (gone->structured > 0) {
+    std::erase_if(transaction.retired(),
+                  [](const auto& old) { return old->structured == 0; });
+    transaction.retired().push_back(std::move(gone));
+  }
 }
 
 absl::Status ExitData(DataEnvironment& environment,

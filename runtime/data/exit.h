@@ -13,7 +13,8 @@ absl::Status ExitData(DataEnvironment& environment, const Directive& directive);
 absl::Status EndRegion(DataEnvironment& environment, const Region& region,
                        QueueId queue, Construct construct);
 
-// Takes a mapping out of the table, whatever its counts, and copies nothing.
+// Takes a mapping out of the table and copies nothing. Only a permanent one may
+// still be held by a region.
 void Unmap(Transaction& transaction, Mapping& mapping);
 
 }  // namespace libacc

@@ -8,7 +8,8 @@
 namespace libacc {
 
 // Host bytes that a kernel reaches through a device address although no mapping
-// holds them: the base of a struct, or the whole around a present section.
+// holds them: the base of a struct, the whole around a present section, or a
+// loose descriptor.
 struct View {
   HostRange host;
   DeviceAddress device;
@@ -24,11 +25,11 @@ struct Region {
     views.clear();
   }
 
-  // One structured count each; null for absent `no_create` data.
+  // One structured count each; null for a clause that holds nothing.
   absl::InlinedVector<Mapping*, 32> held;
   absl::InlinedVector<DataClause, 16> clauses;  // Empty if none copies out.
   absl::InlinedVector<PointerClause, 2> attached;
-  absl::InlinedVector<Block*, 1> blocks;  // Of partial structs.
+  absl::InlinedVector<Block*, 1> blocks;  // Behind the views.
   absl::InlinedVector<View, 2> views;
 };
 

@@ -37,6 +37,7 @@ absl::Status NewStorage::Prepare(absl::Span<const DataClause> absent,
     RETURN_IF_ERROR(PlanFresh(storage));
   }
   for (Frame& frame : frames_) RETURN_IF_ERROR(Place(frame));
+  absent_ = absent;
   uploads_ = BytesMoved(absent, Direction::kToDevice);
   return absl::OkStatus();
 }
@@ -150,7 +151,7 @@ void NewStorage::Create() {
     if (frame.is_partial_struct) ++frame.block->users;  // For the region.
     for (Mapping* member : frame.adopted) MoveIn(*member, frame);
     for (const Storage& storage : frame.fresh) {
-      CopyIn(Insert(storage, frame), storage, frame);
+      CopyIn(Insert(storage, frame), frame);
     }
   }
 }
@@ -173,6 +174,8 @@ Mapping& NewStorage::Insert(const Storage& storage, const Frame& frame) {
   mapping->host = storage.range;
   mapping->device = frame.ToDevice(storage.range.begin);
   mapping->kind = storage.parent ? MappingKind::kMember : MappingKind::kWhole;
+  mapping->is_pointer_member =
+      storage.parent && storage.clause->is_pointer_member;
   mapping->block = frame.block;
   mapping->parent = storage.parent;
   mapping->created_at = CallScope::Current();
@@ -183,9 +186,11 @@ Mapping& NewStorage::Insert(const Storage& storage, const Frame& frame) {
 }
 
 // Members that were present keep the values that they have on the device.
-void NewStorage::CopyIn(Mapping& mapping, const Storage& storage,
-                        const Frame& frame) {
-  const Ranges members = HostRangesOf(frame.adopted);
+void NewStorage::CopyIn(Mapping& mapping, const Frame& frame) {
+  Ranges members;
+  for (const Mapping* member : frame.adopted) {
+    if (!member->is_pointer_member) members.push_back(member->host);
+  }
   if (transaction_.services().settings.check != CheckMode::kOff) [[unlikely]] {
     for (const HostRange range :
          Subtract(Subtract({mapping.host}, members), uploads_)) {
@@ -200,7 +205,7 @@ void NewStorage::CopyIn(Mapping& mapping, const Storage& storage,
   }
   if (!transaction_.attachments().empty()) {
     for (const HostRange range : Subtract({mapping.host}, members)) {
-      AdoptPointers(mapping, range, storage.clause->action);
+      AdoptPointers(mapping, range);
     }
   }
   for (const auto& [variable, cell] : transaction_.links()) {
@@ -220,13 +225,11 @@ void NewStorage::CopyIn(Mapping& mapping, const Storage& storage,
 
 // What is only copied out is no late parent. It is often an uninitialised array
 // on the stack, where a dead struct's pointer can linger unchanged.
-void NewStorage::AdoptPointers(const Mapping& mapping, HostRange fresh,
-                               Action action) {
+void NewStorage::AdoptPointers(const Mapping& mapping, HostRange fresh) {
   Attachments& attachments = transaction_.attachments();
   for (const Attachment& attachment : attachments.WithPointerIn(fresh)) {
     const HostRange pointer = attachment.pointer;
-    const bool sent = !Intersect(uploads_, pointer).empty();
-    if (!fresh.Contains(pointer) || (action == Action::kCopyOut && !sent) ||
+    if (!fresh.Contains(pointer) || IsOnlyCopiedOut(absent_, pointer) ||
         !IsCurrent(attachment)) {
       attachments.Erase(pointer.begin);
       continue;

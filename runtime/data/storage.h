@@ -55,10 +55,11 @@ class NewStorage {
   absl::Status Place(Frame& frame);
   void MoveIn(Mapping& member, const Frame& frame);
   Mapping& Insert(const Storage& storage, const Frame& frame);
-  void CopyIn(Mapping& mapping, const Storage& storage, const Frame& frame);
-  void AdoptPointers(const Mapping& mapping, HostRange fresh, Action action);
+  void CopyIn(Mapping& mapping, const Frame& frame);
+  void AdoptPointers(const Mapping& mapping, HostRange fresh);
 
   Transaction& transaction_;
+  absl::Span<const DataClause> absent_;
   Ranges uploads_;
   absl::InlinedVector<Frame, 2> frames_;
 };

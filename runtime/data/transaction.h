@@ -40,6 +40,12 @@ class Transaction {
   const DeviceServices& services() const { return environment_.services_; }
   PresentTable& table() { return environment_.table_; }
   Attachments& attachments() { return environment_.attachments_; }
+  absl::btree_map<HostAddress, LooseDescriptor>& loose_descriptors() {
+    return environment_.loose_descriptors_;
+  }
+  std::vector<std::unique_ptr<Mapping>>& retired() {
+    return environment_.retired_;
+  }
   std::vector<Link>& links() { return environment_.links_; }
   absl::btree_map<DeviceAddress, Allocation>& allocations() {
     return environment_.allocations_;

@@ -23,12 +23,6 @@ DeviceRange AllocationAround(Transaction& transaction, DeviceAddress address) {
   return range.Contains(address) ? range : DeviceRange();
 }
 
-absl::Status CheckNotHeld(const Mapping& mapping) {
-  if (mapping.structured == 0) return absl::OkStatus();
-  return absl::FailedPreconditionError(
-      absl::StrCat("an open data region still uses ", Describe(mapping)));
-}
-
 absl::Status CheckInside(Transaction& transaction, DeviceRange range) {
   DeviceRange block = AllocationAround(transaction, range.begin);
   const Mapping* const mapping = transaction.table().Find(range.begin);
@@ -47,19 +41,6 @@ absl::Status CheckInside(Transaction& transaction, DeviceRange range) {
         " is not in use: it was freed, or lies outside its block"));
   }
   return absl::OkStatus();
-}
-
-absl::Status FreeMapping(Transaction& transaction, DeviceAddress address) {
-  Mapping* const mapping = transaction.table().Find(address);
-  if (mapping == nullptr || mapping->device != address ||
-      mapping->is_permanent()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        ToString(address), " is not a block from acc_malloc on ",
-        Describe(transaction.services().id), ", or was freed before"));
-  }
-  RETURN_IF_ERROR(CheckNotHeld(*mapping));
-  Unmap(transaction, *mapping);
-  return transaction.Commit();
 }
 
 }  // namespace
@@ -84,11 +65,21 @@ absl::StatusOr<DeviceAddress> Malloc(DataEnvironment& environment,
 absl::Status Free(DataEnvironment& environment, DeviceAddress address) {
   Transaction transaction(environment);
   const DeviceRange block = AllocationAround(transaction, address);
-  if (block.begin != address) return FreeMapping(transaction, address);
-
-  const PresentTable::Mappings users = transaction.table().Overlapping(block);
-  for (const Mapping* mapping : users) RETURN_IF_ERROR(CheckNotHeld(*mapping));
-  for (Mapping* mapping : users) Unmap(transaction, *mapping);
+  const PresentTable::Mappings users = transaction.table().Overlapping(
+      block.begin == address ? block : DeviceRange{address, 1});
+  if (!users.empty()) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the memory at ", ToString(address), " is still the device copy of ",
+        Describe(*users[0]), "\n  created by ", Describe(users[0]->created_at),
+        "\n  Use ",
+        users[0]->block != nullptr ? "acc_delete instead."
+                                   : "acc_unmap_data first."));
+  }
+  if (block.begin != address) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        ToString(address), " is not a block from acc_malloc on ",
+        Describe(transaction.services().id), ", or was freed before"));
+  }
   transaction.allocations().erase(address);
   transaction.Release(new Block{block, 1});
   return transaction.Commit();
@@ -145,7 +136,6 @@ absl::Status UnmapData(DataEnvironment& environment, HostAddress host) {
         "\n  it lies in ", Describe(*mapping), "\n  created by ",
         Describe(mapping->created_at)));
   }
-  RETURN_IF_ERROR(CheckNotHeld(*mapping));
   Unmap(transaction, *mapping);
   return transaction.Commit();
 }

@@ -13,8 +13,6 @@ namespace libacc {
 // Null if there is no room.
 absl::StatusOr<DeviceAddress> Malloc(DataEnvironment& environment,
                                      size_t bytes);
-// As under libgomp, this also removes the mappings that use the memory, and
-// takes the address of a mapping that acc_copyin or acc_create made.
 absl::Status Free(DataEnvironment& environment, DeviceAddress address);
 
 absl::Status MapData(DataEnvironment& environment, HostRange host,

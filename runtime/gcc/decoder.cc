@@ -142,13 +142,23 @@ void Decoder::AddData(size_t index, Action action) {
   const Entry entry = entries_[index];
   const HostRange range = NamedRange(entry.address.pointer(), entry.size);
   if (range.empty() || thread_.IsDeviceArray(range.begin)) return;
-  if ((action == Action::kCreate || action == Action::kDelete) &&
-      IsPointerMember(index)) {
+  const bool is_pointer_member =
+      entry.kind == Kind::kDescriptor
+          ? index < members_end_
+          : (action == Action::kCreate || action == Action::kDelete) &&
+                IsPointerMember(index);
+  // It needs no storage of its own in a kernel's struct, or in one that is
+  // named.
+  if (is_pointer_member && purpose_ != Purpose::kExit &&
+      (purpose_ == Purpose::kCompute || index >= members_end_)) {
     return;
   }
   data_.push_back({.range = range,
-                   .action = action,
+                   .action = is_pointer_member && purpose_ == Purpose::kEnter
+                                 ? Action::kCopyIn
+                                 : action,
                    .finalize = IsFinal(entry.kind),
+                   .is_pointer_member = is_pointer_member,
                    .alignment = entry.alignment,
                    .parent = index < members_end_ ? parent_ : HostAddress()});
 }
@@ -198,6 +208,7 @@ void Decoder::AddPointerCell(size_t index) {
     cells_.push_back({clause});
     return;
   }
+  if (clause.pointer.size > sizeof(void*)) clause.if_absent = IfAbsent::kHold;
   clause.finalize = purpose_ == Purpose::kExit && IsFinalizing();
   pointers_.push_back(clause);
 }
@@ -205,7 +216,8 @@ void Decoder::AddPointerCell(size_t index) {
 // Its pointer's entry stands for the whole descriptor, if there is one.
 void Decoder::AddDescriptor(size_t index) {
   const Entry entry = entries_[index];
-  if (purpose_ != Purpose::kCompute || index < members_end_) return;
+  if (index < members_end_) return AddData(index, Action::kCopyIn);  // GCC 15
+  if (purpose_ != Purpose::kCompute) return;
   for (size_t i = index + 1; i < entries_.count; ++i) {
     if (entries_[i].address == entry.address) return;
   }

@@ -13,8 +13,8 @@ namespace libacc::gcc {
 // Turns the map entries of one directive into clauses.
 //
 // GCC surrounds the data with entries for its own bookkeeping: the pointer
-// member behind a section, descriptors, and cells on the stack. None of those
-// becomes a data clause, so none is counted or stays present.
+// member behind a section, descriptors, and cells on the stack. Each is marked
+// as what it is, so that none is counted against a struct or outlives its use.
 class Decoder {
  public:
   enum class Purpose { kEnter, kExit, kCompute };

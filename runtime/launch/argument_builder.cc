@@ -6,6 +6,7 @@
 
 #include "runtime/base/status.h"
 #include "runtime/data/attach.h"
+#include "runtime/data/loose_descriptors.h"
 #include "runtime/data/messages.h"
 
 namespace libacc {
@@ -36,20 +37,20 @@ DeviceAddress TranslateBase(const PresentTable& table, HostAddress base) {
              : DeviceAddress();
 }
 
+bool NeedsOwnCopy(Transaction& transaction, const Cell& cell, Region& region) {
+  const HostRange pointer = cell.pointer.pointer;
+  if (cell.value == Cell::Value::kDeviceAddress) return true;
+  if (transaction.table().Find(pointer) != nullptr) return false;
+  if (pointer.size == sizeof(void*)) return true;
+  const uintptr_t bias = cell.pointer.bias;
+  const DeviceAddress data =
+      Translate(transaction.table(), region, LoadPointer(pointer.begin) + bias);
+  return !data || !ViewDescriptor(transaction, pointer, data - bias, region);
+}
+
 }  // namespace
 
-void ArgumentBuilder::LayOut(const PresentTable& table,
-                             const ComputeConstruct& construct,
-                             absl::Span<const DataClause> temporaries) {
-  for (const DataClause& clause : temporaries) {
-    variables_.push_back({.host = clause.range, .clause = &clause});
-  }
-  for (const Cell& cell : construct.cells) {
-    if (cell.value == Cell::Value::kDeviceAddress ||
-        table.Find(cell.pointer.pointer) == nullptr) {
-      variables_.push_back({.host = cell.pointer.pointer, .cell = &cell});
-    }
-  }
+void ArgumentBuilder::LayOut() {
   const auto begin = [](const Variable& variable) {
     return variable.host.begin;
   };
@@ -125,10 +126,18 @@ void ArgumentBuilder::BindCell(const PresentTable& table, const Region& region,
 void ArgumentBuilder::Bind(Transaction& transaction,
                            const ComputeConstruct& construct,
                            absl::Span<const DataClause> temporaries,
-                           const Region& region) {
+                           Region& region) {
   const PresentTable& table = transaction.table();
   slots_ = construct.slots;
-  LayOut(table, construct, temporaries);
+  for (const DataClause& clause : temporaries) {
+    variables_.push_back({.host = clause.range, .clause = &clause});
+  }
+  for (const Cell& cell : construct.cells) {
+    if (NeedsOwnCopy(transaction, cell, region)) {
+      variables_.push_back({.host = cell.pointer.pointer, .cell = &cell});
+    }
+  }
+  LayOut();
   for (size_t i = 0; i < slots_.size(); ++i) BindSlot(table, region, i);
   for (const Variable& variable : variables_) {
     if (variable.cell != nullptr) BindCell(table, region, variable);

@@ -20,7 +20,7 @@ class ArgumentBuilder {
   // Inside the transaction that has entered `region`: gives every slot and cell
   // its device address.
   void Bind(Transaction& transaction, const ComputeConstruct& construct,
-            absl::Span<const DataClause> temporaries, const Region& region);
+            absl::Span<const DataClause> temporaries, Region& region);
   // The host bytes that the launch will write. Known after Bind.
   Ranges ResultRanges() const;
 
@@ -45,8 +45,7 @@ class ArgumentBuilder {
     bool is_pointed_at = false;
   };
 
-  void LayOut(const PresentTable& table, const ComputeConstruct& construct,
-              absl::Span<const DataClause> temporaries);
+  void LayOut();
   Variable* VariableAt(HostAddress address);
   void BindSlot(const PresentTable& table, const Region& region, size_t index);
   void BindCell(const PresentTable& table, const Region& region,

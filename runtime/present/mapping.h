@@ -53,6 +53,9 @@ struct Mapping {
   DeviceAddress device;
   std::atomic<Exposure> exposure = Exposure::kPrivate;
   MappingKind kind = MappingKind::kWhole;
+  // A member that only came along with its target. The host's value counts: a
+  // struct that arrives or leaves copies it like any other pointer.
+  bool is_pointer_member = false;
   uint32_t structured = 0;
   uint64_t dynamic = 0;
   Block* block = nullptr;  // Null if permanent.

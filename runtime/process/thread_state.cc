@@ -55,7 +55,11 @@ DeviceRuntime& ThreadState::Open(DeviceId id) {
   for (const auto& device : kept_) {
     if (device->id() == id && !device->closed()) return *device;
   }
-  return *kept_.emplace_back(OrFail(Process::Get().Open(id)));
+  is_opening_ = true;
+  absl::StatusOr<std::shared_ptr<DeviceRuntime>> device =
+      Process::Get().Open(id);
+  is_opening_ = false;
+  return *kept_.emplace_back(OrFail(std::move(device)));
 }
 
 void ThreadState::ReleaseClosed() {

@@ -36,6 +36,7 @@ class ThreadState {
   }
   // Any device. Valid until this thread's next call.
   DeviceRuntime& Open(DeviceId id);
+  bool is_opening() const { return is_opening_; }
   // Lets go of the devices that have been shut down.
   void ReleaseClosed();
 
@@ -87,6 +88,7 @@ class ThreadState {
 
   DeviceRuntime* device_ = nullptr;
   const bool all_synchronous_;
+  bool is_opening_ = false;
   QueueId default_queue_ = QueueId::kUnnamed;
   size_t depth_ = 0;
   // Those beyond the depth wait to be used again.
