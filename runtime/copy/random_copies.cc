@@ -185,7 +185,8 @@ class Rig {
     for (const Strategy strategy : kStrategies) {
       Add(absl::StrFormat("path %d, method %d", static_cast<int>(strategy.path),
                           static_cast<int>(strategy.method)),
-          {.copy_threads = 1}, {.strategy = strategy, .smallest_slice = 256});
+          {.copy_threads = 1},
+          {.strategy = strategy, .smallest_slice = 256, .largest_slice = 4096});
     }
     Add("threads", {.copy_threads = 3},
         {.smallest_slice = 1024,

@@ -50,6 +50,12 @@ void ThreadTeam::ParallelFor(size_t count, int threads, Task task) {
   taken_ = false;
 }
 
+void ThreadTeam::Alert(int threads) {
+  if (threads <= 1 || taken_.exchange(true)) return;
+  Recruit(std::min(threads, size_) - 1);
+  taken_ = false;
+}
+
 void ThreadTeam::Recruit(int helpers) {
   int to_wake = 0;
   int to_start = 0;

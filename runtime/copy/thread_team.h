@@ -32,6 +32,8 @@ class ThreadTeam {
   // Runs task(0) to task(count - 1), on up to about `threads` threads. While
   // another thread has the team, the caller runs them alone.
   void ParallelFor(size_t count, int threads, Task task);
+  // Wakes helpers for a loop that is about to come.
+  void Alert(int threads);
 
  private:
   void Recruit(int helpers);

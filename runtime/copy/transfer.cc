@@ -1,6 +1,7 @@
 #include "runtime/copy/transfer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <utility>
 
@@ -159,8 +160,10 @@ Transfers::Packing Transfers::PlanPacking(const Layout& layout,
 }
 
 size_t Transfers::SliceBytes(size_t staged_bytes, int threads) const {
+  const double mean = std::sqrt(static_cast<double>(staged_bytes) *
+                                static_cast<double>(tuning_.smallest_slice));
   const size_t preferred =
-      std::max(staged_bytes / tuning_.preferred_slices, tuning_.smallest_slice);
+      std::max(static_cast<size_t>(mean), tuning_.smallest_slice);
   return RoundUp(std::min({preferred, tuning_.largest_slice,
                            tuning_.largest_slice_per_thread * threads,
                            std::max<size_t>(staging_.limit() / 8, 1)}),
@@ -213,7 +216,9 @@ absl::Status Transfers::CopyStaged(Method method, Ends ends,
                        .queue = route.queue,
                        .packing = packing,
                        .depth = tuning_.slices_in_flight};
-  if (!route.is_sync() && !MustComplete(ends.direction, Path::kStaged, route)) {
+  const bool unpacks_now = ends.direction == Direction::kToHost &&
+                           MustComplete(ends.direction, Path::kStaged, route);
+  if (!route.is_sync() && !unpacks_now) {
     // Run ahead of the device, but leave some staging for other queues.
     pipeline.depth =
         std::max(pipeline.depth, staging_.limit() / 4 * 3 / slice_bytes);
@@ -223,6 +228,15 @@ absl::Status Transfers::CopyStaged(Method method, Ends ends,
       RETURN_IF_ERROR(queues_.Mark(pipeline.in_flight.back()));
     }
     RETURN_IF_ERROR(CopySlice(pipeline, slices[i]));
+    // With the pipeline full, the helpers can wake while the device works.
+    if (unpacks_now && i + 1 == std::min(pipeline.depth, slices.count())) {
+      team_.Alert(packing.threads);
+    }
+  }
+  // Unpack each slice while the next arrives. The caller waits for the last.
+  for (; unpacks_now && pipeline.in_flight.size() > 1;
+       pipeline.in_flight.pop_front()) {
+    RETURN_IF_ERROR(queues_.Await(pipeline.in_flight.front()));
   }
   return absl::OkStatus();
 }

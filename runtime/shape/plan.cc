@@ -28,20 +28,28 @@ struct Link {
   Cost flat;
   Cost box;
   Cost kernel;
+  double per_close_row = 0;  // More, for a box with several rows to a page.
 };
 
 constexpr Link kPinned = {.flat = {kCallNanoseconds, 0, 0.02},
                           .box = {kCallNanoseconds + 500, 2, 0.02},
                           .kernel = {kCallNanoseconds + 3500, 0.02, 0.02}};
-constexpr Link kPageable = {.flat = {kCallNanoseconds + 1000, 0, 0.11},
-                            .box = {kCallNanoseconds + 2500, 20, 0.2}};
+// The driver's time for close rows is erratic; these are among the worst seen.
+constexpr Link kFromPageable = {.flat = {kCallNanoseconds + 1000, 0, 0.11},
+                                .box = {kCallNanoseconds + 2500, 15, 0.12},
+                                .per_close_row = 500};
+constexpr Link kToPageable = {.flat = {kCallNanoseconds + 1000, 0, 0.11},
+                              .box = {kCallNanoseconds + 2500, 20, 0.18},
+                              .per_close_row = 500};
 constexpr Link kOnDevice = {.flat = {kCallNanoseconds, 0, 0.0007},
                             .box = {kCallNanoseconds + 3500, 0.2, 0.001},
                             .kernel = {kCallNanoseconds + 3500, 0.012, 0.0007}};
 
+constexpr ptrdiff_t kPageBytes = 4096;
+
 // Packing by one thread. A row far from the last one misses the cache.
 constexpr Cost kPackNearRows = {0, 2, 0.08};
-constexpr Cost kPackFarRows = {0, 10, 0.08};
+constexpr Cost kPackFarRows = {0, 10, 0.13};
 constexpr ptrdiff_t kFarStride = 256;
 // More bytes than these come from memory, not from the cache.
 constexpr size_t kCachedBytes = size_t{1} << 20;
@@ -78,7 +86,11 @@ double BoxesTime(const Layout& layout, const Link& link, size_t max_pitch) {
   const Boxes boxes = SplitIntoBoxes(layout, max_pitch);
   if (boxes.rows.count == 1) return RowsTime(layout, link);
   const size_t calls = layout.rows() / boxes.rows.count / boxes.planes.count;
-  return link.box.Of(calls, layout.rows(), layout.bytes());
+  Cost cost = link.box;
+  if (std::max(boxes.rows.to_stride, boxes.rows.from_stride) < kPageBytes) {
+    cost.per_step += link.per_close_row;
+  }
+  return cost.Of(calls, layout.rows(), layout.bytes());
 }
 
 // A kernel's accesses are as wide as the alignment allows, up to 16 bytes.
@@ -113,13 +125,14 @@ double EstimateNanoseconds(Strategy strategy, const Layout& layout,
   if (conditions.direction == Direction::kWithinDevice) {
     return DeviceTime(strategy.method, layout, kOnDevice, conditions);
   }
+  const bool is_upload = conditions.direction == Direction::kToDevice;
   if (strategy.path == Path::kDirect) {
+    const Link& pageable = is_upload ? kFromPageable : kToPageable;
     return DeviceTime(strategy.method, layout,
-                      conditions.host_is_pinned ? kPinned : kPageable,
+                      conditions.host_is_pinned ? kPinned : pageable,
                       conditions);
   }
-  const Side host_side =
-      conditions.direction == Direction::kToDevice ? Side::kFrom : Side::kTo;
+  const Side host_side = is_upload ? Side::kFrom : Side::kTo;
   const double host =
       PackingNanoseconds(layout, host_side) / conditions.threads;
   const double device = DeviceTime(strategy.method, PackedOn(host_side, layout),
