@@ -117,8 +117,11 @@ Conditions Transfers::ConditionsOf(Ends ends, const Layout& layout,
   conditions.host_is_pinned = device_.IsPinned(HostSpan(ends, layout));
   conditions.threads = PlanPacking(layout, ends.direction).threads;
   // The driver blocks on ordinary memory, which would stall the other queues.
+  // But it downloads faster than one core that unpacks afterwards.
+  const bool unpacks_alone =
+      ends.direction == Direction::kToHost && team_.size() == 1;
   conditions.may_go_direct =
-      conditions.host_is_pinned || route.is_sync() ||
+      conditions.host_is_pinned || route.is_sync() || unpacks_alone ||
       MustComplete(ends.direction, Path::kStaged, route) ||
       queues_.IsShared(route.queue);
   return conditions;

@@ -81,6 +81,7 @@ TEST_F(TransferTest, ADownloadOfExposedMemoryNeedsOnlyTheStream) {
 }
 
 TEST_F(TransferTest, CopiesOnASharedQueueNeedOnlyTheStream) {
+  Launch(kFirst, DeviceCopyOf("."), "K");  // An unused queue has no stream.
   Stream& stream = *static_cast<Stream*>(*queues_.ShareStream(kFirst));
   for (const size_t size : kSizes) {
     const DeviceAddress first = DeviceCopyOf(Pattern(size));
@@ -130,6 +131,17 @@ TEST_F(TransferTest, PinsLittleAtFirstAndNeverMoreThanTheLimit) {
     }
     EXPECT_LE(device_.pinned_bytes, limit);
   }
+}
+
+TEST_F(TransferTest, OneCoreLeavesABulkDownloadToTheDriver) {
+  Restart({.copy_threads = 1});
+  const DeviceAddress block = DeviceCopyOf(Pattern(4 * kMiB));
+  std::string host(4 * kMiB, '?');
+  Download(host.data(), block, 8, kOnFirst);
+  Download(host.data(), block + 1, host.size() - 1, kOnFirst);
+  Must(queues_.Wait(kFirst));
+  EXPECT_TRUE(host == Pattern(4 * kMiB).substr(1) + '?');
+  EXPECT_EQ(counts_.copies(), 2);
 }
 
 TEST_F(TransferTest, GoesOnWithoutPinnedMemory) {

@@ -21,7 +21,7 @@ struct CopyTuning {
   // the device moves another. Small slices cost driver calls, and large ones
   // time to fill the pipeline; the geometric mean of the copy's size and
   // `smallest_slice` balances the two.
-  size_t smallest_slice = size_t{128} << 10;
+  size_t smallest_slice = size_t{256} << 10;
   size_t largest_slice = size_t{8} << 20;
   size_t largest_slice_per_thread = size_t{1} << 20;  // To fit its cache.
   size_t slices_in_flight = 6;

@@ -50,7 +50,11 @@ constexpr ptrdiff_t kPageBytes = 4096;
 // Packing by one thread. A row far from the last one misses the cache.
 constexpr Cost kPackNearRows = {0, 2, 0.08};
 constexpr Cost kPackFarRows = {0, 10, 0.13};
+constexpr Cost kPackAliasedRows = {0, 10, 0.18};
 constexpr ptrdiff_t kFarStride = 256;
+// Rows a multiple of this apart compete for a few sets of the cache and the
+// TLB.
+constexpr ptrdiff_t kAliasingStride = 32 << 10;
 // More bytes than these come from memory, not from the cache.
 constexpr size_t kCachedBytes = size_t{1} << 20;
 constexpr double kUncachedSlowdown = 1.3;
@@ -173,14 +177,17 @@ Strategy ChooseStrategy(const Layout& layout, const Conditions& conditions) {
 }
 
 double PackingNanoseconds(const Layout& layout, Side host_side) {
-  bool is_far = false;
+  Cost cost = kPackNearRows;
   if (!layout.dimensions.empty()) {
     const Dimension& d = layout.dimensions.front();
-    is_far = std::abs(host_side == Side::kTo ? d.to_stride : d.from_stride) >=
-             kFarStride;
+    const ptrdiff_t stride =
+        host_side == Side::kTo ? d.to_stride : d.from_stride;
+    if (std::abs(stride) >= kFarStride) {
+      cost = stride % kAliasingStride == 0 ? kPackAliasedRows : kPackFarRows;
+    }
   }
   const size_t bytes = layout.bytes();
-  return (is_far ? kPackFarRows : kPackNearRows).Of(0, layout.rows(), bytes) *
+  return cost.Of(0, layout.rows(), bytes) *
          (bytes > kCachedBytes ? kUncachedSlowdown : 1);
 }
 

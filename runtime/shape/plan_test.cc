@@ -66,6 +66,13 @@ TEST(PlanTest, OneCoreLeavesBulkCopiesToTheDriver) {
   }
 }
 
+TEST(PlanTest, AFewLongRowsThatAliasAreLeftToTheDriver) {
+  for (const Conditions& conditions : {kUpload, kDownload}) {
+    EXPECT_EQ(ChooseStrategy(Rows(200, 2048, 1 << 19), conditions),
+              (Strategy{Path::kDirect, Method::kBoxes}));
+  }
+}
+
 TEST(PlanTest, AGapIsNeverUploaded) {
   EXPECT_FALSE(IsPossible({Path::kStaged, Method::kWide}, kUpload));
   EXPECT_FALSE(IsPossible({Path::kStaged, Method::kWide}, kWithin));
