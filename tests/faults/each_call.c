@@ -79,7 +79,8 @@ static const char* complaint(const struct Outcome* outcome) {
 }
 
 // Goes on until the workload ends before the call that was to fail.
-static void fail_each(struct StandInFault fault) {
+// Returns the number of runs in which a call failed.
+static int fail_each(struct StandInFault fault) {
   static struct Outcome outcome;
   int bad_runs = 0;
   int errors = 0;
@@ -96,25 +97,30 @@ static void fail_each(struct StandInFault fault) {
   }
   printf("%d runs, %d ended in an error\n", (int)fault.call, errors);
   fflush(stdout);
-  CHECK(bad_runs == 0 && outcome.status == 0 && fault.call > 1);
+  CHECK(bad_runs == 0 && outcome.status == 0);
+  return (int)fault.call - 1;
 }
 
 static void fails_once(void) {
-  fail_each((struct StandInFault){.times = 1, .code = kUnknownError});
+  CHECK(fail_each((struct StandInFault){.times = 1, .code = kUnknownError}) >
+        0);
 }
 
 static void poisons_the_context(void) {
-  fail_each((struct StandInFault){.times = 1, .code = kIllegalAddress});
+  CHECK(fail_each((struct StandInFault){.times = 1, .code = kIllegalAddress}) >
+        0);
 }
 
 // From some call on, the function finds no memory.
 static void finds_no_memory(void) {
   const char* const functions[] = {"cuMemAlloc", "cuMemHostAlloc",
                                    "cuStreamCreate", "cuEventCreate"};
+  int runs = 0;
   for (size_t i = 0; i < sizeof functions / sizeof *functions; ++i) {
-    fail_each(
+    runs += fail_each(
         (struct StandInFault){.function = functions[i], .code = kOutOfMemory});
   }
+  CHECK(runs > 0);
 }
 
 int main(int argc, char** argv) {

@@ -9,8 +9,8 @@
 static int result;
 
 static void launch_faulty_kernel(int queue) {
-  char* const block = acc_malloc(1);
-  char* const wild = block + ((size_t)1 << 36);
+  int* const block = acc_malloc(sizeof(int));
+  int* const wild = block + ((size_t)1 << 36);
   acc_create(&result, sizeof result);
 #pragma acc parallel num_gangs(1) deviceptr(wild) present(result) async(queue)
   result = *wild;
