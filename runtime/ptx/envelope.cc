@@ -107,14 +107,31 @@ $libacc_start:
 }
 )";
 
-// Each thread fences its writes before it counts itself out, so the thread
-// that is last of all has every write of the kernel behind it.
+// Both of these leave %p false in one thread, which has all of the block's
+// writes behind it. Counting is slower, but can't pair up with a barrier of the
+// kernel's own.
+constexpr std::string_view kElectByBarrier = R"(
+bar.warp.sync 0xffffffff;
+barrier.sync.aligned 0;
+mov.u32 %a,%tid.x;
+mov.u32 %b,%tid.y;
+or.b32 %a,%a,%b;
+mov.u32 %b,%tid.z;
+or.b32 %a,%a,%b;
+setp.ne.u32 %p,%a,0;)";
+constexpr std::string_view kElectByCounting = R"(
+membar.cta;
+atom.shared.add.u32 %a,[%libacc_running],-1;
+setp.ne.u32 %p,%a,1;)";
+
+// Fences are cumulative, so a report comes after every write that it covers.
 constexpr std::string_view kEpilogue = R"(
 $libacc_epilogue:
 {
 .reg .pred %p;
 .reg .u32 %a;
 .reg .u32 %b;
+.reg .u32 %cell;
 .reg .u64 %mailbox;
 .reg .u64 %scratch;
 .reg .u64 %from;
@@ -124,27 +141,28 @@ $libacc_epilogue:
 ld.param.u64 %mailbox,[%libacc_packet+<mailbox>];
 setp.eq.u64 %p,%mailbox,0;
 @%p bra $libacc_end;
-membar.cta;
-atom.shared.add.u32 %a,[%libacc_running],-1;
-setp.ne.u32 %p,%a,1;
+<elect>
 @%p bra $libacc_end;
 
-// The last thread of its block.
+// One thread, for its whole block.
 ld.param.u64 %scratch,[%libacc_packet+<scratch>];
+ld.param.u32 %a,[%libacc_packet+<reports>];
 mov.u32 %b,%nctaid.x;
-setp.eq.u32 %p,%b,1;
-@%p bra $libacc_last;
+mov.u32 %cell,%ctaid.x;
+setp.eq.u32 %p,%a,%b;
+@%p bra $libacc_report;
 membar.gl;
-atom.add.u32 %a,[%scratch+<finished>],1;
-add.u32 %a,%a,1;
+sub.u32 %b,%b,1;
+atom.inc.u32 %a,[%scratch+<finished>],%b;
 setp.ne.u32 %p,%a,%b;
 @%p bra $libacc_end;
+mov.u32 %cell,0;
 
-// The last thread of all.
-$libacc_last:
-st.volatile.u32 [%scratch+<claimed>],0;
-st.volatile.u32 [%scratch+<filled>],0;
-st.volatile.u32 [%scratch+<finished>],0;
+$libacc_report:
+ld.param.u32 %b,[%libacc_packet+<fill_words>];
+setp.ne.u32 %p,%b,0;
+@%p st.volatile.u32 [%scratch+<claimed>],0;
+@%p st.volatile.u32 [%scratch+<filled>],0;
 membar.sys;
 ld.param.u32 %a,[%libacc_packet+<shared_words>];
 ld.param.u32 %b,[%libacc_packet+<result_words>];
@@ -169,7 +187,8 @@ add.u64 %to,%to,16;
 sub.u32 %b,%b,1;
 bra $libacc_deliver;
 $libacc_delivered:
-st.volatile.u64 [%mailbox+<done>],<delivered>;
+mad.wide.u32 %to,%cell,4,%mailbox;
+st.volatile.u32 [%to+<done>],1;
 $libacc_end:
 ret;
 }
@@ -181,6 +200,7 @@ std::string FillIn(std::string_view code, PacketLayout layout) {
       code, {{"<shared_words>", number(offsetof(PacketHeader, shared_words))},
              {"<fill_words>", number(offsetof(PacketHeader, fill_words))},
              {"<result_words>", number(offsetof(PacketHeader, result_words))},
+             {"<reports>", number(offsetof(PacketHeader, reports))},
              {"<scratch>", number(offsetof(PacketHeader, scratch))},
              {"<mailbox>", number(offsetof(PacketHeader, mailbox))},
              {"<mask>", number(PacketLayout::kMaskOffset)},
@@ -211,6 +231,10 @@ std::string PacketParameter(PacketLayout layout) {
 
 std::string Prologue(PacketLayout layout) { return FillIn(kPrologue, layout); }
 
-std::string Epilogue(PacketLayout layout) { return FillIn(kEpilogue, layout); }
+std::string Epilogue(PacketLayout layout, const Effects& effects) {
+  const std::string_view elect =
+      effects.uses_block ? kElectByCounting : kElectByBarrier;
+  return FillIn(absl::StrReplaceAll(kEpilogue, {{"<elect>", elect}}), layout);
+}
 
 }  // namespace libacc::ptx

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/ptx/effects.h"
 #include "runtime/ptx/packet.h"
 
 namespace libacc::ptx {
@@ -21,7 +22,7 @@ inline constexpr std::string_view kEpilogueLabel = "$libacc_epilogue";
 std::string ScratchDefinition();
 std::string PacketParameter(PacketLayout layout);
 std::string Prologue(PacketLayout layout);
-std::string Epilogue(PacketLayout layout);
+std::string Epilogue(PacketLayout layout, const Effects& effects);
 
 }  // namespace libacc::ptx
 

@@ -18,7 +18,9 @@ struct PacketHeader {
   uint32_t shared_words = 0;  // 0: the first parameter points at the arguments.
   uint32_t fill_words = 0;    // To put in the scratch block before any use.
   uint32_t result_words = 0;  // To move from there to the mailbox at the end.
-  uint32_t unused = 0;
+  // 1: the last block reports. Or the number of blocks: each reports, which is
+  // quicker, but leaves none of them knowing that the results are final.
+  uint32_t reports = 0;
   uint64_t scratch = 0;
   uint64_t mailbox = 0;  // 0: the kernel reports nothing.
 };
@@ -47,14 +49,15 @@ struct Scratch {
   alignas(128) uint64_t words[kWords];
 };
 
-// Each cell arrives whole, in no order, with kDelivered set. So no fence, which
+// Each cell arrives whole, in no order, and is then not 0. So no fence, which
 // would cost a trip over the bus, is needed between the results and `done`.
 struct alignas(64) Mailbox {
   static constexpr size_t kMaxResultWords = 15;
+  static constexpr size_t kMaxReports = 132;
   static constexpr uint64_t kDelivered = uint64_t{1} << 32;
 
-  uint64_t done;
   uint64_t halves[2 * kMaxResultWords];
+  uint32_t done[kMaxReports];
 };
 
 // A rewritten image has this array of Scratch, all zeros at first.

@@ -50,6 +50,11 @@ bool OnlyLoadsBlock(absl::Span<const Statement> kernel) {
   });
 }
 
+bool HasFrame(absl::Span<const Statement> kernel) {
+  return std::ranges::any_of(kernel,
+                             [](const Statement& s) { return s.Is(".local"); });
+}
+
 // Conditional branches backward, but for those that retry a swap.
 int CountLoops(absl::Span<const Statement> kernel) {
   Names labels;
@@ -67,6 +72,7 @@ class KernelRewriter {
   KernelRewriter(absl::Span<const Statement> kernel, const Effects& effects,
                  std::vector<Edit>& edits)
       : kernel_(kernel),
+        effects_(effects),
         pointers_(kernel),
         slicer_(kernel, pointers_),
         edits_(edits) {
@@ -77,6 +83,10 @@ class KernelRewriter {
     facts_.has_gang_loop =
         slicer_.has_gang_loop() && !effects.callee_reads_gang;
     if (facts_.has_gang_loop) facts_.useful_gangs = slicer_.UsefulGangs();
+    // Each further gang might have a firstprivate array to copy.
+    if (facts_.has_gang_loop && !effects.calls && !HasFrame(kernel)) {
+      facts_.reach = slicer_.Reach(KernelFacts::kMostGangs);
+    }
     facts_.long_iterations = effects.calls || CountLoops(kernel) > 1;
   }
 
@@ -85,7 +95,8 @@ class KernelRewriter {
     edits_.push_back({body.substr(0, 0),
                       absl::StrCat(Prologue(facts_.packet), declarations_)});
     if (reports()) {
-      edits_.push_back({body.substr(body.size()), Epilogue(facts_.packet)});
+      edits_.push_back(
+          {body.substr(body.size()), Epilogue(facts_.packet, effects_)});
     }
     return std::move(facts_);
   }
@@ -137,6 +148,7 @@ class KernelRewriter {
   }
 
   const absl::Span<const Statement> kernel_;
+  const Effects effects_;
   const PointerAnalysis pointers_;
   const Slicer slicer_;
   std::vector<Edit>& edits_;

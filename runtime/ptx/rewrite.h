@@ -28,6 +28,8 @@ enum class Ending {
 
 // What a launch needs to know about a rewritten kernel.
 struct KernelFacts {
+  static constexpr int kMostGangs = 1 << 17;
+
   PacketLayout packet;
   Places written;
   Ending ending = Ending::kMayGoUnnoticed;
@@ -36,7 +38,11 @@ struct KernelFacts {
 
   // False if all gangs may be doing the same thing, for all that is known.
   bool has_gang_loop = false;
+  // The most gangs that could have work. An estimate.
   std::optional<Formula> useful_gangs;
+  // A bound on what the gang loops round their lengths up to, with kMostGangs.
+  // Exact, provided that the kernel writes none of the arguments that it loads.
+  std::optional<Formula> reach;
   // Whether an iteration of the gang loop seems to loop or call in its turn.
   bool long_iterations = false;
   Contention contention = Contention::kNone;

@@ -39,7 +39,9 @@ void Fuzz(std::string_view input) {
   };
   for (const auto& [name, facts] : image.kernels) {
     Require(facts.packet.capacity <= PacketLayout::kMaxCapacity);
-    if (facts.useful_gangs) facts.useful_gangs->Evaluate({0, 1, 32, load});
+    for (const auto& formula : {facts.useful_gangs, facts.reach}) {
+      if (formula) formula->Evaluate({0, 1, 32, load});
+    }
   }
 }
 

@@ -191,6 +191,23 @@ TEST(UsefulGangs, AreUnknownIfTheLengthHasTwoSources) {
   EXPECT_FALSE(Sum("%nctaid.x", "4").kernels.at("sum").has_gang_loop);
 }
 
+TEST(Reach, IsTheLengthAndAShareForEachGang) {
+  const auto load = [](uint64_t, size_t) {
+    return std::optional<uint64_t>(1000);
+  };
+  EXPECT_EQ(Sum().kernels.at("sum").reach->Evaluate({0, 1, 32, load}),
+            1031 + 32 * KernelFacts::kMostGangs);
+}
+
+TEST(Reach, IsUnknownIfTheLengthPassesThroughTheFrame) {
+  const KernelFacts facts =
+      Sum("ld.u32 %n,[%cell];",
+          "ld.u32 %m,[%cell]; st.u32 [%frame],%m; ld.u32 %n,[%frame];")
+          .kernels.at("sum");
+  EXPECT_TRUE(facts.useful_gangs.has_value());
+  EXPECT_FALSE(facts.reach.has_value());
+}
+
 TEST(Rewrite, RaisesOnlyAnOldTarget) {
   EXPECT_THAT(Sum().objects[0], HasSubstr(".target sm_60"));
   EXPECT_THAT(Sum("sm_30", "sm_80").objects[0], HasSubstr(".target sm_80"));

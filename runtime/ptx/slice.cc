@@ -36,7 +36,7 @@ bool IsFrameCell(std::string_view operand) {
 bool IsBroadcast(absl::Span<const Statement> kernel, size_t index,
                  const PointerAnalysis& pointers) {
   const Statement& s = kernel[index];
-  return s.Is("shfl.sync.idx") ||
+  return (s.Is("shfl.sync.idx") && s.operand(0) == s.operand(1)) ||
          (s.Is("mov.b64") && s.operand(1).starts_with('{') && index > 0 &&
           kernel[index - 1].Is("shfl.sync.idx")) ||
          (s.Is("ld") && pointers.IsBroadcast(s.operand(1)));
@@ -65,14 +65,19 @@ class FormulaBuilder {
 
   Term Result(const Statement& s) {
     const std::string_view type = s.type();
-    if (!s.guard.empty()) return std::nullopt;
+    if (!s.guard.empty() || s.operand(0).starts_with('{') || s.Has("sat"))
+      return std::nullopt;
     if (s.opcode == "vadd.u32.u32.u32.add") return Accumulate("add", s);
     if (s.opcode == "vsub.u32.u32.u32.add") return Accumulate("sub", s);
     if (!IsInteger(type)) return std::nullopt;
     if (s.Is("mov") || s.Is("st")) return Operand(s.operand(1));
-    if (s.Is("cvta")) return Constant(0);
+    if (s.Is("cvta")) return Guess(Constant(0));
     if (s.Is("ld")) return Load(s);
-    if (s.Is("cvt")) return Convert(type, Operand(s.operand(1)));
+    if (s.Is("cvt")) {
+      const std::string_view to = s.opcode.substr(0, s.opcode.rfind('.'));
+      return Convert(to.substr(to.rfind('.') + 1),
+                     Convert(type, Operand(s.operand(1))));
+    }
     if (s.Is("neg")) {
       return Apply(Operation::kSubtract, type, Constant(0),
                    Operand(s.operand(1)));
@@ -95,14 +100,27 @@ class FormulaBuilder {
 
   Term Apply(Operation operation, std::string_view type, Term left, Term right,
              int64_t constant = 0) {
-    if (!left || !right) return std::nullopt;
+    if (!left || !right || !IsInteger(type)) return std::nullopt;
     return Append({operation, static_cast<uint8_t>(BitsOf(type)),
                    type[0] == 's', *left, *right, constant});
   }
 
+  // Of an input of `s`.
+  Term Magnitude(const Statement& s, size_t operand) {
+    const Term value = Convert(s.type(), Operand(s.operand(operand)));
+    const Term negated = Apply(Operation::kSubtract, "s64", Constant(0), value);
+    return Apply(Operation::kMax, "s64", value, negated);
+  }
+
+  bool has_guessed() const { return has_guessed_; }
   Formula Finish() && { return std::move(formula_); }
 
  private:
+  Term Guess(Term term) {
+    has_guessed_ = true;
+    return term;
+  }
+
   Term Trace(std::string_view operand) {
     if (const auto constant = ParseInteger(operand)) return Constant(*constant);
     if (operand == "%nctaid.x") return Constant(1);
@@ -118,7 +136,7 @@ class FormulaBuilder {
     if (!address) return std::nullopt;
     if (address->base == kBlockParameter) return Append({Operation::kBlock});
     if (address->base == kFrame) {
-      return Convert(load.type(), Operand(load.operand(1)));
+      return Guess(Convert(load.type(), Operand(load.operand(1))));
     }
     const Term base = Operand(address->base);
     return Apply(Operation::kLoad, load.type(), base, base, address->offset);
@@ -154,6 +172,7 @@ class FormulaBuilder {
   const Slicer::Definitions& definitions_;
   absl::flat_hash_map<std::string_view, Term> terms_;
   int depth_ = 0;
+  bool has_guessed_ = false;
   Formula formula_;
 };
 
@@ -164,9 +183,12 @@ Slicer::Slicer(absl::Span<const Statement> kernel,
   for (size_t i = 0; i < kernel.size(); ++i) {
     const Statement& s = kernel[i];
     if (s.operands.size() < 2 || IsBroadcast(kernel, i, pointers)) continue;
-    if (!s.Is("st") || IsFrameCell(s.operand(0))) {
-      definitions_[s.operand(0)].push_back(&s);
+    if (s.Is("st")) {
+      if (IsFrameCell(s.operand(0))) definitions_[s.operand(0)].push_back(&s);
+      continue;
     }
+    for (std::string_view name : NamesIn(s.operand(0)))
+      definitions_[name].push_back(&s);
   }
   for (const Statement& s : kernel) {
     if (s.Is("div") && IsInteger(s.type()) && IsMultipleOfGangs(s.operand(2))) {
@@ -200,6 +222,24 @@ std::optional<Formula> Slicer::UsefulGangs() const {
         builder.Apply(Operation::kMax, "s64", most, builder.Result(*division));
   }
   if (!most || divisions_.empty()) return std::nullopt;
+  return std::move(builder).Finish();
+}
+
+std::optional<Formula> Slicer::Reach(int gangs) const {
+  FormulaBuilder builder(definitions_);
+  FormulaBuilder::Term most = builder.Constant(0);
+  for (const Statement* division : divisions_) {
+    if (BitsOf(division->type()) < 32) return std::nullopt;
+    const auto share = builder.Magnitude(*division, 2);
+    const auto shares = builder.Apply(Operation::kMultiply, "u64", share,
+                                      builder.Constant(gangs));
+    const auto reach = builder.Apply(Operation::kAdd, "u64", shares,
+                                     builder.Magnitude(*division, 1));
+    // The share itself is there in case that product has wrapped.
+    most = builder.Apply(Operation::kMax, "u64", most, share);
+    most = builder.Apply(Operation::kMax, "u64", most, reach);
+  }
+  if (!most || builder.has_guessed()) return std::nullopt;
   return std::move(builder).Finish();
 }
 

@@ -1,5 +1,4 @@
-// Traces a kernel's values back to constants and to its arguments. The answers
-// choose the geometry, so a wrong one costs speed and nothing else.
+// Traces a kernel's values back to constants and to its arguments.
 
 #ifndef RUNTIME_PTX_SLICE_H_
 #define RUNTIME_PTX_SLICE_H_
@@ -28,8 +27,11 @@ class Slicer {
   // number of gangs. With one gang the quotient is the number of shares, which
   // is the most gangs that could have work.
   bool has_gang_loop() const { return !divisions_.empty(); }
-  // The largest such quotient.
+  // The largest such quotient. It may be wrong: the frame's cells are taken to
+  // change only by name.
   std::optional<Formula> UsefulGangs() const;
+  // The largest length plus a share for each of `gangs`. Makes no such guess.
+  std::optional<Formula> Reach(int gangs) const;
 
   // Whether a memory operand is the same for all threads.
   bool IsUniform(std::string_view address) const;

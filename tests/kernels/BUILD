@@ -8,46 +8,43 @@ GPUS = [
     "gpu",
 ]
 
-PROGRAMS = {
-    "arguments": ("arguments.c", {}),
-    "atomics": ("atomics.c", {}),
-    "dummies": ("dummies.f90", {}),
-    "gangs": ("gangs.c", {}),
-    "printing": (
-        "printing.c",
-        {"expect_output": ["".join([
-            "device %d\nhost 4950\nserial %d\nhost again\n" % (round, round)
-            for round in range(2)
-        ])]},
-    ),
-    "reductions": ("reductions.c", {}),
+SOURCES = {
+    "arguments": "arguments.c",
+    "atomics": "atomics.c",
+    "dummies": "dummies.f90",
+    "gangs": "gangs.c",
+    "printing": "printing.c",
+    "reductions": "reductions.c",
+    "visibility": "visibility.c",
 }
 
-[
-    (
-        acc_program(
-            name = name + level,
-            srcs = [
-                source,
-                "require.h",
-            ],
-            copts = ["-" + level[1:]],
-            linkopts = ["-" + level[1:]],
-        ),
-        acc_program_test(
-            name = name + level + "_test",
-            devices = GPUS,
-            program = name + level,
-            ways = ["linked"],
-            **options
-        ),
-    )
-    for name, (source, options) in PROGRAMS.items()
-    for level in [
-        "_O0",
-        "_O2",
-    ]
+LEVELS = [
+    "O0",
+    "O2",
 ]
+
+OUTPUTS = {"printing": ["".join([
+    "device %d\nhost 4950\nserial %d\nhost again\n" % (round, round)
+    for round in range(2)
+])]}
+
+[acc_program(
+    name = "%s_%s" % (name, level),
+    srcs = [
+        source,
+        "require.h",
+    ],
+    copts = ["-" + level],
+    linkopts = ["-" + level],
+) for name, source in SOURCES.items() for level in LEVELS]
+
+[acc_program_test(
+    name = "%s_%s_test" % (name, level),
+    devices = GPUS,
+    expect_output = OUTPUTS.get(name, []),
+    program = "%s_%s" % (name, level),
+    ways = ["linked"],
+) for name in SOURCES for level in LEVELS]
 
 acc_program(
     name = "failing",

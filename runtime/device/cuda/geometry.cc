@@ -12,17 +12,19 @@ namespace {
 // as a whole takes another.
 constexpr int kMaxWideWorkers = 15;
 
-// A few times what fills the GPU evens out gangs that take unequal times.
-constexpr int kWaves = 8;
+// Many small gangs even out the load, and keep those that run at one time close
+// together in memory. But starting one costs about as much as a short
+// iteration.
+constexpr int kShortIterationsPerGang = 8;
 
 // Gangs that update one address at their end do so one after another. So g of
 // them take as long as n / g iterations and g updates, which is least where g
 // is the square root of n times the updates that fit in one iteration's time.
-constexpr double kAtomicsPerIteration = 200;
-constexpr double kTurnsPerIteration = 0.7;
+constexpr double kAtomicsPerIteration = 40;
+constexpr double kTurnsPerIteration = 0.3;
 // Guesses, for when the code doesn't tell.
 constexpr double kLongIteration = 32;
-constexpr int64_t kTypicalUsefulGangs = 1 << 18;
+constexpr int64_t kTypicalShares = 1 << 19;
 
 // A multiprocessor holds two to four times as many warps as blocks.
 constexpr int kMaxGangsPerBlock = 4;
@@ -86,28 +88,38 @@ GangChooser::GangChooser(const ptx::KernelFacts& facts,
   const int most = DefaultGangs(limits);
   for (int divisor = 1; divisor <= most / divisor; ++divisor) {
     if (most % divisor == 0) {
-      choices_.insert(choices_.end(), {divisor, most / divisor});
+      divisors_.insert(divisors_.end(), {divisor, most / divisor});
     }
   }
-  std::ranges::sort(choices_);
+  std::ranges::sort(divisors_);
 }
 
-int GangChooser::Choose(std::optional<int64_t> useful,
-                        int threads_per_gang) const {
-  const int64_t shares = useful.value_or(kTypicalUsefulGangs);
-  const bool contended = contention_ != ptx::Contention::kNone;
-  const int64_t waves = useful && !contended ? kWaves : 1;
-  int64_t gangs =
-      std::min(shares, waves * resident_threads_ / threads_per_gang);
-  if (contended && gangs > 1) {
-    const double updates = contention_ == ptx::Contention::kAtomic
-                               ? kAtomicsPerIteration
-                               : kTurnsPerIteration;
-    const double best = std::sqrt(static_cast<double>(shares) * updates *
-                                  (long_iterations_ ? kLongIteration : 1));
-    gangs = std::min(gangs, static_cast<int64_t>(best));
+int64_t GangChooser::Fastest(std::optional<int64_t> useful,
+                             int threads_per_gang) const {
+  const int64_t resident = resident_threads_ / threads_per_gang;
+  if (contention_ == ptx::Contention::kNone) {
+    if (!useful) return divisors_.back();
+    if (long_iterations_) return *useful;
+    return std::min(*useful,
+                    std::max(resident, *useful / kShortIterationsPerGang));
   }
-  return *std::lower_bound(choices_.begin(), choices_.end() - 1, gangs);
+  const int64_t shares = std::max<int64_t>(1, useful.value_or(kTypicalShares));
+  const double updates = contention_ == ptx::Contention::kAtomic
+                             ? kAtomicsPerIteration
+                             : kTurnsPerIteration;
+  const double best = std::sqrt(static_cast<double>(shares) * updates *
+                                (long_iterations_ ? kLongIteration : 1));
+  return std::min({shares, resident, static_cast<int64_t>(best)});
+}
+
+int GangChooser::Choose(std::optional<int64_t> useful, int threads_per_gang,
+                        absl::FunctionRef<bool()> has_room) const {
+  const int64_t gangs = std::min<int64_t>(Fastest(useful, threads_per_gang),
+                                          ptx::KernelFacts::kMostGangs);
+  if (gangs > divisors_.back() && has_room()) {
+    return static_cast<int>(RoundUp(gangs, kMaxGangsPerBlock));
+  }
+  return *std::lower_bound(divisors_.begin(), divisors_.end() - 1, gangs);
 }
 
 int GangsPerBlock(Geometry geometry, const KernelLimits& limits) {

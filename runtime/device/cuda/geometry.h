@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "runtime/device/module.h"
 #include "runtime/ptx/rewrite.h"
@@ -34,21 +35,26 @@ absl::StatusOr<Geometry> CompleteGeometry(Geometry geometry,
 
 // Chooses the number of gangs for a kernel with a gang loop.
 //
-// The choice always divides libgomp's. A gang loop rounds its length up to a
-// multiple of the gangs, in its own integer type; so it then rounds up no
-// further than under libgomp, and can't overflow unless it would there.
+// A gang loop rounds its length up to a multiple of the gangs, in its own
+// integer type. With a divisor of libgomp's choice it rounds up no further than
+// under libgomp, and so can't overflow unless it would there. Any other number
+// needs proof that there is room.
 class GangChooser {
  public:
   GangChooser(const ptx::KernelFacts& facts, const KernelLimits& limits);
 
   // `useful` is the most gangs that could have work, if that is known.
-  int Choose(std::optional<int64_t> useful, int threads_per_gang) const;
+  // `has_room` says whether KernelFacts::kMostGangs is sure not to overflow.
+  int Choose(std::optional<int64_t> useful, int threads_per_gang,
+             absl::FunctionRef<bool()> has_room) const;
 
  private:
+  int64_t Fastest(std::optional<int64_t> useful, int threads_per_gang) const;
+
   const ptx::Contention contention_;
   const bool long_iterations_;
   const int resident_threads_;
-  std::vector<int> choices_;  // Ascending.
+  std::vector<int> divisors_;  // Ascending.
 };
 
 // How many gangs of a packable kernel share a block. It divides the gangs.

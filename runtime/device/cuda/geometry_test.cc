@@ -12,7 +12,9 @@ constexpr KernelLimits kH100 = {132, 1024, 264, 1024};
 constexpr int kLibgompGangs = 16896;
 
 int Gangs(ptx::Contention contention, std::optional<int64_t> useful) {
-  return GangChooser({.contention = contention}, kH100).Choose(useful, 32);
+  return GangChooser({.contention = contention}, kH100).Choose(useful, 32, [] {
+    return false;
+  });
 }
 
 std::string Refusal(Geometry geometry) {
@@ -49,7 +51,14 @@ TEST(GangChooser, UsesFewerWhereTheyContend) {
             Gangs(ptx::Contention::kAtomic, useful));
 }
 
-TEST(GangChooser, AlwaysDividesLibgompsChoice) {
+TEST(GangChooser, GoesBeyondLibgompsChoiceWhereThereIsRoom) {
+  const GangChooser chooser({.long_iterations = true}, kH100);
+  const auto yes = [] { return true; };
+  EXPECT_EQ(chooser.Choose(30001, 32, yes), 30004);
+  EXPECT_EQ(chooser.Choose(INT64_MAX, 32, yes), ptx::KernelFacts::kMostGangs);
+}
+
+TEST(GangChooser, OtherwiseDividesLibgompsChoice) {
   for (const auto contention :
        {ptx::Contention::kNone, ptx::Contention::kAtomic,
         ptx::Contention::kTakingTurns}) {

@@ -13,6 +13,18 @@ namespace {
 
 constexpr size_t kLogSize = 8192;
 
+// Rewritten kernels take longer to compile; a few threads make up for that.
+absl::Status Compile(const Driver& driver, CUlinkState state,
+                     const std::string& object) {
+  // CU_JIT_SPLIT_COMPILE, which older headers lack and older drivers refuse.
+  auto option = static_cast<CUjit_option>(34);
+  void* threads = reinterpret_cast<void*>(4);
+  const int options = driver.version >= 13000 ? 1 : 0;
+  return CUDA_CALL(driver, cuLinkAddData, state, CU_JIT_INPUT_PTX,
+                   const_cast<char*>(object.c_str()), object.size() + 1,
+                   nullptr, options, &option, &threads);
+}
+
 absl::StatusOr<CUmodule> Link(const Driver& driver,
                               absl::Span<const std::string> objects,
                               char* log) {
@@ -25,9 +37,7 @@ absl::StatusOr<CUmodule> Link(const Driver& driver,
   const absl::Cleanup destroy = [&] { driver.cuLinkDestroy(state); };
 
   for (const std::string& object : objects) {
-    RETURN_IF_ERROR(CUDA_CALL(driver, cuLinkAddData, state, CU_JIT_INPUT_PTX,
-                              const_cast<char*>(object.c_str()),
-                              object.size() + 1, nullptr, 0, nullptr, nullptr));
+    RETURN_IF_ERROR(Compile(driver, state, object));
   }
   void* binary = nullptr;
   size_t size = 0;

@@ -17,8 +17,21 @@ constexpr std::chrono::microseconds kPatience{100};
 // With more blocks than this, counting them out costs what polling saves.
 constexpr int kMaxPolledBlocks = 1024;
 
+// Half of what an int holds: a gang adds its share to where it starts.
+constexpr int64_t kSafeReach = 1 << 30;
+
 CUstream Handle(Stream& stream) {
   return static_cast<CUstream>(stream.native());
+}
+
+std::optional<int64_t> Evaluate(const std::optional<ptx::Formula>& formula,
+                                Geometry geometry, const Arguments& arguments) {
+  if (!formula) return std::nullopt;
+  const auto load = [&](uint64_t address, size_t bytes) {
+    return LoadArgument(arguments, address, bytes);
+  };
+  return formula->Evaluate(
+      {kNominalBlock, geometry.workers, geometry.vector_length, load});
 }
 
 class PlainKernel : public Kernel {
@@ -88,9 +101,10 @@ class RewrittenKernel : public PlainKernel {
     const Geometry given = Given(requested);
     ASSIGN_OR_RETURN(Geometry geometry, CompleteGeometry(given, limits_));
     if (given.gangs == 0 && facts_.has_gang_loop) {
-      geometry.gangs =
-          gang_chooser_.Choose(UsefulGangs(geometry, arguments),
-                               geometry.workers * geometry.vector_length);
+      geometry.gangs = gang_chooser_.Choose(
+          Evaluate(facts_.useful_gangs, geometry, arguments),
+          geometry.workers * geometry.vector_length,
+          [&] { return HasRoom(geometry, arguments); });
     }
     return geometry;
   }
@@ -127,14 +141,11 @@ class RewrittenKernel : public PlainKernel {
   }
 
  private:
-  std::optional<int64_t> UsefulGangs(Geometry geometry,
-                                     const Arguments& arguments) const {
-    if (!facts_.useful_gangs) return std::nullopt;
-    const auto load = [&](uint64_t address, size_t bytes) {
-      return LoadArgument(arguments, address, bytes);
-    };
-    return facts_.useful_gangs->Evaluate(
-        {kNominalBlock, geometry.workers, geometry.vector_length, load});
+  bool HasRoom(Geometry geometry, const Arguments& arguments) const {
+    const auto reach = Evaluate(facts_.reach, geometry, arguments);
+    const bool only_reads_arguments =
+        Plan(arguments, Completion::kQueued).has_value();
+    return only_reads_arguments && reach && *reach >= 0 && *reach < kSafeReach;
   }
 
   int Packing(Geometry geometry) const {
@@ -164,7 +175,8 @@ class RewrittenKernel : public PlainKernel {
     Station& station = lease.station;
     Packet packet;
     const auto first_values = plan.Write(station.scratch(), packet);
-    station.Prepare(first_values, packet.header);
+    station.Prepare(first_values, geometry.gangs / Packing(geometry),
+                    packet.header);
     RETURN_IF_ERROR(Submit(stream, geometry, Packing(geometry), {}, &packet));
 
     if (facts_.ending != ptx::Ending::kReported ||

@@ -144,6 +144,15 @@ TEST_F(CudaModuleTest, SizesComeFromTheImageThenTheRequestThenTheSettings) {
   EXPECT_EQ(*kernel_->ChooseGeometry({}, Add(1)), (Geometry{7, 1, 32}));
 }
 
+TEST_F(CudaModuleTest, TakesMoreGangsThanLibgompOnlyFarFromOverflow) {
+  text_ =
+      absl::StrReplaceAll(text_, {{"atom.cas.b64", "selp.u64"},
+                                  {"[%address],%expected,%desired", "0,1,%p"}});
+  ASSERT_TRUE(Load().ok());
+  EXPECT_GT(kernel_->ChooseGeometry({}, Add(1 << 29))->gangs, 256);
+  EXPECT_EQ(kernel_->ChooseGeometry({}, Add(1 << 30))->gangs, 256);
+}
+
 TEST_F(CudaModuleTest, WithoutFastPathsTheGangsAreLibgomps) {
   settings_.fast_paths = false;
   ASSERT_TRUE(Load().ok());

@@ -38,7 +38,7 @@ class PacketPlan {
   size_t scratch_words() const { return scratch_words_; }
   size_t result_words() const { return result_words_; }
 
-  // Writes all but the header's `fill_words` and `mailbox`, which it clears.
+  // Writes all but the header's fields for a Station, which it clears.
   // Returns the scratch block's first values, inside `packet`.
   absl::Span<const uint64_t> Write(DeviceAddress scratch, Packet& packet) const;
 

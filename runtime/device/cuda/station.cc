@@ -10,20 +10,25 @@
 namespace libacc {
 namespace {
 
-uint64_t Read(uint64_t& cell) {
+template <typename Cell>
+Cell Read(Cell& cell) {
   return std::atomic_ref(cell).load(std::memory_order_acquire);
 }
 
-bool IsDelivered(uint64_t& cell) {
-  return Read(cell) & ptx::Mailbox::kDelivered;
+template <typename Cell>
+bool AreDelivered(Cell* cells, size_t count) {
+  return std::all_of(cells, cells + count, Read<Cell>);
 }
 
 }  // namespace
 
-void Station::Prepare(absl::Span<const uint64_t> first_values,
+void Station::Prepare(absl::Span<const uint64_t> first_values, size_t blocks,
                       ptx::PacketHeader& header) {
   result_words_ = header.result_words;
-  mailbox_->done = 0;
+  const bool each_reports =
+      first_values.empty() && blocks <= ptx::Mailbox::kMaxReports;
+  reports_ = header.reports = each_reports ? blocks : 1;
+  std::fill_n(mailbox_->done, reports_, 0);
   std::fill_n(mailbox_->halves, 2 * result_words_, 0);
   header.mailbox = mailbox_on_device_.value();
   if (first_values.empty()) return;
@@ -34,9 +39,8 @@ void Station::Prepare(absl::Span<const uint64_t> first_values,
 }
 
 bool Station::HasReport() const {
-  return IsDelivered(mailbox_->done) &&
-         std::all_of(mailbox_->halves, mailbox_->halves + 2 * result_words_,
-                     IsDelivered);
+  return AreDelivered(mailbox_->done, reports_) &&
+         AreDelivered(mailbox_->halves, 2 * result_words_);
 }
 
 bool Station::AwaitReport(std::chrono::nanoseconds patience) const {

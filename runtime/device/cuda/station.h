@@ -31,7 +31,7 @@ class Station {
   // Empties the mailbox and completes `header`. If the scratch block holds
   // `first_values` already, as after a reduction from the same start, the
   // kernel is not asked to fill it.
-  void Prepare(absl::Span<const uint64_t> first_values,
+  void Prepare(absl::Span<const uint64_t> first_values, size_t blocks,
                ptx::PacketHeader& header);
 
   // Whether the report has come, waiting up to `patience`.
@@ -49,6 +49,7 @@ class Station {
   ptx::Mailbox* mailbox_ = nullptr;
   DeviceAddress mailbox_on_device_;
   size_t result_words_ = 0;
+  size_t reports_ = 0;
   // The first words of the scratch block, as far as they are known.
   absl::InlinedVector<uint64_t, ptx::Mailbox::kMaxResultWords> held_;
 };
