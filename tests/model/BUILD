@@ -1,0 +1,86 @@
+# Random programs run on libacc and on a reference model; docs/reliability.md
+# says how.
+
+load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
+
+acc_program(
+    name = "model",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]) + ["kernels.c"],
+    libacc_headers = True,
+    source_copts = {
+        source: [
+            "-std=c++20",
+            "-fno-openacc",
+            "-g1",
+            # The loops over bytes are worth vectorising; the rest is not hot.
+            "-O3" if source == "memory.cc" else "-O1",
+        ]
+        for source in glob(["*.cc"])
+    },
+    visibility = ["//tests/threads:__pkg__"],
+)
+
+acc_program_test(
+    name = "emulated_test",
+    size = "medium",
+    args = ["--operations=300000"],
+    devices = ["emulated"],
+    program = "model",
+)
+
+# The stand-in interprets kernels, so its arrays stay small.
+acc_program_test(
+    name = "stand_in_test",
+    size = "medium",
+    args = [
+        "--operations=20000",
+        "--seed=1000000",
+        "--largest-array=100000",
+    ],
+    devices = ["stand_in"],
+    program = "model",
+)
+
+acc_program_test(
+    name = "gpu_test",
+    size = "medium",
+    args = ["--operations=200000"],
+    devices = ["gpu"],
+    program = "model",
+    tags = ["exclusive_gpu"],
+)
+
+# From pinned memory, copies take other paths.
+acc_program_test(
+    name = "pinned_test",
+    size = "medium",
+    args = [
+        "--operations=15000",
+        "--seed=2000000",
+        "--largest-array=100000",
+        "--pinned",
+    ],
+    devices = [
+        "stand_in",
+        "gpu",
+    ],
+    fast_paths = ["on"],
+    program = "model",
+)
+
+acc_program(
+    name = "findings",
+    srcs = [
+        "findings.c",
+        "//tests/programs:check.h",
+    ],
+    libacc_headers = True,
+)
+
+acc_program_test(
+    name = "findings_test",
+    program = "findings",
+)

@@ -1,0 +1,19 @@
+// What another library, such as MPI or cuBLAS, does behind libacc's back.
+
+#ifndef TESTS_MODEL_FOREIGN_H_
+#define TESTS_MODEL_FOREIGN_H_
+
+#include <cstddef>
+
+namespace libacc::model {
+
+// Either side may be device memory.
+void ForeignCopy(void* to, const void* from, size_t size);
+// `stream` is from acc_get_cuda_stream.
+void ForeignWait(void* stream);
+// Does nothing on the emulated device.
+void PinHostMemory(void* memory, size_t size);
+
+}  // namespace libacc::model
+
+#endif  // TESTS_MODEL_FOREIGN_H_

@@ -1,0 +1,299 @@
+// Runs random programs on libacc and on the model, and shrinks the first that
+// shows a difference.
+//
+// Programs run in child processes, since a fault may end or hang them. The
+// parent never starts the runtime.
+
+#include <fcntl.h>
+#include <openacc.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "tests/model/foreign.h"
+#include "tests/model/generator.h"
+#include "tests/model/model.h"
+#include "tests/model/performer.h"
+#include "tests/model/program.h"
+
+namespace libacc::model {
+namespace {
+
+constexpr unsigned kSecondsUntilHang = 120;
+constexpr time_t kSecondsForShrinking = 30;
+// A run of this length has had the time to try every kind of operation.
+constexpr size_t kLongRun = 100'000;
+constexpr size_t kMostThreads = 64;
+
+constexpr char kUsage[] = R"(Options, where N is a positive number:
+  --operations=N     How many to run; 100000 by default
+  --seed=N           That of the first program; 1 by default
+  --largest-array=N  A limit in bytes
+  --pinned           With CUDA, pin the programs' host memory
+  --threads=N        Up to 64, spread over the devices; each runs its own programs
+)";
+
+struct Options {
+  size_t operations = 100'000;
+  size_t first_seed = 1;
+  size_t largest_array = SIZE_MAX;
+  size_t threads = 1;
+  bool pinned = false;
+};
+
+// What a child tells its parent.
+struct Progress {
+  std::atomic<size_t> programs;
+  std::atomic<size_t> operations;
+  std::array<std::atomic<size_t>, kKindCount> by_kind;
+  std::array<uint64_t, kMostThreads> seeds;  // What each thread is running.
+};
+
+void* Map(size_t size, int sharing) {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                      sharing | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) std::abort();
+  return memory;
+}
+
+bool SucceedsInChild(const std::function<void()>& body) {
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  if (child == 0) {
+    body();
+    std::exit(0);
+  }
+  int status = 0;
+  if (child < 0 || waitpid(child, &status, 0) != child) std::abort();
+  return status == 0;
+}
+
+class Tester {
+ public:
+  explicit Tester(const Options& options) : options_(options) {}
+
+  bool Run() {
+    if (SucceedsInChild([&] { RunThreads(); })) return ReportSuccess();
+    std::printf("Failed after %zu operations.\n", progress_.operations.load());
+    for (size_t thread = 0; thread < options_.threads; ++thread) {
+      Program program = Generate(progress_.seeds[thread]);
+      const bool fails_alone = FailsQuietly(program);
+      std::printf("Seed %zu was running; alone it %s.\n",
+                  progress_.seeds[thread],
+                  fails_alone ? "fails too" : "passes");
+      if (!fails_alone) continue;
+      PrintShrunk(std::move(program));
+      break;
+    }
+    return false;
+  }
+
+ private:
+  using Watcher = std::function<void(const Operation&)>;
+
+  void PrintShrunk(Program program) const {
+    Shrink(program);
+    std::printf(
+        "It shrinks to this; the numbers are offsets into the arena.\n");
+    SucceedsInChild([&] {
+      Replay(program, [](const Operation& operation) {
+        std::printf("  %s\n", Describe(operation).c_str());
+        std::fflush(stdout);
+      });
+    });
+  }
+
+  uint8_t* Arena(size_t thread) const {
+    return arenas_ + thread * kLargestArena;
+  }
+  Model NewModel(size_t size, size_t thread = 0) const {
+    return {reinterpret_cast<uintptr_t>(Arena(thread)), size};
+  }
+
+  void Pin(size_t thread) const {
+    if (options_.pinned) PinHostMemory(Arena(thread), kLargestArena);
+  }
+
+  void RunThreads() {
+    std::vector<std::jthread> threads;
+    for (size_t thread = 1; thread < options_.threads; ++thread) {
+      threads.emplace_back([this, thread] { RunSeeds(thread); });
+    }
+    RunSeeds(0);
+  }
+
+  // The runtime keeps its pools and gates from one program to the next.
+  void RunSeeds(size_t thread) {
+    const acc_device_t type = acc_get_device_type();
+    if (thread != 0)
+      acc_set_device_num(int(thread) % acc_get_num_devices(type), type);
+    Pin(thread);
+    while (progress_.operations < options_.operations) {
+      alarm(kSecondsUntilHang);
+      progress_.seeds[thread] = options_.first_seed + progress_.programs++;
+      Generator generator(progress_.seeds[thread], options_.largest_array);
+      Model model = NewModel(generator.arena_size(), thread);
+      Performer performer(Arena(thread), model);
+      for (size_t i = 0; i < generator.length(); ++i) {
+        const Operation operation = generator.Next(model);
+        performer.Perform(operation);
+        ++progress_.operations;
+        ++progress_.by_kind[size_t(operation.kind)];
+      }
+      CleanUp(model, performer, [](const Operation&) {});
+    }
+  }
+
+  static void CleanUp(Model& model, Performer& performer,
+                      const Watcher& watch) {
+    while (const std::optional<Operation> operation = model.NextCleanUp()) {
+      watch(*operation);
+      if (!model.Accept(*operation)) {
+        std::fprintf(stderr, "the model refuses its own clean-up\n");
+        std::abort();
+      }
+      performer.Perform(*operation);
+    }
+  }
+
+  Program Generate(uint64_t seed) const {
+    Generator generator(seed, options_.largest_array);
+    Program program = {generator.arena_size()};
+    Model model = NewModel(program.arena_size);
+    while (program.operations.size() < generator.length()) {
+      program.operations.push_back(generator.Next(model));
+    }
+    return program;
+  }
+
+  void Replay(const Program& program, const Watcher& watch) const {
+    alarm(kSecondsForShrinking);
+    Pin(0);
+    Model model = NewModel(program.arena_size);
+    Performer performer(Arena(0), model);
+    for (const Operation& operation : program.operations) {
+      if (!model.Accept(operation)) continue;
+      watch(operation);
+      performer.Perform(operation);
+    }
+    CleanUp(model, performer, watch);
+  }
+
+  bool FailsQuietly(const Program& program) const {
+    return !SucceedsInChild([&] {
+      dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+      Replay(program, [](const Operation&) {});
+    });
+  }
+
+  // Drops operations, then clauses and queues, for as long as it still fails.
+  void Shrink(Program& program) const {
+    const time_t deadline = time(nullptr) + kSecondsForShrinking;
+    bool has_shrunk = true;
+    const auto attempt = [&](const std::function<void(Program&)>& simplify) {
+      Program simpler = program;
+      simplify(simpler);
+      if (time(nullptr) > deadline || !FailsQuietly(simpler)) return false;
+      program = std::move(simpler);
+      return has_shrunk = true;
+    };
+    const auto& operations = program.operations;
+    while (std::exchange(has_shrunk, false)) {
+      for (size_t run = operations.size() / 2 + 1; run > 0; run /= 2) {
+        for (size_t end = operations.size(); end >= run; end -= run) {
+          attempt([&](Program& p) {
+            p.operations.erase(p.operations.begin() + (end - run),
+                               p.operations.begin() + end);
+          });
+        }
+      }
+      for (size_t i = 0; i < operations.size(); ++i) {
+        if (operations[i].queue != kSync) {
+          attempt([&](Program& p) { p.operations[i].queue = kSync; });
+        }
+        if (operations[i].kind > Kind::kUpdate) continue;
+        for (size_t j = operations[i].clauses.size();
+             j-- > 0 && operations[i].clauses.size() > 1;) {
+          attempt([&](Program& p) {
+            p.operations[i].clauses.erase(p.operations[i].clauses.begin() + j);
+          });
+        }
+      }
+    }
+  }
+
+  bool ReportSuccess() const {
+    bool is_complete = true;
+    for (size_t kind = 0; kind < kKindCount; ++kind) {
+      std::printf("%10zu %s\n", progress_.by_kind[kind].load(),
+                  Name(Kind(kind)));
+      if (progress_.by_kind[kind] == 0) is_complete = false;
+    }
+    if (!is_complete && progress_.operations >= kLongRun) {
+      std::printf("The generator left out a kind of operation.\n");
+      return false;
+    }
+    std::printf("No difference in %zu operations of %zu programs.\n",
+                progress_.operations.load(), progress_.programs.load());
+    return true;
+  }
+
+  const Options options_;
+  uint8_t* const arenas_ =
+      static_cast<uint8_t*>(Map(options_.threads * kLargestArena, MAP_PRIVATE));
+  Progress& progress_ = *new (Map(sizeof(Progress), MAP_SHARED)) Progress();
+};
+
+std::optional<Options> ParseOptions(int argc, char** argv) {
+  Options options;
+  const std::pair<std::string_view, size_t*> flags[] = {
+      {"--operations=", &options.operations},
+      {"--seed=", &options.first_seed},
+      {"--largest-array=", &options.largest_array},
+      {"--threads=", &options.threads}};
+  for (const std::string_view word : std::span(argv + 1, argv + argc)) {
+    if (word == "--pinned") {
+      options.pinned = true;
+      continue;
+    }
+    const auto* flag = std::ranges::find_if(flags, [&](const auto& known) {
+      return word.starts_with(known.first);
+    });
+    if (flag == std::end(flags)) return std::nullopt;
+    const auto [end, error] = std::from_chars(word.begin() + flag->first.size(),
+                                              word.end(), *flag->second);
+    if (error != std::errc() || end != word.end() || *flag->second == 0)
+      return std::nullopt;
+  }
+  if (options.threads > kMostThreads) return std::nullopt;
+  return options;
+}
+
+}  // namespace
+}  // namespace libacc::model
+
+int main(int argc, char** argv) {
+  const auto options = libacc::model::ParseOptions(argc, argv);
+  if (!options) {
+    std::fputs(libacc::model::kUsage, stderr);
+    return 2;
+  }
+  return libacc::model::Tester(*options).Run() ? 0 : 1;
+}

@@ -1,0 +1,88 @@
+#include "tests/model/memory.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "tests/model/kernels.h"
+
+namespace libacc::model {
+
+Memory::Memory(uintptr_t arena, size_t size)
+    : arena_(arena), host_(size), device_(size, kUndefined) {
+  Run({.effect = Step::kFill, .to = OnHost(0), .size = size}, 0);
+  for (size_t pointer : AllPointers()) SetPointer(pointer, std::nullopt);
+}
+
+std::optional<uint64_t> Memory::Run(const Step& step, uint8_t salt) {
+  Byte* to = step.to ? At(*step.to) : nullptr;
+  const Byte* from = step.from ? At(*step.from) : nullptr;
+  const size_t size = step.size;
+  switch (step.effect) {
+    case Step::kTransfer:
+    case Step::kPatch:
+      std::copy_n(from, size, to);
+      break;
+    case Step::kUndefine:
+      std::fill_n(to, size, kUndefined);
+      break;
+    case Step::kFill:
+      for (size_t i = 0; i < size; ++i) to[i] = FillByte(i, salt);
+      break;
+    case Step::kMix:
+      for (size_t i = 0; i < size; ++i) {
+        to[i] = (from[i] & kUndefined) | MIX_BYTE(from[i], i, salt);
+      }
+      break;
+    case Step::kSum: {
+      uint64_t sum = salt;
+      for (size_t i = 0; i < size; ++i) {
+        if (from[i] & kUndefined) return std::nullopt;
+        sum += from[i];
+      }
+      return sum;
+    }
+    case Step::kRead:
+      break;
+  }
+  return std::nullopt;
+}
+
+void Memory::SetPointer(size_t pointer, std::optional<size_t> target) {
+  const uintptr_t value = target ? arena_ + *target : 0;
+  for (size_t i = 0; i < kPointerSize; ++i) {
+    host_[pointer + i] = uint8_t(value >> 8 * i);
+  }
+}
+
+bool Memory::IsDefinedOnHost(Range range) const {
+  return std::all_of(host_.data() + range.begin, host_.data() + range.end(),
+                     [](Byte byte) { return byte < kUndefined; });
+}
+
+std::optional<size_t> Memory::Target(size_t pointer) const {
+  if (!IsDefinedOnHost(PointerAt(pointer))) return std::nullopt;
+  uintptr_t value = 0;
+  for (size_t i = 0; i < kPointerSize; ++i) {
+    value |= uintptr_t{host_[pointer + i]} << 8 * i;
+  }
+  if (value - arena_ > size()) return std::nullopt;
+  return value - arena_;
+}
+
+std::optional<size_t> Memory::FindDifference(Range range) const {
+  const auto* actual = reinterpret_cast<const uint8_t*>(arena_);
+  const auto differs = [&](size_t at) {
+    return Byte(host_[at] < kUndefined) & Byte(host_[at] != actual[at]);
+  };
+  // With no early exit, the compiler vectorises this loop.
+  Byte any = 0;
+  for (size_t at = range.begin; at < range.end(); ++at) any |= differs(at);
+  if (any == 0) return std::nullopt;
+  size_t at = range.begin;
+  while (differs(at) == 0) ++at;
+  return at;
+}
+
+}  // namespace libacc::model

@@ -1,0 +1,151 @@
+#include "tests/model/program.h"
+
+#include <algorithm>
+#include <iterator>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace libacc::model {
+namespace {
+
+using std::to_string;
+
+std::string Describe(Range range) {
+  return "[" + to_string(range.begin) + ":" + to_string(range.size) + "]";
+}
+
+std::string Describe(const Clause& clause) {
+  constexpr const char* kActions[] = {
+      "copy",   "copyin", "copyout", "create", "present", "no_create",
+      "delete", "attach", "detach",  "self",   "device",  "no_clause"};
+  std::string text = clause.is_implicit ? "implicit " : "";
+  text += kActions[size_t(clause.action)];
+  text += clause.is_member ? "(member " : "(";
+  text += Describe(clause.range);
+  for (const Dimension& dimension : clause.dimensions) {
+    text += ", " + to_string(dimension.count) + " times every " +
+            to_string(dimension.stride);
+  }
+  if (clause.pointer) text += " through " + to_string(*clause.pointer);
+  return text + ")";
+}
+
+}  // namespace
+
+const std::vector<size_t>& AllPointers() {
+  static const std::vector<size_t> pointers = [] {
+    std::vector<size_t> all;
+    for (size_t base = 0; base < kStructs.end(); base += kStructSize) {
+      for (size_t field : kPointerFields) all.push_back(base + field);
+    }
+    for (size_t at = kPointerArray.begin; at < kFirstArray;
+         at += kPointerSize) {
+      all.push_back(at);
+    }
+    return all;
+  }();
+  return pointers;
+}
+
+bool OverlapsPointer(Range range) {
+  return std::any_of(AllPointers().begin(), AllPointers().end(),
+                     [&](size_t at) { return PointerAt(at).Overlaps(range); });
+}
+
+std::vector<Range> Elements(const Clause& clause) {
+  std::vector<Range> elements = {clause.range};
+  for (const Dimension& dimension : clause.dimensions) {
+    std::vector<Range> repeated;
+    for (Range element : elements) {
+      for (size_t i = 0; i < dimension.count; ++i) {
+        repeated.push_back(
+            {element.begin + i * dimension.stride, element.size});
+      }
+    }
+    elements = std::move(repeated);
+  }
+  return elements;
+}
+
+bool IsMemberSection(const Clause& clause) {
+  return clause.pointer && *clause.pointer < kStructs.end() &&
+         clause.action != Action::kAttach && clause.action != Action::kDetach;
+}
+
+bool NamesAllOf(const Operation& operation, Range whole) {
+  return std::any_of(
+      operation.clauses.begin(), operation.clauses.end(),
+      [&](const Clause& clause) { return clause.range.Contains(whole); });
+}
+
+Operation WithPointerMembers(const Operation& operation) {
+  Operation result = operation;
+  const bool is_exit = operation.kind == Kind::kExit;
+  for (const Clause& clause : operation.clauses) {
+    if (operation.interface != Interface::kGcc || !IsMemberSection(clause))
+      continue;
+    if (!is_exit && NamesAllOf(operation, StructAround(*clause.pointer)))
+      continue;
+    result.clauses.push_back(
+        {.action = is_exit ? Action::kDelete : Action::kCopyin,
+         .range = PointerAt(*clause.pointer),
+         .is_member = true,
+         .is_pointer_member = true});
+  }
+  return result;
+}
+
+const char* Name(Kind kind) {
+  constexpr const char* kNames[] = {"enter data",
+                                    "exit data",
+                                    "data {",
+                                    "} end data",
+                                    "update",
+                                    "kernel Mix",
+                                    "kernel Follow",
+                                    "kernel FollowSection",
+                                    "kernel Sum",
+                                    "host fills",
+                                    "host sets pointer",
+                                    "wait",
+                                    "wait all",
+                                    "poll",
+                                    "deviceptr",
+                                    "map_data",
+                                    "unmap_data",
+                                    "memcpy_to_device",
+                                    "memcpy_from_device",
+                                    "memcpy_device",
+                                    "kernel MixDevicePointers",
+                                    "foreign write",
+                                    "foreign read"};
+  static_assert(std::size(kNames) == kKindCount);
+  return kNames[size_t(kind)];
+}
+
+std::string Describe(const Operation& operation) {
+  constexpr const char* kInterfaces[] = {"acc_*", "GOACC_*", "accx_*"};
+  std::string text = Name(operation.kind);
+  for (const Clause& clause : operation.clauses) text += " " + Describe(clause);
+  if (operation.kind == Kind::kSetPointer) {
+    text += " " + to_string(operation.to) + " = " +
+            (operation.size != 0 ? to_string(operation.from) : "null");
+  } else if (operation.size != 0) {
+    text += " to " + Describe(Range{operation.to, operation.size}) + " from " +
+            to_string(operation.from);
+  }
+  for (size_t pointer : operation.path) text += " via " + to_string(pointer);
+  if (operation.finalize) text += " finalize";
+  if (operation.if_present) text += " if_present";
+  if (operation.awaited) text += " wait(" + to_string(*operation.awaited) + ")";
+  if (operation.queue != kSync) {
+    text += " async(" + to_string(operation.queue) + ")";
+  }
+  if (operation.kind <= Kind::kUpdate && operation.kind != Kind::kEndRegion) {
+    text += std::string("  // ") + kInterfaces[size_t(operation.interface)];
+  }
+  return text;
+}
+
+}  // namespace libacc::model

@@ -1,0 +1,43 @@
+load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
+
+acc_program(
+    name = "growth",
+    srcs = ["growth.c"],
+    libacc_headers = True,
+    tags = ["benchmark"],
+)
+
+acc_program(
+    name = "limits",
+    srcs = ["limits.c"],
+    libacc_headers = True,
+)
+
+# A sanitizer's own memory would drown the measurements. Without the pool, a
+# million mappings are a million allocations of the device's.
+[acc_program_test(
+    name = case + "_test",
+    size = "medium",
+    args = [case],
+    devices = [
+        "emulated",
+        "gpu",
+    ],
+    fast_paths = ["on"],
+    program = "limits",
+    tags = ["nosan"],
+) for case in [
+    "launches",
+    "mappings",
+    "pointers",
+    "updates",
+]]
+
+acc_program_test(
+    name = "huge_test",
+    size = "medium",
+    args = ["huge"],
+    devices = ["gpu"],
+    program = "limits",
+    tags = ["exclusive_gpu"],
+)
