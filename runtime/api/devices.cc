@@ -197,14 +197,17 @@ int acc_on_device(int dev_type) {
   return dev_type == acc_device_host || dev_type == acc_device_none;
 }
 
+// These two start no device: they give null until the thread has used one.
 void* acc_get_current_cuda_device() {
   LIBACC_ENTRY_POINT("acc_get_current_cuda_device");
-  return ThreadState::Get().device().device().native_device();
+  DeviceRuntime* const device = ThreadState::Get().bound_device();
+  return device != nullptr ? device->device().native_device() : nullptr;
 }
 
 void* acc_get_current_cuda_context() {
   LIBACC_ENTRY_POINT("acc_get_current_cuda_context");
-  return ThreadState::Get().device().device().native_context();
+  DeviceRuntime* const device = ThreadState::Get().bound_device();
+  return device != nullptr ? device->device().native_context() : nullptr;
 }
 
 }  // extern "C"

@@ -164,7 +164,8 @@ void* acc_get_cuda_stream(int async_arg) {
 int acc_set_cuda_stream(int async_arg, void* stream) {
   LIBACC_ENTRY_POINT("acc_set_cuda_stream");
   const QueueId queue = QueueOf(async_arg);
-  if (queue == QueueId::kSync || Current().id().type != DeviceType::kNvidia) {
+  if (queue == QueueId::kSync || stream == nullptr ||
+      Current().id().type != DeviceType::kNvidia) {
     return 0;
   }
   OrFail(Current().queues().AdoptStream(queue, stream));

@@ -18,6 +18,11 @@ HostAddress DataEnvironment::HostAddressOf(DeviceAddress address) const {
   return mapping != nullptr ? mapping->ToHost(address) : HostAddress();
 }
 
+bool DataEnvironment::IsInWhole(HostRange range) const {
+  const ReadGate::Reader reader(table_.gate());
+  return table_.FindWhole(range) != nullptr;
+}
+
 HostRange DataEnvironment::ExtentAround(HostAddress address) const {
   const ReadGate::Reader reader(table_.gate());
   const Mapping* const mapping = table_.Find(address);

@@ -87,7 +87,7 @@ class DataEnvironment {
   const DeviceServices& services() const { return services_; }
 
   // Where the range starts on the device. Its address must not reach the
-  // program unless it is exposed: see ExposedAddressOf.
+  // program unless it is exposed: see exposure.h.
   Location Locate(HostRange range) const {
     const ReadGate::Reader reader(table_.gate());
     const Mapping* const mapping = table_.Find(range);
@@ -99,6 +99,8 @@ class DataEnvironment {
   HostAddress HostAddressOf(DeviceAddress address) const;
   // The mapping that holds the address; empty if none does.
   HostRange ExtentAround(HostAddress address) const;
+  // Whether the range is present, and not just as a struct member.
+  bool IsInWhole(HostRange range) const;
 
  private:
   friend class Transaction;

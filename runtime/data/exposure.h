@@ -13,16 +13,9 @@ namespace libacc {
 // Exposes the mapping and all that can be reached from it.
 void ExposeReachable(Transaction& transaction, Mapping& mapping);
 
+// The device address to hand to the program; null if the data is absent.
 absl::StatusOr<DeviceAddress> Expose(DataEnvironment& environment,
                                      HostAddress address);
-
-// The device address to hand to the program; null if the data is absent.
-inline absl::StatusOr<DeviceAddress> ExposedAddressOf(
-    DataEnvironment& environment, HostAddress address) {
-  const auto [device, exposure] = environment.Locate({address, 1});
-  if (!device || exposure == Exposure::kExposed) return device;
-  return Expose(environment, address);
-}
 
 }  // namespace libacc
 

@@ -62,6 +62,10 @@ constexpr auto kPlainActions = [] {
   return actions;
 }();
 
+bool MayBeBareDescriptor(const Entry& entry) {
+  return entry.kind == Kind::kTo && IsDescriptorSize(entry.size);
+}
+
 Slot SlotOf(const Entry& entry) {
   switch (entry.kind) {
     case Kind::kZeroLength:
@@ -97,7 +101,7 @@ inline size_t Decoder::DecodePlainData() {
         kPlainActions[static_cast<size_t>(entry.kind)];
     if (!action.has_value()) return i;
     const HostRange range = NamedRange(entry.address.pointer(), entry.size);
-    if (range.empty()) return i;
+    if (range.empty() || MayBeBareDescriptor(entry)) return i;
     DataClause& clause = data_.emplace_back();
     clause.range = range;
     clause.action = *action;
@@ -142,6 +146,10 @@ void Decoder::AddData(size_t index, Action action) {
   const Entry entry = entries_[index];
   const HostRange range = NamedRange(entry.address.pointer(), entry.size);
   if (range.empty() || thread_.IsDeviceArray(range.begin)) return;
+  if (IsBareDescriptor(index)) {
+    cells_.push_back({{.pointer = range, .if_absent = IfAbsent::kIgnore}});
+    return;
+  }
   const bool is_pointer_member =
       entry.kind == Kind::kDescriptor
           ? index < members_end_
@@ -255,7 +263,9 @@ void Decoder::AddStructsBehindPointers() {
         std::ranges::any_of(structs_, [&](const PartialStruct& partial) {
           return partial.named.Contains(pointer);
         });
-    if (base && !has_storage && PresentFrom(pointer.begin).empty()) {
+    // The pointer may be present as a member, without the rest of its struct.
+    if (base && !has_storage &&
+        !thread_.device().environment().IsInWhole(pointer)) {
       AddPartialStruct(base, pointer);
     }
   }
@@ -319,6 +329,16 @@ bool Decoder::IsPointerMember(size_t index) const {
                                 index < members_end_ || LiesInOtherData(index));
   }
   return false;
+}
+
+// `firstprivate` of an allocatable passes only its descriptor, as plain data.
+bool Decoder::IsBareDescriptor(size_t index) const {
+  const Entry entry = entries_[index];
+  return purpose_ == Purpose::kCompute && index >= members_end_ &&
+         MayBeBareDescriptor(entry) &&
+         DescriptorSize(entry.range()) == entry.size &&
+         PresentFrom(entry.address).empty() &&
+         !PresentFrom(LoadPointer(entry.address)).empty();
 }
 
 bool Decoder::LiesInOtherData(size_t index) const {

@@ -46,6 +46,7 @@ class Decoder {
   std::optional<Entry> SectionOf(size_t index) const;
   std::optional<Entry> DescriptorAt(HostAddress address) const;
   bool IsPointerMember(size_t index) const;
+  bool IsBareDescriptor(size_t index) const;
   bool LiesInOtherData(size_t index) const;
   bool IsFinalizing() const;
   // From the address to the end of the mapping that holds it.

@@ -11,6 +11,11 @@
 
 namespace libacc::gcc {
 
+// A header of 40 bytes, and 24 for each dimension.
+constexpr bool IsDescriptorSize(size_t bytes) {
+  return bytes > 40 && bytes <= 40 + 24 * kMaxRank && (bytes - 40) % 24 == 0;
+}
+
 // The size of the descriptor that the bytes start with; 0 if they hold none.
 size_t DescriptorSize(HostRange bytes);
 

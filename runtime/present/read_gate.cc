@@ -1,12 +1,39 @@
 #include "runtime/present/read_gate.h"
 
+#include <linux/membarrier.h>
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <thread>
+#include <utility>
 
 namespace libacc {
 
+namespace {
+
+long Membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0); }
+
+bool CanFenceAllThreads() {
+  const long commands = Membarrier(MEMBARRIER_CMD_QUERY);
+  return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
+}
+
+void FenceAllThreads() {
+  Membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+  Membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+}
+
+}  // namespace
+
 ReadGate::Writer::Writer(ReadGate& gate) : gate_(gate) {
+  const Seat* const sole = gate.sole_writer_.load(std::memory_order_relaxed);
+  if (!std::exchange(gate.has_been_written_, true)) {
+    if (CanFenceAllThreads()) gate.sole_writer_ = &OwnSeat();
+  } else if (sole != nullptr && sole != own_seat) {
+    gate.sole_writer_ = nullptr;
+    FenceAllThreads();
+  }
   gate.writing_.store(true);
   for (const Seat* seat = all_seats.load(); seat != nullptr;
        seat = seat->next) {

@@ -13,6 +13,11 @@ namespace libacc {
 // A reader announces itself and then looks for a writer; a writer announces
 // itself and then waits for the readers. Both sections last nanoseconds. The
 // caller keeps writers apart, and a thread reads through one gate at a time.
+//
+// The announcement needs a fence, which also keeps the processor from
+// overlapping one lookup's cache misses with the next's. As long as a single
+// thread has done all the writing, it reads without one; the second writer ends
+// that privilege with a fence on every processor.
 class ReadGate {
  private:
   // One for each thread that has read. Never freed, but reused.
@@ -25,8 +30,10 @@ class ReadGate {
  public:
   class Reader {
    public:
-    explicit Reader(const ReadGate& gate)
-        : seat_(own_seat != nullptr ? *own_seat : TakeSeat()) {
+    explicit Reader(const ReadGate& gate) : seat_(OwnSeat()) {
+      seat_.reading.store(&gate, std::memory_order_relaxed);
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+      if (gate.sole_writer_.load(std::memory_order_acquire) == &seat_) return;
       seat_.reading.store(&gate);
       if (gate.writing_.load()) [[unlikely]] {
         gate.StandBack(seat_);
@@ -52,6 +59,9 @@ class ReadGate {
   };
 
  private:
+  static Seat& OwnSeat() {
+    return own_seat != nullptr ? *own_seat : TakeSeat();
+  }
   static Seat& TakeSeat();
   static void LeaveSeat(void* seat);
   // Returns with the seat announced and no writer inside.
@@ -61,6 +71,8 @@ class ReadGate {
   static constinit inline LIBACC_HOT_THREAD_LOCAL Seat* own_seat = nullptr;
 
   std::atomic<bool> writing_ = false;
+  bool has_been_written_ = false;
+  std::atomic<const Seat*> sole_writer_ = nullptr;
 };
 
 }  // namespace libacc

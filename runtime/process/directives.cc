@@ -84,10 +84,8 @@ void ComputeOnHost(HostFunction function, void* arguments) {
   function(arguments);
 }
 
-void* DevicePointer(DeviceRuntime& device, const void* data) {
-  if (device.shares_memory()) return const_cast<void*>(data);
-  return OrFail(ExposedAddressOf(device.environment(), HostAddress(data)))
-      .pointer();
+void* ExposePointer(DeviceRuntime& device, const void* data) {
+  return OrFail(Expose(device.environment(), HostAddress(data))).pointer();
 }
 
 void* RequireDevicePointer(DeviceRuntime& device, const char* role,

@@ -34,8 +34,16 @@ void EndRegion(ThreadState& thread);
 // Runs the compiler's host version of a kernel, at once and on host memory.
 void ComputeOnHost(HostFunction function, void* arguments);
 
+void* ExposePointer(DeviceRuntime& device, const void* data);
+
 // The device address for the program; null if the data is absent.
-void* DevicePointer(DeviceRuntime& device, const void* data);
+inline void* DevicePointer(DeviceRuntime& device, const void* data) {
+  if (device.shares_memory()) return const_cast<void*>(data);
+  const auto [address, exposure] =
+      device.environment().Locate({HostAddress(data), 1});
+  if (!address || exposure == Exposure::kExposed) return address.pointer();
+  return ExposePointer(device, data);
+}
 // The same where absent data is an error. `role` names the data in it.
 void* RequireDevicePointer(DeviceRuntime& device, const char* role,
                            HostRange range);

@@ -44,6 +44,7 @@ struct Queue {
   QueueId id = QueueId::kSync;
   std::shared_ptr<Stream> stream;  // Shared with the threads that are using it.
   bool shared = false;
+  bool is_used = false;  // It has had work, or has been given a stream.
   size_t busy_index = kNotBusy;
 
   uint64_t issued = 0;

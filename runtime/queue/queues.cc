@@ -130,7 +130,7 @@ absl::StatusOr<void*> Queues::ShareStream(QueueId queue) {
   // From the second time on, nothing is left for libacc to finish.
   const bool has_host_work = !target->shared && !target->consequences.empty();
   ledger_->Share(*target);
-  void* const native = target->stream->native();
+  void* const native = target->is_used ? target->stream->native() : nullptr;
   lock.unlock();
   if (has_host_work) RETURN_IF_ERROR(Wait(queue));
   RunCompletions();
@@ -149,6 +149,7 @@ absl::Status Queues::AdoptStream(QueueId queue, void* native) {
   RETURN_IF_ERROR(ledger_->FlushBatch(*target));
   // A queue that is given its own stream back must not destroy it.
   if (target->stream->native() != native) target->stream.swap(stream);
+  target->is_used = true;
   ledger_->Share(*target);
   return absl::OkStatus();
 }
@@ -205,6 +206,7 @@ absl::Status Queues::MakeRoom(const Queue& queue, Lock& lock) {
 
 absl::Status Queues::Conclude(Queue& queue, Effect effect, Lock lock) {
   Account(effect);
+  queue.is_used = true;
   const bool must_wait =
       queue.shared && queue.last_staged_download > queue.passed;
   lock.unlock();

@@ -90,7 +90,9 @@ class Queues {
 
   // From now on the program may submit to the stream and synchronize it without
   // libacc, so nothing on this queue is deferred, and a download that needs a
-  // completion step is awaited at once. Null if not CUDA.
+  // completion step is awaited at once. Null if not CUDA. As under libgomp, a
+  // queue that has never been used gives null too: the default stream, which is
+  // ordered with it.
   absl::StatusOr<void*> ShareStream(QueueId queue);
   absl::Status AdoptStream(QueueId queue, void* native);
   bool IsShared(QueueId queue);
