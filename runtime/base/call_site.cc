@@ -10,11 +10,15 @@ namespace libacc {
 const Caller* InternCaller(std::string_view name, std::string_view file,
                            int line) {
   using Key = std::tuple<int, std::string, std::string>;
+  using View = std::tuple<int, std::string_view, std::string_view>;
+  struct Less : std::less<View> {
+    using is_transparent [[maybe_unused]] = void;
+  };
   static constinit std::mutex mutex;
-  static auto* const callers = new std::map<Key, Caller, std::less<>>;
+  static auto* const callers = new std::map<Key, Caller, Less>;
 
   const std::lock_guard lock(mutex);
-  auto it = callers->find(std::tuple(line, name, file));
+  auto it = callers->find(View(line, name, file));
   if (it == callers->end()) {
     it = callers->emplace(Key(line, name, file), Caller{}).first;
     const auto& [kept_line, kept_name, kept_file] = it->first;

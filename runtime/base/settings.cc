@@ -19,8 +19,9 @@ constexpr std::string_view kPrefix = "LIBACC_";
 // Read by the build, the compiler wrappers, accrun and the tests, from which a
 // program inherits them.
 bool IsForTools(std::string_view name) {
-  constexpr std::string_view kNames[] = {
-      "LIBACC_CC", "LIBACC_CXX", "LIBACC_DEPS", "LIBACC_FC", "LIBACC_PREFIX"};
+  constexpr std::string_view kNames[] = {"LIBACC_ABSL", "LIBACC_CC",
+                                         "LIBACC_CXX",  "LIBACC_DEPS",
+                                         "LIBACC_FC",   "LIBACC_PREFIX"};
   return std::ranges::find(kNames, name) != std::end(kNames) ||
          absl::StartsWith(name, "LIBACC_TEST_");
 }

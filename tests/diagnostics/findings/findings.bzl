@@ -3,7 +3,13 @@
 load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
 
 def finding(name, expect, tags = []):
-    """The checker must fail NAME.c with the output `expect`, and find nothing once it is fixed."""
+    """Requires that the checker fails a program, and finds nothing once it is fixed.
+
+    Args:
+      name: the program's source, without `.c`.
+      expect: regular expressions for the report on the faulty program.
+      tags: for both tests.
+    """
     acc_program(name = name, srcs = [name + ".c"])
     common = {
         "env": {"LIBACC_CHECK": "pedantic"},
