@@ -26,6 +26,7 @@ acc_program(
     fast_paths = ["on"],
     program = "limits",
     tags = ["nosan"],
+    ways = ["linked"],  # The checker's memory would drown the measurements.
 ) for case in [
     "launches",
     "mappings",
