@@ -3,6 +3,7 @@
 ! the host as they would for MPI. Standard OpenACC, so one binary runs on any
 ! runtime. Usage: stencil [EDGE STEPS]
 module tiling
+  use openacc
   implicit none
 
   ! n by n cells and a halo. Tiles lie in a ring along the first index; the
@@ -48,7 +49,10 @@ contains
     t%edges(:, 2) = after
     t%u(:, 0) = t%u(:, n)
     t%u(:, n + 1) = t%u(:, 1)
-    !$acc update device(t%edges, t%u(:, 0), t%u(:, n + 1))
+    ! As directives, these would spoil the device's pointers under libgomp 12.
+    call acc_update_device(t%edges)
+    call acc_update_device(t%u(:, 0))
+    call acc_update_device(t%u(:, n + 1))
     !$acc parallel loop present(t)
     do j = 1, n
       t%u(0, j) = t%edges(j, 1)

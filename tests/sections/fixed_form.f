@@ -1,5 +1,7 @@
 C     Directives in fixed form, in a program that is typed implicitly.
+      USE OPENACC
       DIMENSION M(4,4), N(4,4)
+      COMPLEX, ALLOCATABLE :: Z(:)
       COMMON /STATE/ LEVEL
       M = 1
       N = 1
@@ -20,4 +22,12 @@ C$ACC WAIT
       I = 0
       INCLUDE 'fetch_row.fi'
       IF (SUM(N) .NE. 4 .OR. SUM(N(3,:)) .NE. 4) STOP 3
+      Z = [(1,2), (3,4)]
+C$ACC ENTER DATA COPYIN(Z)
+      Z = 0
+      GO TO 20
+      STOP 4
+  2 0 CALL ACC_UPDATE_SELF(
+     !  Z % IM)
+      IF (ANY(ABS(Z - [(0,2), (0,4)]) .GT. 0)) STOP 5
       END

@@ -62,6 +62,7 @@ program free_form
   call clauses
   call waits
   call components
+  call components_of_allocatables
   call objects
 
 contains
@@ -168,6 +169,29 @@ contains
     if (any(z /= [(0, 2), (0, 0), (0, 2), (0, 0)])) error stop __LINE__
     if (any(words /= ['....', '.bc.', '.bc.'])) error stop __LINE__
     !$acc exit data delete(grid, z, words)
+  end subroutine
+
+  ! gfortran 12 by itself would move `grid` when it passes one of these.
+  subroutine components_of_allocatables
+    type record
+      integer :: a = 0, b = 0, c = 0, d = 0
+      character(4) :: label = '....'
+    end type
+    type(record), allocatable :: grid(:)
+    allocate(grid(0:2), source=record(1, 2, 3, 4, 'abcd'))
+    !$acc enter data copyin(grid)
+    grid(:) = record()
+    !$acc update self(grid%b)
+    !$acc update self(grid%label(2:3))
+    if (any(grid%b /= 2) .or. any(grid%label /= '.bc.')) error stop __LINE__
+    if (size(grid) == 3) &
+      call acc_update_self(grid%c); call acc_update_self_async(async_arg=1, &
+      ! Keywords, and a comment.
+      data_arg=grid%label)
+    call acc_wait(1)
+    if (any(grid%c /= 3) .or. any(grid%label /= 'abcd')) error stop __LINE__
+    if (any(grid%a /= 0) .or. any(grid%d /= 0)) error stop __LINE__
+    !$acc exit data delete(grid)
   end subroutine
 
   subroutine objects

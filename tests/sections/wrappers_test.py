@@ -150,8 +150,13 @@ class CommandLines(WrapperTest):
     def test_commands_that_link_nothing(self) -> None:
         self.assertIn("gcc version", self.call("acc-gcc", "-v"))
         self.assertIn("no input files", self.call("acc-gcc", fails=True))
-        self.assertIn("No such file", self.call("acc-gfortran", "-c", "absent.f90", fails=True))
-        self.assertEqual(self.call("acc-gcc", self.write("a.h", "int f(void);\n")), "")
+        self.assertIn("absent.f90", self.call("acc-gfortran", "-c", "absent.f90", fails=True))
+
+    def test_a_precompiled_header(self) -> None:
+        header = self.write("a.h", "#define NAME run\n" + C_PROGRAM.replace("main", "NAME"))
+        self.assertEqual(self.call("acc-gcc", header), "")
+        source = self.write("a.c", "int main(void) { return NAME(); }\n")
+        self.build_and_run("acc-gcc", "-include", header, source)
 
     def test_own_options(self) -> None:
         self.assertIn("LIBACC_FC", self.call("acc-gfortran", "--help"))

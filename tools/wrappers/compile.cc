@@ -27,8 +27,10 @@ absl::StatusOr<int> CompileC(const CommandLine& command, Language language,
 
   if (const int exit_code = preprocessed.Replay()) return exit_code;
   return Become(
-      command.Without({"-M*", "-finput-charset=*", "-fdirectives-only"})
-          .WithInput("-")
+      command
+          .Without({"-M*", "-finput-charset=*", "-fdirectives-only"})
+          // For a precompiled header, GCC refuses the name "-".
+          .WithInput("/proc/self/fd/0")
           // Comments and macros, now gone, are what silences these warnings.
           .ToWords({}, {"-fpreprocessed", "-Wno-implicit-fallthrough",
                         "-Wno-tautological-compare"}),

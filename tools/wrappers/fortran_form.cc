@@ -33,6 +33,8 @@ bool StartsFixedComment(std::string_view line) {
 
 bool IsCommentOrMarker(std::string_view line, const SourceForm& form) {
   const std::string_view text = SkipBlanks(line);
+  // In column 6 of fixed form, `!` continues a line.
+  if (form.fixed && line.starts_with("     !")) return false;
   return text.empty() || text.starts_with('!') || line.starts_with('#') ||
          (form.fixed && StartsFixedComment(line));
 }
@@ -56,24 +58,36 @@ std::optional<std::string_view> AfterSentinel(std::string_view line,
   return line;
 }
 
-// Joins the lines of a directive. A literal may go on from one to the next.
+size_t LabelWidth(std::string_view fixed_line) {
+  return std::min({fixed_line.find('\t'), fixed_line.size(), kFixedMargin - 1});
+}
+
+// The same for a line of code: in fixed form, what follows the label field.
+std::optional<std::string_view> AfterLabel(std::string_view line,
+                                           const SourceForm& form) {
+  if (IsCommentOrMarker(Columns(line, 0, form), form)) return std::nullopt;
+  return form.fixed ? line.substr(LabelWidth(line)) : line;
+}
+
+// Joins continuation lines. A literal may go on from one to the next.
 class Joiner {
  public:
   explicit Joiner(const SourceForm& form) : form_(form) {}
 
-  // `rest` follows the sentinel. Returns false if the line can't come next.
+  // `rest` follows the sentinel or label. Returns false if the line can't come
+  // next.
   bool Add(std::string_view rest, size_t index) {
     if (!(form_.fixed ? AddFixed(rest) : AddFree(rest))) return false;
-    directive_.lines.push_back(index);
+    joined_.lines.push_back(index);
     return true;
   }
 
   bool may_continue() const { return form_.fixed || must_continue_; }
   bool must_continue() const { return must_continue_; }
-  const DirectiveText& directive() const { return directive_; }
+  const JoinedLine& joined() const { return joined_; }
 
  private:
-  bool at_start() const { return directive_.lines.empty(); }
+  bool at_start() const { return joined_.lines.empty(); }
 
   bool AddFixed(std::string_view rest) {
     // After a tab, a digit stands for the mark in column 6.
@@ -87,13 +101,10 @@ class Joiner {
   }
 
   bool AddFree(std::string_view rest) {
-    if (at_start()) {
-      if (rest.find_first_of(kBlanks) != 0) return false;
-    } else if (std::string_view marked = SkipBlanks(rest);
-               Consume(marked, "&")) {
+    if (std::string_view marked = SkipBlanks(rest); Consume(marked, "&")) {
       rest = marked;
     }
-    std::string& text = directive_.text;
+    std::string& text = joined_.text;
     const size_t old_size = text.size();
     Append(rest);
     const size_t last = text.find_last_not_of(kBlanks);
@@ -114,32 +125,51 @@ class Joiner {
       } else if (form_.fixed && absl::ascii_isblank(c)) {
         continue;
       }
-      directive_.text += c;
+      joined_.text += c;
     }
   }
 
   const SourceForm& form_;
-  DirectiveText directive_;
+  JoinedLine joined_;
   char open_quote_ = 0;
   bool must_continue_ = false;
 };
 
-}  // namespace
-
-std::optional<DirectiveText> ReadDirective(
-    std::span<const std::string_view> lines, const SourceForm& form) {
+// `body_of` is AfterSentinel or AfterLabel.
+std::optional<JoinedLine> Join(std::span<const std::string_view> lines,
+                               const SourceForm& form, auto body_of) {
   Joiner joiner(form);
-  const std::optional<std::string_view> first = AfterSentinel(lines[0], form);
-  if (!first || !joiner.Add(*first, 0)) return std::nullopt;
-  for (size_t i = 1; i < lines.size() && joiner.may_continue(); ++i) {
-    const std::optional<std::string_view> rest = AfterSentinel(lines[i], form);
-    if (rest ? !joiner.Add(*rest, i)
-             : !IsCommentOrMarker(Columns(lines[i], 0, form), form)) {
-      break;
-    }
+  for (size_t i = 0; i < lines.size() && (i == 0 || joiner.may_continue());
+       ++i) {
+    const auto body = body_of(lines[i], form);
+    if (body && joiner.Add(*body, i)) continue;
+    if (i == 0) return std::nullopt;
+    if (body || !IsCommentOrMarker(Columns(lines[i], 0, form), form)) break;
   }
   if (joiner.must_continue()) return std::nullopt;
-  return joiner.directive();
+  return joiner.joined();
+}
+
+}  // namespace
+
+std::optional<JoinedLine> ReadDirective(std::span<const std::string_view> lines,
+                                        const SourceForm& form) {
+  const std::optional<std::string_view> rest = AfterSentinel(lines[0], form);
+  if (!rest || (!form.fixed && rest->find_first_of(kBlanks) != 0)) {
+    return std::nullopt;
+  }
+  return Join(lines, form, AfterSentinel);
+}
+
+std::optional<JoinedLine> ReadStatements(
+    std::span<const std::string_view> lines, const SourceForm& form) {
+  std::optional<JoinedLine> joined = Join(lines, form, AfterLabel);
+  if (joined && form.fixed) {
+    std::string label(lines[0].substr(0, LabelWidth(lines[0])));
+    std::erase(label, ' ');
+    joined->text.insert(0, label);
+  }
+  return joined;
 }
 
 std::optional<std::string> IncludedName(std::string_view line,
@@ -169,6 +199,14 @@ std::string WriteStatement(std::string_view statement, const Position& position,
                            const SourceForm& form) {
   const bool is_directive = Consume(statement, "!$acc ");
   const std::string margin(is_directive ? kSentinel : "     ");
+  statement = SkipBlanks(statement);
+  std::string first_margin = margin;
+  if (form.fixed && !is_directive) {
+    const size_t digits = std::min({statement.find_first_not_of("0123456789"),
+                                    statement.size(), margin.size()});
+    first_margin.replace(0, digits, statement.substr(0, digits));
+    statement.remove_prefix(digits);
+  }
   // Fixed form pads a short line, even inside a literal, so each is filled.
   constexpr size_t kFreeWidth = 64;
   const size_t width = !form.fixed ? kFreeWidth
@@ -178,7 +216,8 @@ std::string WriteStatement(std::string_view statement, const Position& position,
   std::string lines;
   for (size_t at = 0; at < statement.size(); at += width) {
     const bool more = at + width < statement.size();
-    absl::StrAppend(&lines, position.Marker(), margin, at == 0 ? " " : "&",
+    absl::StrAppend(&lines, position.Marker(),
+                    at == 0 ? first_margin + " " : margin + "&",
                     std::string(statement.substr(at, width)),
                     more && !form.fixed ? "&\n" : "\n");
   }

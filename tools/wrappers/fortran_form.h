@@ -19,24 +19,29 @@ struct SourceForm {
   bool openmp = false;            // Lines that start with `!$ ` are code.
 };
 
-struct DirectiveText {
-  // What follows `!$acc`, joined and without comments; in fixed form, without
-  // blanks too.
+// A directive, or a line of statements, with its continuation lines.
+struct JoinedLine {
+  // Without `!$acc` or comments. In fixed form also without blanks, and after
+  // a label.
   std::string text;
   // The indices of its lines. Comments and markers may lie between them.
   std::vector<size_t> lines;
 };
 
 // The OpenACC directive that starts at `lines[0]`, if a complete one does.
-std::optional<DirectiveText> ReadDirective(
+std::optional<JoinedLine> ReadDirective(std::span<const std::string_view> lines,
+                                        const SourceForm& form);
+
+// The statements that start at `lines[0]`, if complete ones do.
+std::optional<JoinedLine> ReadStatements(
     std::span<const std::string_view> lines, const SourceForm& form);
 
 // The file that `line` includes, if it is an INCLUDE line.
 std::optional<std::string> IncludedName(std::string_view line,
                                         const SourceForm& form);
 
-// Breaks a statement, or a directive that starts with `!$acc `, into lines and
-// marks each with `position`.
+// Breaks a statement, perhaps labelled, or a directive that starts with `!$acc
+// `, into lines and marks each with `position`.
 std::string WriteStatement(std::string_view statement, const Position& position,
                            const SourceForm& form);
 

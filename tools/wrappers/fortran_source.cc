@@ -24,7 +24,7 @@ std::vector<std::string_view> SplitLines(std::string_view text) {
   return lines;
 }
 
-std::optional<std::string> ClausesOf(const DirectiveText& directive) {
+std::optional<std::string> ClausesOf(const JoinedLine& directive) {
   constexpr char kName[] = "update";
   const auto text = absl::StripLeadingAsciiWhitespace(directive.text);
   if (!absl::StartsWithIgnoreCase(text, kName)) return std::nullopt;
@@ -69,7 +69,14 @@ class FortranSource::Reader {
     if (const auto directive = ReadDirective(lines, source_.form_)) {
       if (const auto clauses = ClausesOf(*directive)) {
         lines = lines.first(directive->lines.back() + 1);
-        RETURN_IF_ERROR(AddUpdate(*clauses, directive->lines, lines, position));
+        RETURN_IF_ERROR(AddUpdate(*clauses, *directive, lines, position));
+        return lines.size();
+      }
+    }
+    if (!IncludedName(lines[0], source_.form_)) {
+      if (const auto code = ReadStatements(lines, source_.form_)) {
+        lines = lines.first(code->lines.back() + 1);
+        AddStatements(*code, lines, position);
         return lines.size();
       }
     }
@@ -79,18 +86,39 @@ class FortranSource::Reader {
     return 1;
   }
 
-  absl::Status AddUpdate(const std::string& clauses,
-                         const std::vector<size_t>& own_lines, Lines lines,
-                         Position& position) {
+  // Copies `lines`, with those of `joined` left empty.
+  static std::string Blank(const JoinedLine& joined, Lines lines) {
+    std::string text;
+    for (size_t i = 0; i < lines.size(); ++i) {
+      if (!std::ranges::binary_search(joined.lines, i)) text += lines[i];
+      text += '\n';
+    }
+    return text;
+  }
+
+  void AddStatements(const JoinedLine& code, Lines lines, Position& position) {
+    if (const auto guarded = GuardUpdateCalls(code.text)) {
+      absl::StrAppend(&text(),
+                      WriteStatement(*guarded, position, source_.form_),
+                      position.Marker(), Blank(code, lines));
+      source_.guards_calls_ = true;
+      source_.pieces_.emplace_back();
+    } else {
+      text() += Blank({}, lines);
+    }
+    for (const std::string_view line : lines) position.Advance(line);
+  }
+
+  absl::Status AddUpdate(const std::string& clauses, const JoinedLine& joined,
+                         Lines lines, Position& position) {
     auto directive = ParseUpdate(clauses, Language::kFortran);
     if (!directive.ok()) return position.Blame(directive.status());
-    Update update{*std::move(directive)};
-    for (size_t i = 0; i < lines.size(); ++i) {
-      const bool own = std::ranges::binary_search(own_lines, i);
-      if (own) update.positions.push_back(position);
-      update.original.append(lines[i]) += '\n';
-      update.blanked.append(own ? "" : lines[i]) += '\n';
-      position.Advance(lines[i]);
+    Update update{.directive = *std::move(directive),
+                  .original = Blank({}, lines),
+                  .blanked = Blank(joined, lines)};
+    for (const std::string_view line : lines) {
+      update.positions.push_back(position);
+      position.Advance(line);
     }
     source_.pieces_.back().update = std::move(update);
     source_.pieces_.emplace_back();
@@ -142,6 +170,7 @@ absl::StatusOr<std::string> FortranSource::Lower() const {
 }
 
 bool FortranSource::MayNeedLowering() const {
+  if (guards_calls_) return true;
   return std::ranges::any_of(pieces_, [](const Piece& piece) {
     if (!piece.update) return false;
     const auto boldest = piece.update->Translate(std::size(kTypeGuesses) - 1);

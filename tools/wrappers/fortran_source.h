@@ -36,7 +36,7 @@ class FortranSource {
   // The text under the present guesses.
   absl::StatusOr<std::string> Lower() const;
 
-  // Whether some guess changes some directive.
+  // Whether the text differs from the source under some guess.
   bool MayNeedLowering() const;
 
   // Moves on to another translation of each directive that gfortran's
@@ -59,7 +59,7 @@ class FortranSource {
     size_t guess = 0;     // An index into kTypeGuesses.
   };
 
-  // Plain text, then perhaps a directive.
+  // Text, then perhaps a directive. Every change ends a piece.
   struct Piece {
     std::string text;
     std::optional<Update> update;
@@ -72,6 +72,7 @@ class FortranSource {
   SourceForm form_;
   std::vector<Piece> pieces_;  // The last has no directive.
   std::vector<std::string> files_;
+  bool guards_calls_ = false;
 };
 
 }  // namespace libacc

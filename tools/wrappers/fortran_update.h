@@ -1,9 +1,10 @@
-// Translates one Fortran `update` directive into a BLOCK that calls the module
+// Translates a Fortran `update` directive into a BLOCK that calls the module
 // accx_lowered. The block has its own USE, so the program unit stays as it is.
 
 #ifndef TOOLS_WRAPPERS_FORTRAN_UPDATE_H_
 #define TOOLS_WRAPPERS_FORTRAN_UPDATE_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,11 @@ inline constexpr TypeGuess kTypeGuesses[] = {
 absl::StatusOr<std::vector<std::string>> LowerFortranUpdate(
     const UpdateDirective& directive, const Position& position,
     TypeGuess guess);
+
+// gfortran 12 miscompiles `call acc_update_self(grid%x)` if `grid` is a whole
+// allocatable or pointer array: it moves the array's own data pointer to `x`.
+// Returns the statements of `line` with such calls made safe, if it has any.
+std::optional<std::string> GuardUpdateCalls(const std::string& line);
 
 }  // namespace libacc
 

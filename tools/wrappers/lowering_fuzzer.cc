@@ -52,5 +52,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   libacc::LowerAsC(c, Language::kCxx);
   libacc::LowerAsFortran(fortran, {.openmp = true});
   libacc::LowerAsFortran(fortran, {.fixed = true});
+  const std::string call = marker + "      call acc_update_self(" + text;
+  libacc::LowerAsFortran(call, {});
+  libacc::LowerAsFortran(call, {.fixed = true});
   return 0;
 }

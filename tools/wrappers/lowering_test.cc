@@ -6,6 +6,7 @@
 #include "gtest/gtest.h"
 #include "tools/wrappers/c_source.h"
 #include "tools/wrappers/fortran_source.h"
+#include "tools/wrappers/fortran_update.h"
 
 namespace libacc {
 namespace {
@@ -120,7 +121,7 @@ TEST(LowerCTest, RefusesWithThePosition) {
 }
 
 std::string Joined(std::vector<std::string_view> lines, SourceForm form) {
-  const std::optional<DirectiveText> directive = ReadDirective(lines, form);
+  const std::optional<JoinedLine> directive = ReadDirective(lines, form);
   return directive ? directive->text : "none";
 }
 
@@ -147,6 +148,20 @@ TEST(FortranFormTest, RecognisesIncludeLines) {
   EXPECT_EQ(IncludedName("!$ include 'a'", {.openmp = true}), "a");
   EXPECT_EQ(IncludedName("!$ include 'a'", {}), std::nullopt);
   EXPECT_EQ(IncludedName("include = 'a'", {}), std::nullopt);
+}
+
+TEST(GuardUpdateCallsTest, WrapsOnlyWhatMayBeAComponentOfAWholeArray) {
+  EXPECT_EQ(GuardUpdateCalls(
+                "9 if (a) CALL acc_update_self_async(g%x, s%q); b = ';'"),
+            "9 if (a) then; associate (accx_lowered_section => g%x); "
+            "CALL acc_update_self_async(accx_lowered_section,s%q); "
+            "end associate; end if; b = ';'");
+  for (const char* line :
+       {"call acc_update_self(g(:)%x)", "call acc_update_self(s%u(1, :))",
+        "call acc_update_self(a, s%bytes)", "call my_acc_update_self(g%x)",
+        "print *, 'call acc_update_self(g%x)'"}) {
+    EXPECT_EQ(GuardUpdateCalls(line), std::nullopt) << line;
+  }
 }
 
 FortranSource Read(const std::string& text,
