@@ -107,24 +107,9 @@ $libacc_start:
 }
 )";
 
-// Both of these leave %p false in one thread, which has all of the block's
-// writes behind it. Counting is slower, but can't pair up with a barrier of the
-// kernel's own.
-constexpr std::string_view kElectByBarrier = R"(
-bar.warp.sync 0xffffffff;
-barrier.sync.aligned 0;
-mov.u32 %a,%tid.x;
-mov.u32 %b,%tid.y;
-or.b32 %a,%a,%b;
-mov.u32 %b,%tid.z;
-or.b32 %a,%a,%b;
-setp.ne.u32 %p,%a,0;)";
-constexpr std::string_view kElectByCounting = R"(
-membar.cta;
-atom.shared.add.u32 %a,[%libacc_running],-1;
-setp.ne.u32 %p,%a,1;)";
-
-// Fences are cumulative, so a report comes after every write that it covers.
+// Threads count themselves out, since a barrier could pair up with one of the
+// kernel's own. Fences are cumulative, so a report comes after every write that
+// it covers.
 constexpr std::string_view kEpilogue = R"(
 $libacc_epilogue:
 {
@@ -141,10 +126,12 @@ $libacc_epilogue:
 ld.param.u64 %mailbox,[%libacc_packet+<mailbox>];
 setp.eq.u64 %p,%mailbox,0;
 @%p bra $libacc_end;
-<elect>
+membar.cta;
+atom.shared.add.u32 %a,[%libacc_running],-1;
+setp.ne.u32 %p,%a,1;
 @%p bra $libacc_end;
 
-// One thread, for its whole block.
+// The last thread of its block.
 ld.param.u64 %scratch,[%libacc_packet+<scratch>];
 ld.param.u32 %a,[%libacc_packet+<reports>];
 mov.u32 %b,%nctaid.x;
@@ -231,10 +218,6 @@ std::string PacketParameter(PacketLayout layout) {
 
 std::string Prologue(PacketLayout layout) { return FillIn(kPrologue, layout); }
 
-std::string Epilogue(PacketLayout layout, const Effects& effects) {
-  const std::string_view elect =
-      effects.uses_block ? kElectByCounting : kElectByBarrier;
-  return FillIn(absl::StrReplaceAll(kEpilogue, {{"<elect>", elect}}), layout);
-}
+std::string Epilogue(PacketLayout layout) { return FillIn(kEpilogue, layout); }
 
 }  // namespace libacc::ptx

@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/ptx/effects.h"
 #include "runtime/ptx/packet.h"
 
 namespace libacc::ptx {
@@ -22,7 +21,7 @@ inline constexpr std::string_view kEpilogueLabel = "$libacc_epilogue";
 std::string ScratchDefinition();
 std::string PacketParameter(PacketLayout layout);
 std::string Prologue(PacketLayout layout);
-std::string Epilogue(PacketLayout layout, const Effects& effects);
+std::string Epilogue(PacketLayout layout);
 
 }  // namespace libacc::ptx
 

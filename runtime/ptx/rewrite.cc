@@ -72,7 +72,6 @@ class KernelRewriter {
   KernelRewriter(absl::Span<const Statement> kernel, const Effects& effects,
                  std::vector<Edit>& edits)
       : kernel_(kernel),
-        effects_(effects),
         pointers_(kernel),
         slicer_(kernel, pointers_),
         edits_(edits) {
@@ -95,8 +94,7 @@ class KernelRewriter {
     edits_.push_back({body.substr(0, 0),
                       absl::StrCat(Prologue(facts_.packet), declarations_)});
     if (reports()) {
-      edits_.push_back(
-          {body.substr(body.size()), Epilogue(facts_.packet, effects_)});
+      edits_.push_back({body.substr(body.size()), Epilogue(facts_.packet)});
     }
     return std::move(facts_);
   }
@@ -148,7 +146,6 @@ class KernelRewriter {
   }
 
   const absl::Span<const Statement> kernel_;
-  const Effects effects_;
   const PointerAnalysis pointers_;
   const Slicer slicer_;
   std::vector<Edit>& edits_;

@@ -1,7 +1,9 @@
 #include "runtime/device/cuda/kernel.h"
 
 #include <chrono>
+#include <mutex>
 #include <optional>
+#include <utility>
 
 #include "runtime/base/status.h"
 #include "runtime/device/cuda/geometry.h"
@@ -121,30 +123,32 @@ class RewrittenKernel : public PlainKernel {
 
   bool CanLaunchDirectly(const Arguments& arguments,
                          Completion completion) const override {
-    return Plan(arguments, completion).has_value();
+    return Plan(arguments, completion) != nullptr;
   }
 
   absl::Status LaunchDirectly(Stream& stream, Geometry geometry,
                               const Arguments& arguments,
                               Completion completion) override {
-    const std::optional<PacketPlan> plan = Plan(arguments, completion);
-    if (!plan) return NotDirectly();
+    const SharedPlan plan = Plan(arguments, completion);
+    if (plan == nullptr) return NotDirectly();
     if (completion == Completion::kAwaited &&
         (plan->scratch_words() > 0 || IsWorthPolling(geometry))) {
-      return LaunchAtStation(stream, geometry, *plan);
+      return LaunchAtStation(stream, geometry, arguments, *plan);
     }
     Packet packet;
-    plan->Write(DeviceAddress(), packet);
+    plan->Write(arguments, DeviceAddress(), packet);
     RETURN_IF_ERROR(Submit(stream, geometry, Packing(geometry), {}, &packet));
     return completion == Completion::kAwaited ? Synchronize(stream)
                                               : absl::OkStatus();
   }
 
  private:
+  using SharedPlan = std::shared_ptr<const PacketPlan>;
+
   bool HasRoom(Geometry geometry, const Arguments& arguments) const {
     const auto reach = Evaluate(facts_.reach, geometry, arguments);
     const bool only_reads_arguments =
-        Plan(arguments, Completion::kQueued).has_value();
+        Plan(arguments, Completion::kQueued) != nullptr;
     return only_reads_arguments && reach && *reach >= 0 && *reach < kSafeReach;
   }
 
@@ -152,10 +156,19 @@ class RewrittenKernel : public PlainKernel {
     return facts_.packable ? GangsPerBlock(geometry, limits_) : 1;
   }
 
-  std::optional<PacketPlan> Plan(const Arguments& arguments,
-                                 Completion completion) const {
-    std::optional<PacketPlan> plan =
-        PacketPlan::Make(arguments, facts_.written, facts_.packet);
+  SharedPlan FindOrMakePlan(const Arguments& arguments) const {
+    const std::lock_guard lock(mutex_);
+    if (last_plan_ == nullptr || !last_plan_->Suits(arguments)) {
+      auto plan = PacketPlan::Make(arguments, facts_.written, facts_.packet);
+      if (!plan) return nullptr;
+      last_plan_ = std::make_shared<const PacketPlan>(*std::move(plan));
+    }
+    return last_plan_;
+  }
+
+  // Null if the launch can't be direct.
+  SharedPlan Plan(const Arguments& arguments, Completion completion) const {
+    SharedPlan plan = FindOrMakePlan(arguments);
     const bool may_use_scratch = completion == Completion::kAwaited &&
                                  options_.stations != nullptr &&
                                  facts_.ending != ptx::Ending::kMayGoUnnoticed;
@@ -170,11 +183,12 @@ class RewrittenKernel : public PlainKernel {
   }
 
   absl::Status LaunchAtStation(Stream& stream, Geometry geometry,
+                               const Arguments& arguments,
                                const PacketPlan& plan) const {
     const Stations::Lease lease = options_.stations->Take();
     Station& station = lease.station;
     Packet packet;
-    const auto first_values = plan.Write(station.scratch(), packet);
+    const auto first_values = plan.Write(arguments, station.scratch(), packet);
     station.Prepare(first_values, geometry.gangs / Packing(geometry),
                     packet.header);
     RETURN_IF_ERROR(Submit(stream, geometry, Packing(geometry), {}, &packet));
@@ -186,7 +200,7 @@ class RewrittenKernel : public PlainKernel {
         return absl::InternalError("a kernel ended without its report");
       }
     }
-    plan.StoreResults(station.Collect(first_values).data());
+    plan.StoreResults(arguments, station.Collect(first_values).data());
     return absl::OkStatus();
   }
 
@@ -196,6 +210,9 @@ class RewrittenKernel : public PlainKernel {
 
   const ptx::KernelFacts& facts_ = *options_.facts;
   const GangChooser gang_chooser_{facts_, limits_};
+
+  mutable std::mutex mutex_;
+  mutable SharedPlan last_plan_;
 };
 
 }  // namespace

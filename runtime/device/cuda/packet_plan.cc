@@ -8,8 +8,13 @@ namespace libacc {
 using Temporary = Arguments::Temporary;
 
 PacketPlan::PacketPlan(const Arguments& arguments, ptx::PacketLayout layout)
-    : arguments_(&arguments),
+    : size_(arguments.bytes.size()),
+      slot_count_(arguments.slot_count),
+      temporaries_(arguments.temporaries.begin(), arguments.temporaries.end()),
+      relocations_(arguments.relocations.begin(), arguments.relocations.end()),
+      targets_(arguments.targets.begin(), arguments.targets.end()),
       layout_(layout),
+      mask_((layout.capacity + 63) / 64),
       scratch_offsets_(arguments.temporaries.size(), kNone),
       shared_words_(std::max<size_t>(1, (arguments.bytes.size() + 7) / 8)) {}
 
@@ -30,29 +35,39 @@ std::optional<PacketPlan> PacketPlan::Make(const Arguments& arguments,
       plan.result_words_ > ptx::Mailbox::kMaxResultWords) {
     return std::nullopt;
   }
+  plan.MaskPointersToSharedMemory();
   return plan;
 }
 
+bool PacketPlan::Suits(const Arguments& arguments) const {
+  const auto alike = [](const Temporary& a, const Temporary& b) {
+    return a.offset == b.offset && a.size == b.size && !a.result == !b.result;
+  };
+  return arguments.bytes.size() == size_ &&
+         arguments.slot_count == slot_count_ &&
+         arguments.relocations == relocations_ &&
+         arguments.targets == targets_ &&
+         std::ranges::equal(arguments.temporaries, temporaries_, alike);
+}
+
 bool PacketPlan::FindPointers() {
-  if (arguments_->targets.size() != arguments_->relocations.size() ||
-      !std::ranges::is_sorted(arguments_->temporaries, {},
-                              &Temporary::offset)) {
+  if (targets_.size() != relocations_.size() ||
+      !std::ranges::is_sorted(temporaries_, {}, &Temporary::offset)) {
     return false;
   }
-  for (size_t i = 0; i < arguments_->relocations.size(); ++i) {
-    const uint32_t offset = arguments_->relocations[i];
-    const bool is_slot = offset / 8 < arguments_->slot_count;
+  for (size_t i = 0; i < relocations_.size(); ++i) {
+    const uint32_t offset = relocations_[i];
+    const bool is_slot = offset / 8 < slot_count_;
     const auto holder = is_slot ? kNone : TemporaryAt(offset);
-    const auto target = TemporaryAt(arguments_->targets[i]);
+    const auto target = TemporaryAt(targets_[i]);
     if (offset % 8 != 0 || !holder || !target) return false;
     pointers_.push_back({offset, *holder, *target});
-    if (!is_slot) inner_pointers_.push_back(pointers_.back());
   }
   return true;
 }
 
 std::optional<uint32_t> PacketPlan::TemporaryAt(uint64_t offset) const {
-  const absl::Span<const Temporary> all = arguments_->temporaries;
+  const absl::Span<const Temporary> all = temporaries_;
   const auto* after =
       std::ranges::upper_bound(all, offset, {}, &Temporary::offset);
   if (after == all.begin() || offset - after[-1].offset >= after[-1].size) {
@@ -69,7 +84,7 @@ bool PacketPlan::MarkWritten(const ptx::Places& written, size_t slot,
     MoveToScratch(temporary);
     return true;
   }
-  return std::ranges::all_of(inner_pointers_, [&](const Pointer& pointer) {
+  return std::ranges::all_of(pointers_, [&](const Pointer& pointer) {
     return pointer.holder != temporary ||
            MarkWritten(written, slot, depth + 1, pointer.target);
   });
@@ -78,7 +93,7 @@ bool PacketPlan::MarkWritten(const ptx::Places& written, size_t slot,
 void PacketPlan::MoveToScratch(uint32_t temporary) {
   if (InScratch(temporary)) return;
   scratch_offsets_[temporary] = 0;
-  for (const Pointer& pointer : inner_pointers_) {
+  for (const Pointer& pointer : pointers_) {
     if (pointer.holder == temporary) MoveToScratch(pointer.target);
   }
 }
@@ -87,7 +102,7 @@ void PacketPlan::PlaceInScratch() {
   size_t end = 0;
   for (const bool results : {true, false}) {
     for (uint32_t i = 0; i < scratch_offsets_.size(); ++i) {
-      const Temporary& temporary = arguments_->temporaries[i];
+      const Temporary& temporary = temporaries_[i];
       if (!InScratch(i) || static_cast<bool>(temporary.result) != results) {
         continue;
       }
@@ -100,35 +115,42 @@ void PacketPlan::PlaceInScratch() {
   }
 }
 
-size_t PacketPlan::ScratchOffset(uint32_t temporary, uint64_t offset) const {
-  return scratch_offsets_[temporary] + offset -
-         arguments_->temporaries[temporary].offset;
+void PacketPlan::MaskPointersToSharedMemory() {
+  for (const Pointer& pointer : pointers_) {
+    const size_t word = pointer.offset / 8;
+    if (!InScratch(pointer.target))
+      mask_[word / 64] |= uint64_t{1} << word % 64;
+  }
+  std::erase_if(pointers_, [&](const Pointer& pointer) {
+    return !InScratch(pointer.target);
+  });
 }
 
-absl::Span<const uint64_t> PacketPlan::Write(DeviceAddress scratch,
+size_t PacketPlan::ScratchOffset(uint32_t temporary, uint64_t offset) const {
+  return scratch_offsets_[temporary] + offset - temporaries_[temporary].offset;
+}
+
+absl::Span<const uint64_t> PacketPlan::Write(const Arguments& arguments,
+                                             DeviceAddress scratch,
                                              Packet& packet) const {
   packet.header = {.shared_words = static_cast<uint32_t>(shared_words_),
                    .result_words = static_cast<uint32_t>(result_words_),
                    .scratch = scratch.value()};
-  uint64_t* const mask = packet.rest.data();
-  uint64_t* const shared =
-      mask + (layout_.words_offset() - ptx::PacketLayout::kMaskOffset) / 8;
+  uint64_t* const shared = std::ranges::copy(mask_, packet.rest.data()).out;
   uint64_t* const first_values = shared + shared_words_;
-  std::fill(mask, shared + layout_.capacity, 0);
+  std::memset(shared, 0, 8 * layout_.capacity);
 
-  std::ranges::copy(arguments_->bytes, reinterpret_cast<std::byte*>(shared));
+  if (size_ > 0) std::memcpy(shared, arguments.bytes.data(), size_);
+  if (scratch_words_ == 0) return {};
+
   for (uint32_t i = 0; i < scratch_offsets_.size(); ++i) {
     if (!InScratch(i)) continue;
-    const Temporary& temporary = arguments_->temporaries[i];
+    const Temporary& temporary = temporaries_[i];
     std::memcpy(reinterpret_cast<char*>(first_values) + scratch_offsets_[i],
-                arguments_->bytes.data() + temporary.offset, temporary.size);
+                arguments.bytes.data() + temporary.offset, temporary.size);
   }
 
   for (const auto [offset, holder, target] : pointers_) {
-    if (!InScratch(target)) {
-      mask[offset / 8 / 64] |= uint64_t{1} << (offset / 8 % 64);
-      continue;
-    }
     uint64_t& word = InScratch(holder)
                          ? first_values[ScratchOffset(holder, offset) / 8]
                          : shared[offset / 8];
@@ -138,14 +160,15 @@ absl::Span<const uint64_t> PacketPlan::Write(DeviceAddress scratch,
   return {first_values, scratch_words_};
 }
 
-void PacketPlan::StoreResults(const uint64_t* words) const {
+void PacketPlan::StoreResults(const Arguments& arguments,
+                              const uint64_t* words) const {
   for (uint32_t i = 0; i < scratch_offsets_.size(); ++i) {
-    const Temporary& temporary = arguments_->temporaries[i];
+    const Temporary& temporary = arguments.temporaries[i];
     if (!InScratch(i) || !temporary.result) continue;
     const char* last =
         reinterpret_cast<const char*>(words) + scratch_offsets_[i];
-    if (std::memcmp(last, &arguments_->bytes[temporary.offset],
-                    temporary.size) != 0) {
+    if (std::memcmp(last, &arguments.bytes[temporary.offset], temporary.size) !=
+        0) {
       std::memcpy(temporary.result.pointer(), last, temporary.size);
     }
   }

@@ -7,8 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
-#include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
 #include "runtime/base/address.h"
 #include "runtime/device/module.h"
@@ -28,23 +28,31 @@ struct Packet {
 // Every block of the kernel gets its own copy of the arguments. That will not
 // do for a temporary that the kernel may write, so such a one moves to the
 // scratch block, and with it any that it points at. Results come first there.
+//
+// A plan depends on where the arguments lie and not on their values, so one
+// usually serves all launches of a kernel.
 class PacketPlan {
  public:
-  // Nothing if the arguments can't travel in a packet. They outlive the plan.
+  // Nothing if the arguments can't travel in a packet.
   static std::optional<PacketPlan> Make(const Arguments& arguments,
                                         const ptx::Places& written,
                                         ptx::PacketLayout layout);
+
+  // Whether `arguments` are laid out like those that the plan was made for.
+  // The methods below require that.
+  bool Suits(const Arguments& arguments) const;
 
   size_t scratch_words() const { return scratch_words_; }
   size_t result_words() const { return result_words_; }
 
   // Writes all but the header's fields for a Station, which it clears.
   // Returns the scratch block's first values, inside `packet`.
-  absl::Span<const uint64_t> Write(DeviceAddress scratch, Packet& packet) const;
+  absl::Span<const uint64_t> Write(const Arguments& arguments,
+                                   DeviceAddress scratch, Packet& packet) const;
 
   // Gives the results their values from the scratch block's first words. One
   // that has not changed is left alone: it may lie in read-only memory.
-  void StoreResults(const uint64_t* words) const;
+  void StoreResults(const Arguments& arguments, const uint64_t* words) const;
 
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
@@ -64,6 +72,7 @@ class PacketPlan {
                    uint32_t temporary);
   void MoveToScratch(uint32_t temporary);
   void PlaceInScratch();
+  void MaskPointersToSharedMemory();
 
   bool InScratch(uint32_t temporary) const {
     return temporary != kNone && scratch_offsets_[temporary] != kNone;
@@ -71,11 +80,17 @@ class PacketPlan {
   // Where the byte at `offset` of the arguments lies in the scratch words.
   size_t ScratchOffset(uint32_t temporary, uint64_t offset) const;
 
-  const Arguments* arguments_;
+  // The layout of the arguments.
+  size_t size_;
+  size_t slot_count_;
+  std::vector<Arguments::Temporary> temporaries_;
+  std::vector<uint32_t> relocations_;
+  std::vector<uint32_t> targets_;
+
   ptx::PacketLayout layout_;
-  absl::InlinedVector<Pointer, 32> pointers_;
-  absl::InlinedVector<Pointer, 16> inner_pointers_;  // Those that are no slots.
-  absl::InlinedVector<uint32_t, 32> scratch_offsets_;  // By temporary.
+  std::vector<uint64_t> mask_;
+  std::vector<Pointer> pointers_;  // In the end, those that mask_ lacks.
+  std::vector<uint32_t> scratch_offsets_;  // By temporary.
   size_t shared_words_;
   size_t scratch_words_ = 0;
   size_t result_words_ = 0;

@@ -49,7 +49,8 @@ class PacketPlanTest : public testing::Test {
 };
 
 TEST_F(PacketPlanTest, WhatIsOnlyReadStaysInThePacket) {
-  EXPECT_THAT(Plan({})->Write(kScratch, packet_), ElementsAre());
+  const PacketPlan plan = *Plan({});
+  EXPECT_THAT(plan.Write(arguments_, kScratch, packet_), ElementsAre());
   EXPECT_EQ(packet_.header.shared_words, 5);
   EXPECT_EQ(mask(), 0b111);
   EXPECT_EQ(word(3), 7);
@@ -57,21 +58,22 @@ TEST_F(PacketPlanTest, WhatIsOnlyReadStaysInThePacket) {
 
 TEST_F(PacketPlanTest, AWriteThroughABiasedCellMovesItsArray) {
   const PacketPlan plan = *Plan(Slot(1).Pointees());
-  EXPECT_THAT(plan.Write(kScratch, packet_), ElementsAre(9));
+  EXPECT_THAT(plan.Write(arguments_, kScratch, packet_), ElementsAre(9));
   EXPECT_EQ(mask(), 0b011);
   EXPECT_EQ(word(2), kFirstWord - 8);
 
   const uint64_t unchanged = 9;
-  plan.StoreResults(&unchanged);
+  plan.StoreResults(arguments_, &unchanged);
   EXPECT_EQ(array_, 0);
   const uint64_t changed = 10;
-  plan.StoreResults(&changed);
+  plan.StoreResults(arguments_, &changed);
   EXPECT_EQ(array_, 10);
 }
 
 TEST_F(PacketPlanTest, AWrittenCellTakesItsArrayAlongAndResultsComeFirst) {
   const PacketPlan plan = *Plan(Slot(1));
-  EXPECT_THAT(plan.Write(kScratch, packet_), ElementsAre(9, kFirstWord - 8));
+  EXPECT_THAT(plan.Write(arguments_, kScratch, packet_),
+              ElementsAre(9, kFirstWord - 8));
   EXPECT_EQ(plan.result_words(), 1);
   EXPECT_EQ(mask(), 0b001);
   EXPECT_EQ(word(1), kFirstWord + 8);
@@ -84,6 +86,21 @@ TEST_F(PacketPlanTest, RefusesWhatDoesNotFit) {
   words_.resize(20);
   temporaries_[2].size = 128;
   EXPECT_FALSE(Plan(Slot(1), {100}));
+}
+
+TEST_F(PacketPlanTest, SuitsOtherValuesButNoOtherLayout) {
+  const PacketPlan plan = *Plan({});
+  words_[3] = 8;
+  temporaries_[2].result = HostAddress(this);
+  EXPECT_TRUE(plan.Suits(arguments_));
+  for (uint32_t* part : {&targets_[2], &relocations_[2], &temporaries_[1].size,
+                         &temporaries_[1].offset}) {
+    ++*part;
+    EXPECT_FALSE(plan.Suits(arguments_));
+    --*part;
+  }
+  temporaries_[2].result = {};
+  EXPECT_FALSE(plan.Suits(arguments_));
 }
 
 TEST_F(PacketPlanTest, RefusesACycle) {
