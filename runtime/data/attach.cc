@@ -81,7 +81,8 @@ bool Attach(Transaction& transaction, const PointerClause& clause) {
                            pointee->ToDevice(target) - clause.bias,
                            PointerFingerprint(pointer), 1};
   Attachment* const old = transaction.attachments().Find(pointer.begin);
-  if (old != nullptr && old->target &&
+  // Another section's device copy may have the same bias by chance.
+  if (old != nullptr && pointee->host.Contains(old->target) &&
       old->device_value == attachment.device_value) {
     attachment.count = ++old->count;
     if (old->fingerprint == attachment.fingerprint) return true;
@@ -130,15 +131,14 @@ void ForgetAttachments(Transaction& transaction, HostRange range) {
   if (attachments.empty()) return;
   const PresentTable& table = transaction.table();
 
-  for (Attachment attachment : attachments.WithTargetIn(range)) {
+  for (const Attachment& attachment : attachments.WithTargetIn(range)) {
     if (table.Find(attachment.target) != nullptr) continue;
     if (table.Find(attachment.pointer) == nullptr) {
       attachments.Erase(attachment.pointer.begin);
     } else {
       transaction.Note(EventKind::kTargetLeft, attachment.pointer.begin, {},
                        attachment.pointer.size);
-      attachment.target = {};
-      attachments.Set(attachment);
+      attachments.ClearTarget(attachment.pointer.begin);
     }
   }
   for (const Attachment& attachment : attachments.WithPointerIn(range)) {

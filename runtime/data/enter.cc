@@ -114,36 +114,55 @@ void AddMembers(PresentTable& table, const Directive& directive,
   }
 }
 
-// `region.held` has the mapping of each clause, or null if it has none.
-void Hold(Transaction& transaction, const Directive& directive,
-          Region& region) {
+// What sets a directive apart from the usual one on present arrays.
+struct Survey {
+  bool misses_data = false;
+  bool names_members = false;
+  bool copies_out = false;
+};
+
+// Fills `region.held` with the mapping of each clause, or null if it has none.
+Survey FindMappings(PresentTable& table, const Directive& directive,
+                    Region& region) {
+  region.held.resize(directive.data.size());
+  Mapping** held = region.held.data();
+  Survey survey;
+  for (const DataClause& clause : directive.data) {
+    Mapping* const mapping = *held++ = CountedMapping(table, clause);
+    if (clause.parent) survey.names_members = true;
+    if (Moves(clause.action, Direction::kToHost)) survey.copies_out = true;
+    if (mapping == nullptr) {
+      survey.misses_data = true;
+    } else if (mapping->dynamic == 0 && mapping->block != nullptr) {
+      mapping->block->on_one_queue = false;  // Another directive joins in.
+    }
+  }
+  return survey;
+}
+
+inline void Hold(Transaction& transaction, const Directive& directive,
+                 Survey survey, Region& region) {
   const Construct construct = transaction.construct();
-  if (construct != Construct::kCompute &&
-      std::ranges::any_of(directive.data, [](const DataClause& clause) {
-        return static_cast<bool>(clause.parent);
-      })) [[unlikely]] {
+  if (survey.names_members && construct != Construct::kCompute) {
     AddMembers(transaction.table(), directive, region);
   }
-  bool copies_out = false;
-  Mapping** held = region.held.data();
-  for (const DataClause& clause : directive.data) {
-    Mapping* const mapping = *held++;
-    if (mapping == nullptr) continue;
-    if (construct == Construct::kExecutable) {
-      ++mapping->dynamic;
-    } else {
-      ++mapping->structured;
+  if (construct == Construct::kExecutable) {
+    for (Mapping* mapping : region.held) {
+      if (mapping != nullptr) ++mapping->dynamic;
     }
-    copies_out |= Moves(clause.action, Direction::kToHost);
+    return;
+  }
+  for (Mapping* mapping : region.held) {
+    if (mapping != nullptr) ++mapping->structured;
   }
   // Without a copy, the exit needs to know no more than the mappings.
-  if (copies_out) {
+  if (survey.copies_out) {
     region.clauses.assign(directive.data.begin(), directive.data.end());
   }
 }
 
-void AttachAll(Transaction& transaction, const Directive& directive,
-               Region& region) {
+inline void AttachAll(Transaction& transaction, const Directive& directive,
+                      Region& region) {
   for (const PointerClause& clause : directive.pointers) {
     if (Attach(transaction, clause)) region.attached.push_back(clause);
   }
@@ -152,7 +171,7 @@ void AttachAll(Transaction& transaction, const Directive& directive,
 absl::Status EnterWithMissing(Transaction& transaction,
                               const Directive& directive,
                               absl::Span<const PartialStruct> structs,
-                              Region& region) {
+                              Survey survey, Region& region) {
   Missing missing;
   for (size_t i = 0; i < directive.data.size(); ++i) {
     if (region.held[i] != nullptr) continue;
@@ -172,7 +191,7 @@ absl::Status EnterWithMissing(Transaction& transaction,
     if (region.held[i] != nullptr) continue;
     region.held[i] = CountedMapping(transaction.table(), directive.data[i]);
   }
-  Hold(transaction, directive, region);
+  Hold(transaction, directive, survey, region);
   for (const auto& [range, mapping] : missing.stand_ins) {
     ++mapping->structured;
     region.held.push_back(mapping);
@@ -201,22 +220,11 @@ absl::Status EnterAndCommit(DataEnvironment& environment,
 
 absl::Status Enter(Transaction& transaction, const Directive& directive,
                    absl::Span<const PartialStruct> structs, Region& region) {
-  PresentTable& table = transaction.table();
-  region.held.resize(directive.data.size());
-  Mapping** held = region.held.data();
-  bool all_present = structs.empty();
-  for (const DataClause& clause : directive.data) {
-    Mapping* const mapping = *held++ = CountedMapping(table, clause);
-    if (mapping == nullptr) {
-      all_present = false;
-    } else if (mapping->dynamic == 0 && mapping->block != nullptr) {
-      mapping->block->on_one_queue = false;  // Another directive joins in.
-    }
+  const Survey survey = FindMappings(transaction.table(), directive, region);
+  if (survey.misses_data || !structs.empty()) {
+    return EnterWithMissing(transaction, directive, structs, survey, region);
   }
-  if (!all_present) {
-    return EnterWithMissing(transaction, directive, structs, region);
-  }
-  Hold(transaction, directive, region);
+  Hold(transaction, directive, survey, region);
   AttachAll(transaction, directive, region);
   return absl::OkStatus();
 }

@@ -140,9 +140,10 @@ absl::Status EndRegion(DataEnvironment& environment, const Region& region,
 
   PresentTable::Mappings leaving;
   for (Mapping* mapping : region.held) {
-    if (mapping == nullptr) continue;
-    --mapping->structured;
-    if (mapping->is_unreferenced()) leaving.push_back(mapping);
+    if (mapping == nullptr || --mapping->structured > 0) continue;
+    if (mapping->is_unreferenced()) [[unlikely]] {
+      leaving.push_back(mapping);
+    }
   }
   if (!leaving.empty() || !region.attached.empty()) {
     Leave(transaction, directive, leaving);

@@ -73,6 +73,10 @@ absl::Status Transaction::CommitWork(Others others) {
     if (!IsRemoval(event)) Emit([&] { return event; });
   }
   for (const Transfer& transfer : work().transfers) {
+    // Padding is read here and now, but a queued download may still owe it.
+    if (transfer.kind == Transfer::Kind::kPadding) [[unlikely]] {
+      RETURN_IF_ERROR(services().queues.SettleDownloads(transfer.host));
+    }
     RETURN_IF_ERROR(RunTransfer(transfer));
   }
   // Another thread may have exposed a mapping that these took for private.

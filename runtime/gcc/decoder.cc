@@ -95,17 +95,22 @@ Decoder::Decoder(ThreadState& thread, const MapEntries& entries,
 inline size_t Decoder::DecodePlainData() {
   if (thread_.has_device_arrays()) return 0;
   const MapEntries entries = entries_;
+  data_.resize(entries.count);
+  DataClause* const clauses = data_.data();
   for (size_t i = 0; i < entries.count; ++i) {
     const Entry entry = entries[i];
     const std::optional<Action> action =
         kPlainActions[static_cast<size_t>(entry.kind)];
-    if (!action.has_value()) return i;
-    const HostRange range = NamedRange(entry.address.pointer(), entry.size);
-    if (range.empty() || MayBeBareDescriptor(entry)) return i;
-    DataClause& clause = data_.emplace_back();
-    clause.range = range;
-    clause.action = *action;
-    clause.alignment = entry.alignment;
+    // One test for a null address, no bytes and too many.
+    const bool is_ordinary =
+        ((entry.address.value() - 1) | (entry.size - 1)) <= PTRDIFF_MAX / 2;
+    if (!action.has_value() || !is_ordinary || MayBeBareDescriptor(entry)) {
+      data_.resize(i);
+      return i;
+    }
+    clauses[i].range = {entry.address, entry.size};
+    clauses[i].action = *action;
+    clauses[i].alignment = entry.alignment;
   }
   return entries.count;
 }

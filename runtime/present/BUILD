@@ -5,6 +5,7 @@ cc_library(
     srcs = [
         "address_index.cc",
         "attachments.cc",
+        "mapping.cc",
         "present_table.cc",
         "read_gate.cc",
     ],
@@ -18,7 +19,6 @@ cc_library(
     visibility = ["//runtime/data:__pkg__"],
     deps = [
         "//runtime/base",
-        "@com_google_absl//absl/container:btree",
         "@com_google_absl//absl/container:inlined_vector",
     ],
 )

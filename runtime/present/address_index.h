@@ -1,6 +1,7 @@
 #ifndef RUNTIME_PRESENT_ADDRESS_INDEX_H_
 #define RUNTIME_PRESENT_ADDRESS_INDEX_H_
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -9,58 +10,63 @@
 
 namespace libacc {
 
-struct Mapping;
-
-// An ordered map from an address to the mapping that starts there.
+// An ordered map from an address to a pointer.
 //
 // It is a sorted array cut into leaves, with an array of the leaves' first keys
 // above them, so that a lookup is two binary searches without a branch that
 // depends on the key. absl::btree_map mispredicts one at every level; the
 // benchmark beside this file compares the two.
-class AddressIndex {
+class UntypedAddressIndex {
  public:
   bool empty() const { return leaves_.empty(); }
 
   // The entry with the greatest key that is not above `key`, or null.
-  Mapping* AtOrBelow(uintptr_t key) const {
+  void* AtOrBelow(uintptr_t key) const {
     if (empty()) return nullptr;
     const Leaf& leaf = *leaves_[LeafFor(key)];
-    const size_t slot = Search(leaf.keys.data(), leaf.size, key);
+    const size_t slot = leaf.Search(key);
     return leaf.keys[slot] <= key ? leaf.values[slot] : nullptr;
   }
   // The entry with the least key that is above `key`, or null.
-  Mapping* Above(uintptr_t key) const;
+  void* Above(uintptr_t key) const;
 
-  // `key` must be new.
-  void Insert(uintptr_t key, Mapping* value);
+  // `key` must be new, and not UINTPTR_MAX.
+  void Insert(uintptr_t key, void* value);
   // `key` must be there.
   void Erase(uintptr_t key);
 
  private:
   static constexpr size_t kLeafCapacity = 128;
 
-  // Never empty.
+  // Never empty. The keys beyond its size are the greatest there is, so that a
+  // search takes the same steps in every leaf.
   struct Leaf {
+    Leaf() { keys.fill(UINTPTR_MAX); }
+
+    // The last position whose key is not above `key`; 0 if there is none.
+    size_t Search(uintptr_t key) const {
+      size_t low = 0;
+#pragma GCC unroll 7
+      for (size_t half = kLeafCapacity / 2; half > 0; half /= 2) {
+        low = keys[low + half] <= key ? low + half : low;
+      }
+      return std::min(low, size - 1);
+    }
     // Appends the entries of `other` from `first` on, and takes them from it.
     void TakeTail(Leaf& other, size_t first);
 
     size_t size = 0;
     std::array<uintptr_t, kLeafCapacity> keys;
-    std::array<Mapping*, kLeafCapacity> values;
+    std::array<void*, kLeafCapacity> values;
   };
 
-  // The last position whose key is not above `key`; 0 if there is none.
-  static size_t Search(const uintptr_t* keys, size_t count, uintptr_t key) {
-    size_t low = 0;
-    while (count > 1) {
-      const size_t half = count / 2;
-      low = keys[low + half] <= key ? low + half : low;
-      count -= half;
-    }
-    return low;
-  }
+  // The last leaf whose first key is not above `key`; 0 if there is none.
   size_t LeafFor(uintptr_t key) const {
-    return Search(first_keys_.data(), first_keys_.size(), key);
+    const uintptr_t* low = first_keys_.data();
+    for (size_t count = first_keys_.size(); count > 1; count -= count / 2) {
+      low = low[count / 2] <= key ? low + count / 2 : low;
+    }
+    return low - first_keys_.data();
   }
   Leaf& AddLeaf(size_t position, uintptr_t first_key);
   void RemoveLeaf(size_t position);
@@ -70,6 +76,21 @@ class AddressIndex {
   std::vector<std::unique_ptr<Leaf>> leaves_;
   std::unique_ptr<Leaf>
       spare_;  // Saves a malloc when one entry comes and goes.
+};
+
+template <typename T>
+class AddressIndex {
+ public:
+  bool empty() const { return index_.empty(); }
+  T* AtOrBelow(uintptr_t key) const {
+    return static_cast<T*>(index_.AtOrBelow(key));
+  }
+  T* Above(uintptr_t key) const { return static_cast<T*>(index_.Above(key)); }
+  void Insert(uintptr_t key, T* value) { index_.Insert(key, value); }
+  void Erase(uintptr_t key) { index_.Erase(key); }
+
+ private:
+  UntypedAddressIndex index_;
 };
 
 }  // namespace libacc

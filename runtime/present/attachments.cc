@@ -1,55 +1,99 @@
 #include "runtime/present/attachments.h"
 
-#include <iterator>
+#include <cstdint>
 
 namespace libacc {
 
-Attachment* Attachments::Find(HostAddress pointer) {
-  const auto it = by_pointer_.find(pointer);
-  return it != by_pointer_.end() ? &it->second : nullptr;
+Attachments::~Attachments() {
+  while (const Node* last = by_pointer_.AtOrBelow(UINTPTR_MAX)) {
+    Erase(last->attachment.pointer.begin);
+  }
 }
 
-Attachments::ByPointer::const_iterator Attachments::FirstEndingAfter(
-    HostAddress address) const {
-  const auto above = by_pointer_.upper_bound(address);
-  if (above == by_pointer_.begin()) return above;
-  const auto below = std::prev(above);
-  return below->second.pointer.Contains(address) ? below : above;
+Attachments::Node* Attachments::FindNode(HostAddress pointer) const {
+  Node* const node = by_pointer_.AtOrBelow(pointer.value());
+  return node != nullptr && node->attachment.pointer.begin == pointer ? node
+                                                                      : nullptr;
+}
+
+Attachment* Attachments::Find(HostAddress pointer) {
+  Node* const node = FindNode(pointer);
+  return node != nullptr ? &node->attachment : nullptr;
 }
 
 Attachments::List Attachments::WithPointerIn(HostRange range) const {
   List found;
-  for (auto it = FirstEndingAfter(range.begin);
-       it != by_pointer_.end() && it->first < range.end(); ++it) {
-    found.push_back(it->second);
+  if (!AnyPointerIn(range)) return found;
+  const Node* node = by_pointer_.AtOrBelow(range.begin.value());
+  if (node == nullptr || !node->attachment.pointer.Overlaps(range)) {
+    node = by_pointer_.Above(range.begin.value());
+  }
+  while (node != nullptr && node->attachment.pointer.begin < range.end()) {
+    found.push_back(node->attachment);
+    node = by_pointer_.Above(node->attachment.pointer.begin.value());
   }
   return found;
 }
 
 Attachments::List Attachments::WithTargetIn(HostRange range) const {
   List found;
-  for (auto it = targets_and_pointers_.lower_bound({range.begin, {}});
-       it != targets_and_pointers_.end() && it->first < range.end(); ++it) {
-    found.push_back(by_pointer_.find(it->second)->second);
+  for (const Node* head = by_target_.Above(range.begin.value() - 1);
+       head != nullptr && head->attachment.target < range.end();
+       head = by_target_.Above(head->attachment.target.value())) {
+    for (const Node* node = head; node != nullptr; node = node->next) {
+      found.push_back(node->attachment);
+    }
   }
   return found;
 }
 
 void Attachments::Set(const Attachment& attachment) {
+  Node* const node = new Node{attachment};
   for (const Attachment& old : WithPointerIn(attachment.pointer)) {
     Erase(old.pointer.begin);
   }
-  by_pointer_.emplace(attachment.pointer.begin, attachment);
-  if (attachment.target) {
-    targets_and_pointers_.emplace(attachment.target, attachment.pointer.begin);
-  }
+  by_pointer_.Insert(node->attachment.pointer.begin.value(), node);
+  Link(*node);
 }
 
 void Attachments::Erase(HostAddress pointer) {
-  const auto it = by_pointer_.find(pointer);
-  if (it == by_pointer_.end()) return;
-  targets_and_pointers_.erase({it->second.target, pointer});
-  by_pointer_.erase(it);
+  Node* const node = FindNode(pointer);
+  if (node == nullptr) return;
+  Unlink(*node);
+  by_pointer_.Erase(pointer.value());
+  delete node;
+}
+
+void Attachments::ClearTarget(HostAddress pointer) {
+  Node& node = *FindNode(pointer);
+  Unlink(node);
+  node.attachment.target = {};
+}
+
+void Attachments::Link(Node& node) {
+  const HostAddress target = node.attachment.target;
+  if (!target) return;
+  Node* const head = by_target_.AtOrBelow(target.value());
+  if (head == nullptr || head->attachment.target != target) {
+    by_target_.Insert(target.value(), &node);
+    return;
+  }
+  node.previous = head;
+  node.next = head->next;
+  if (node.next != nullptr) node.next->previous = &node;
+  head->next = &node;
+}
+
+void Attachments::Unlink(Node& node) {
+  const uintptr_t target = node.attachment.target.value();
+  if (target == 0) return;
+  if (node.next != nullptr) node.next->previous = node.previous;
+  if (node.previous != nullptr) {
+    node.previous->next = node.next;
+    return;
+  }
+  by_target_.Erase(target);
+  if (node.next != nullptr) by_target_.Insert(target, node.next);
 }
 
 }  // namespace libacc

@@ -2,12 +2,10 @@
 #define RUNTIME_PRESENT_ATTACHMENTS_H_
 
 #include <cstdint>
-#include <utility>
 
-#include "absl/container/btree_map.h"
-#include "absl/container/btree_set.h"
 #include "absl/container/inlined_vector.h"
 #include "runtime/base/address.h"
+#include "runtime/present/address_index.h"
 
 namespace libacc {
 
@@ -28,31 +26,44 @@ class Attachments {
  public:
   using List = absl::InlinedVector<Attachment, 2>;
 
+  Attachments() = default;
+  ~Attachments();
+  Attachments(const Attachments&) = delete;
+  Attachments& operator=(const Attachments&) = delete;
+
   bool empty() const { return by_pointer_.empty(); }
 
-  // Valid until the next change. Only the count may be written.
+  // Valid until it is erased or replaced. Only the count may be written.
   Attachment* Find(HostAddress pointer);
 
-  // In address order.
+  // In address order. The range is not empty.
   List WithPointerIn(HostRange range) const;
   List WithTargetIn(HostRange range) const;
   bool AnyPointerIn(HostRange range) const {
-    if (empty()) return false;
-    const auto first = FirstEndingAfter(range.begin);
-    return first != by_pointer_.end() && first->first < range.end();
+    const Node* const last = by_pointer_.AtOrBelow((range.end() - 1).value());
+    return last != nullptr && last->attachment.pointer.Overlaps(range);
   }
 
   // Replaces those that its pointer overlaps.
   void Set(const Attachment& attachment);
   void Erase(HostAddress pointer);
+  // The target of the attachment at `pointer` has left.
+  void ClearTarget(HostAddress pointer);
 
  private:
-  using ByPointer = absl::btree_map<HostAddress, Attachment>;
+  // Those with the same target form a list, whose head is in the index.
+  struct Node {
+    Attachment attachment;
+    Node* previous = nullptr;
+    Node* next = nullptr;
+  };
 
-  ByPointer::const_iterator FirstEndingAfter(HostAddress address) const;
+  Node* FindNode(HostAddress pointer) const;
+  void Link(Node& node);
+  void Unlink(Node& node);
 
-  ByPointer by_pointer_;
-  absl::btree_set<std::pair<HostAddress, HostAddress>> targets_and_pointers_;
+  AddressIndex<Node> by_pointer_;  // Owns the nodes.
+  AddressIndex<Node> by_target_;
 };
 
 }  // namespace libacc

@@ -2,6 +2,7 @@
 #define RUNTIME_PRESENT_MAPPING_H_
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 
 #include "runtime/base/address.h"
@@ -33,6 +34,11 @@ enum class Exposure : uint8_t {
 
 // Host bytes that have a device copy. A lookup reads the first three fields.
 struct Mapping {
+  // Mappings lie close together, not among the program's own allocations, which
+  // spares a lookup a miss in the TLB.
+  static void* operator new(size_t size);
+  static void operator delete(void* memory);
+
   DeviceAddress ToDevice(HostAddress address) const {
     return device + (address - host.begin);
   }

@@ -91,8 +91,8 @@ class PresentTable {
     // The last of those that overlap.
     Mapping* OverlappingOnDevice(DeviceRange range) const;
 
-    AddressIndex by_host;
-    AddressIndex by_device;
+    AddressIndex<Mapping> by_host;
+    AddressIndex<Mapping> by_device;
   };
 
   // Valid until any mapping is removed.
