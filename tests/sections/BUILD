@@ -78,6 +78,17 @@ PROGRAMS = {
     for name, (srcs, message) in PROGRAMS.items()
 ]
 
+acc_program(
+    name = "on_device",
+    srcs = ["on_device.c"],
+    wrapper = True,
+)
+
+acc_program_test(
+    name = "on_device_test",
+    program = "on_device",
+)
+
 py_test(
     name = "wrappers_test",
     size = "medium",

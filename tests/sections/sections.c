@@ -50,6 +50,7 @@ static void source_forms(void) {
 }
 
 static void placement(int yes) {
+#ifdef _OPENACC /* Without the directives, this is not C. */
   if (yes)
 #pragma acc update self(cube[:][:][0])
   else
@@ -63,6 +64,7 @@ static void placement(int yes) {
 #pragma acc update self(cube[:][1][:])
   }
   CHECK_FETCHED(j == 1 || (j == 0 && !yes));
+#endif
 }
 
 static int calls;
