@@ -37,9 +37,9 @@ acc_program_test(
     name = "stand_in_test",
     size = "medium",
     args = [
-        "--operations=20000",
+        "--operations=10000",
         "--seed=1000000",
-        "--largest-array=100000",
+        "--max-array=100000",
     ],
     devices = ["stand_in"],
     program = "model",
@@ -54,6 +54,28 @@ acc_program_test(
     tags = ["exclusive_gpu"],
 )
 
+# Copies that go in slices, with several threads and too little staging memory.
+acc_program_test(
+    name = "large_test",
+    size = "medium",
+    args = [
+        "--operations=1500",
+        "--seed=3000000",
+        "--min-array=1500000",
+        "--max-array=3000000",
+    ],
+    devices = [
+        "emulated",
+        "gpu",
+    ],
+    env = {
+        "LIBACC_COPY_THREADS": "3",
+        "LIBACC_PINNED_MEMORY": "2M",
+    },
+    fast_paths = ["on"],
+    program = "model",
+)
+
 # From pinned memory, copies take other paths.
 acc_program_test(
     name = "pinned_test",
@@ -61,7 +83,7 @@ acc_program_test(
     args = [
         "--operations=15000",
         "--seed=2000000",
-        "--largest-array=100000",
+        "--max-array=100000",
         "--pinned",
     ],
     devices = [

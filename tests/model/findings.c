@@ -62,10 +62,40 @@ static void SectionBehindPresentPointer(void) {
   CHECK(data[3] == 7 && v.data == data);
 }
 
+/* The rest of a kernel's struct was sent before a queued copy had set it. */
+static void StructAfterQueuedDownload(int queue) {
+  static int data[4];
+  static struct Vector v = {.data = data};
+  v.size = 1;
+#pragma acc parallel num_gangs(1) copy(v) async(1)
+  v.size = 4;
+#pragma acc parallel loop copyout(v.data[0:4]) async(queue)
+  for (int i = 0; i < 4; ++i) v.data[i] = v.size;
+#pragma acc wait
+  CHECK(data[3] == 4);
+}
+
+/* The count rose if the pool happened to place two sections side by side. */
+static void AttachToNeighbouringSection(void) {
+  static int data[8];
+  static struct Vector v = {.data = data};
+  void* attached = NULL;
+#pragma acc enter data copyin(v)
+#pragma acc enter data copyin(v.data[0:4])
+#pragma acc enter data copyin(v.data[4:4])
+#pragma acc exit data delete(v.data[4:4])
+  acc_memcpy_from_device(&attached, acc_deviceptr(&v.data), sizeof attached);
+  CHECK(attached == data);
+#pragma acc exit data delete(data[0:4], v)
+}
+
 int main(void) {
+  AttachToNeighbouringSection();
   ClauseInsideNewMember();
   CreateBesideCopyout(accx_copyout, accx_create);
   CreateBesideCopyout(accx_create, accx_copyout);
   SectionBehindPresentPointer();
+  StructAfterQueuedDownload(1);
+  StructAfterQueuedDownload(acc_async_sync);
   return 0;
 }

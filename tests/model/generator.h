@@ -13,13 +13,19 @@
 
 namespace libacc::model {
 
+// Bounds on a program's largest array, in bytes.
+struct ArraySizes {
+  size_t at_least = 1;
+  size_t at_most = kLargestArena / 4;
+};
+
 // Proposes operations that the model is likely to accept. The seed also picks
 // the program's habits: its sizes, the kinds of operation that it leaves out,
 // how much it queues. Programs with narrow habits reach states that an even mix
 // does not, such as long batches.
 class Generator {
  public:
-  Generator(uint64_t seed, size_t largest_array);
+  Generator(uint64_t seed, ArraySizes sizes);
 
   size_t arena_size() const { return arrays_.back().end(); }
   size_t length() const { return length_; }
@@ -56,7 +62,10 @@ class Generator {
   void AddUpdateClauses(Operation& operation);
   void Stride(Clause& clause);
   void SetOperands(Operation& operation, Range to, Range from);
+  bool MakeDirective(Operation& operation);
+  void MakeHostCall(Operation& operation);
   void MakeMix(Operation& operation);
+  void MakeSum(Operation& operation);
   bool MakeFollow(Operation& operation);
   std::optional<Range> WalkPointers(Operation& operation);
   void MakeCopy(Operation& operation);

@@ -18,7 +18,6 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
 #include <functional>
 #include <optional>
 #include <span>
@@ -32,12 +31,14 @@
 #include "tests/model/model.h"
 #include "tests/model/performer.h"
 #include "tests/model/program.h"
+#include "tests/model/shrink.h"
 
 namespace libacc::model {
 namespace {
 
 constexpr unsigned kSecondsUntilHang = 120;
-constexpr time_t kSecondsForShrinking = 30;
+constexpr unsigned kSecondsForShrinking = 30;
+constexpr size_t kLongestHistory = 255;
 // A run of this length has had the time to try every kind of operation.
 constexpr size_t kLongRun = 100'000;
 constexpr size_t kMostThreads = 64;
@@ -45,7 +46,8 @@ constexpr size_t kMostThreads = 64;
 constexpr char kUsage[] = R"(Options, where N is a positive number:
   --operations=N     How many to run; 100000 by default
   --seed=N           That of the first program; 1 by default
-  --largest-array=N  A limit in bytes
+  --min-array=N      Each program has an array of at least N bytes
+  --max-array=N      No array has more than N bytes; 12 MiB by default and at most
   --pinned           With CUDA, pin the programs' host memory
   --threads=N        Up to 64, spread over the devices; each runs its own programs
 )";
@@ -53,7 +55,7 @@ constexpr char kUsage[] = R"(Options, where N is a positive number:
 struct Options {
   size_t operations = 100'000;
   size_t first_seed = 1;
-  size_t largest_array = SIZE_MAX;
+  ArraySizes sizes;
   size_t threads = 1;
   bool pinned = false;
 };
@@ -93,27 +95,45 @@ class Tester {
     if (SucceedsInChild([&] { RunThreads(); })) return ReportSuccess();
     std::printf("Failed after %zu operations.\n", progress_.operations.load());
     for (size_t thread = 0; thread < options_.threads; ++thread) {
-      Program program = Generate(progress_.seeds[thread]);
-      const bool fails_alone = FailsQuietly(program);
-      std::printf("Seed %zu was running; alone it %s.\n",
-                  progress_.seeds[thread],
-                  fails_alone ? "fails too" : "passes");
-      if (!fails_alone) continue;
-      PrintShrunk(std::move(program));
-      break;
+      std::printf("Seed %zu was running.\n", progress_.seeds[thread]);
+      if (std::optional<History> history = Reproduce(progress_.seeds[thread])) {
+        PrintShrunk(*std::move(history));
+        return false;
+      }
     }
+    std::printf(
+        "It does not fail again: it needs threads, luck or a long past.\n");
     return false;
   }
 
  private:
   using Watcher = std::function<void(const Operation&)>;
 
-  void PrintShrunk(Program program) const {
-    Shrink(program);
+  // The seed's program, after as many of the earlier ones as the fault needs.
+  std::optional<History> Reproduce(uint64_t seed) const {
+    const size_t most =
+        options_.threads > 1
+            ? 1
+            : std::min(seed - options_.first_seed + 1, kLongestHistory);
+    History history;
+    while (history.size() < most) {
+      const size_t wanted = std::min(2 * history.size() + 1, most);
+      while (history.size() < wanted) {
+        history.insert(history.begin(), Generate(seed - history.size()));
+      }
+      if (FailsQuietly(history)) return history;
+    }
+    return std::nullopt;
+  }
+
+  void PrintShrunk(History history) const {
+    history = Shrink(
+        std::move(history), [&](const History& h) { return FailsQuietly(h); },
+        kSecondsForShrinking);
     std::printf(
         "It shrinks to this; the numbers are offsets into the arena.\n");
     SucceedsInChild([&] {
-      Replay(program, [](const Operation& operation) {
+      Replay(history, [](const Operation& operation) {
         std::printf("  %s\n", Describe(operation).c_str());
         std::fflush(stdout);
       });
@@ -142,13 +162,14 @@ class Tester {
   // The runtime keeps its pools and gates from one program to the next.
   void RunSeeds(size_t thread) {
     const acc_device_t type = acc_get_device_type();
-    if (thread != 0)
+    if (thread != 0) {
       acc_set_device_num(int(thread) % acc_get_num_devices(type), type);
+    }
     Pin(thread);
     while (progress_.operations < options_.operations) {
       alarm(kSecondsUntilHang);
       progress_.seeds[thread] = options_.first_seed + progress_.programs++;
-      Generator generator(progress_.seeds[thread], options_.largest_array);
+      Generator generator(progress_.seeds[thread], options_.sizes);
       Model model = NewModel(generator.arena_size(), thread);
       Performer performer(Arena(thread), model);
       for (size_t i = 0; i < generator.length(); ++i) {
@@ -174,7 +195,7 @@ class Tester {
   }
 
   Program Generate(uint64_t seed) const {
-    Generator generator(seed, options_.largest_array);
+    Generator generator(seed, options_.sizes);
     Program program = {generator.arena_size()};
     Model model = NewModel(program.arena_size);
     while (program.operations.size() < generator.length()) {
@@ -183,60 +204,26 @@ class Tester {
     return program;
   }
 
-  void Replay(const Program& program, const Watcher& watch) const {
+  void Replay(const History& history, const Watcher& watch) const {
     alarm(kSecondsForShrinking);
     Pin(0);
-    Model model = NewModel(program.arena_size);
-    Performer performer(Arena(0), model);
-    for (const Operation& operation : program.operations) {
-      if (!model.Accept(operation)) continue;
-      watch(operation);
-      performer.Perform(operation);
+    for (const Program& program : history) {
+      Model model = NewModel(program.arena_size);
+      Performer performer(Arena(0), model);
+      for (const Operation& operation : program.operations) {
+        if (!model.Accept(operation)) continue;
+        watch(operation);
+        performer.Perform(operation);
+      }
+      CleanUp(model, performer, watch);
     }
-    CleanUp(model, performer, watch);
   }
 
-  bool FailsQuietly(const Program& program) const {
+  bool FailsQuietly(const History& history) const {
     return !SucceedsInChild([&] {
       dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-      Replay(program, [](const Operation&) {});
+      Replay(history, [](const Operation&) {});
     });
-  }
-
-  // Drops operations, then clauses and queues, for as long as it still fails.
-  void Shrink(Program& program) const {
-    const time_t deadline = time(nullptr) + kSecondsForShrinking;
-    bool has_shrunk = true;
-    const auto attempt = [&](const std::function<void(Program&)>& simplify) {
-      Program simpler = program;
-      simplify(simpler);
-      if (time(nullptr) > deadline || !FailsQuietly(simpler)) return false;
-      program = std::move(simpler);
-      return has_shrunk = true;
-    };
-    const auto& operations = program.operations;
-    while (std::exchange(has_shrunk, false)) {
-      for (size_t run = operations.size() / 2 + 1; run > 0; run /= 2) {
-        for (size_t end = operations.size(); end >= run; end -= run) {
-          attempt([&](Program& p) {
-            p.operations.erase(p.operations.begin() + (end - run),
-                               p.operations.begin() + end);
-          });
-        }
-      }
-      for (size_t i = 0; i < operations.size(); ++i) {
-        if (operations[i].queue != kSync) {
-          attempt([&](Program& p) { p.operations[i].queue = kSync; });
-        }
-        if (operations[i].kind > Kind::kUpdate) continue;
-        for (size_t j = operations[i].clauses.size();
-             j-- > 0 && operations[i].clauses.size() > 1;) {
-          attempt([&](Program& p) {
-            p.operations[i].clauses.erase(p.operations[i].clauses.begin() + j);
-          });
-        }
-      }
-    }
   }
 
   bool ReportSuccess() const {
@@ -266,7 +253,8 @@ std::optional<Options> ParseOptions(int argc, char** argv) {
   const std::pair<std::string_view, size_t*> flags[] = {
       {"--operations=", &options.operations},
       {"--seed=", &options.first_seed},
-      {"--largest-array=", &options.largest_array},
+      {"--min-array=", &options.sizes.at_least},
+      {"--max-array=", &options.sizes.at_most},
       {"--threads=", &options.threads}};
   for (const std::string_view word : std::span(argv + 1, argv + argc)) {
     if (word == "--pinned") {
@@ -282,7 +270,10 @@ std::optional<Options> ParseOptions(int argc, char** argv) {
     if (error != std::errc() || end != word.end() || *flag->second == 0)
       return std::nullopt;
   }
-  if (options.threads > kMostThreads) return std::nullopt;
+  if (options.threads > kMostThreads ||
+      options.sizes.at_most > ArraySizes().at_most) {
+    return std::nullopt;
+  }
   return options;
 }
 

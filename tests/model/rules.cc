@@ -118,12 +118,17 @@ bool Rules::Enter(const std::vector<Clause>& clauses, Count count,
     }
   }
 
+  // Clauses on data that was present move nothing, and bring no parent.
+  std::vector<Clause> arriving = clauses;
+  std::erase_if(arriving, [&](const Clause& clause) {
+    return before.Innermost(clause.range) != nullptr;
+  });
   DropPointerMembers(table_, before);
-  std::vector<Range> copied = Moved(clauses, CopiesIn);
+  std::vector<Range> copied = Moved(arriving, CopiesIn);
   SubtractPresent(before, copied);
   for (Range range : copied) Upload(range);
 
-  return AdoptWaitingAttachments(clauses, before) &&
+  return AdoptWaitingAttachments(arriving, before) &&
          std::all_of(holds.begin(), holds.end(), [&](Hold& hold) {
            return !hold.clause.pointer || Attach(hold);
          });
@@ -227,7 +232,6 @@ bool Rules::ExitData(const Operation& operation) {
     if (found != nullptr && clause.is_pointer_member && !found->is_member)
       continue;
     if (found == nullptr || found->is_users) return false;
-    if (found->dynamic == 0) continue;
     size_t& count = table_.MappingWith(found->id).dynamic;
     count = operation.finalize || count == 0 ? 0 : count - 1;
     released.push_back(clause);
@@ -263,6 +267,8 @@ void Rules::Leave(const std::vector<Clause>& released) {
   DropPointerMembers(table_, staying);
   SubtractPresent(staying, copied);
   SpareAttachedPointers(copied);
+  // Copying these would change nothing, so it can't be counted on to wait.
+  for (size_t pointer : detached_) Subtract(PointerAt(pointer), copied);
   for (Range range : copied) Download(range);
   for (const Mapping& mapping : table_.mappings) {
     const bool leaves = after.FindMapping(mapping.id) == nullptr;
@@ -280,71 +286,6 @@ void Rules::DropDeadAttachments() {
            (!OnDevice(PointerAt(attachment.pointer)) &&
             table_.FindMapping(attachment.target) == nullptr);
   });
-}
-
-// ---- Pointers ---------------------------------------------------------------
-
-bool Rules::Attach(Hold& hold) {
-  const Clause& clause = hold.clause;
-  const size_t pointer = *clause.pointer;
-  if (!ReadPointer(pointer)) return false;
-  const std::optional<size_t> value = memory_.Target(pointer);
-  const bool names_data = clause.action != Action::kAttach;
-  if (!value) return !names_data;
-  const size_t first = names_data ? clause.range.begin : *value;
-  if (first < *value) return false;
-  // Members may move, and so are no targets.
-  if (first < kStructs.end() && first % kStructSize != 0) return false;
-  const Mapping* target = table_.Outermost({first, 1});
-  if (target == nullptr) return true;
-
-  hold.has_attached = true;
-  Attachment attachment = {pointer, *value, target->id, 1};
-  if (const Attachment* old = table_.FindAttachment(pointer)) {
-    if (old->value == *value && old->target == target->id) {
-      attachment.count += old->count;
-    }
-    table_.attachments.erase(table_.attachments.begin() +
-                             (old - table_.attachments.data()));
-  }
-  table_.attachments.push_back(attachment);
-  if (attachment.count == 1) WriteDeviceAddress(pointer);
-  return true;
-}
-
-bool Rules::Detach(size_t pointer, Detaching detaching) {
-  if (!ReadPointer(pointer)) return false;
-  for (Attachment& attachment : table_.attachments) {
-    if (attachment.pointer != pointer) continue;
-    attachment.count =
-        detaching == Detaching::kFinally ? 0 : attachment.count - 1;
-    const std::optional<Place> place = OnDevice(PointerAt(pointer));
-    if (attachment.count == 0 && place) {
-      steps_.push_back({Step::kPatch, place, OnHost(pointer), kPointerSize});
-    }
-  }
-  DropDeadAttachments();
-  return true;
-}
-
-// The table changes at once, so the runtime reads a pointer during the call.
-bool Rules::ReadPointer(size_t pointer) {
-  steps_.push_back(
-      {.from = OnHost(pointer), .size = kPointerSize, .is_queued = false});
-  return memory_.IsDefinedOnHost(PointerAt(pointer));
-}
-
-void Rules::WriteDeviceAddress(size_t pointer) {
-  if (const std::optional<Place> place = OnDevice(PointerAt(pointer))) {
-    steps_.push_back({Step::kUndefine, place, {}, kPointerSize});
-  }
-}
-
-void Rules::SpareAttachedPointers(std::vector<Range>& ranges) const {
-  for (const Attachment& attachment : table_.attachments) {
-    const Range pointer = PointerAt(attachment.pointer);
-    if (OnDevice(pointer)) Subtract(pointer, ranges);
-  }
 }
 
 // ---- Updates and the user's memory ------------------------------------------

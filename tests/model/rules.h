@@ -61,6 +61,7 @@ class Rules {
   Table& table_;
   const Memory& memory_;
   Steps& steps_;
+  std::vector<size_t> detached_;  // By this operation.
 };
 
 }  // namespace libacc::model

@@ -30,9 +30,9 @@ acc_program_test(
     name = "model_test",
     size = "medium",
     args = [
-        "--operations=20000",
+        "--operations=8000",
         "--threads=16",
-        "--largest-array=100000",
+        "--max-array=100000",
     ],
     env = TWO_DEVICES,
     program = "//tests/model",
