@@ -87,13 +87,13 @@ static void queued_with_their_own_values(void) {
 #pragma acc data copyout(out)
   {
     for (int launch = 0; launch < N; ++launch) {
-      const double value = launch / 2 * 0.5;
+      const double value = (launch >> 1) * 0.5;
 #pragma acc parallel loop present(out) async(launch % 3)
       for (int i = launch; i <= launch; ++i) out[i] = value;
     }
 #pragma acc wait
   }
-  for (int i = 0; i < N; ++i) REQUIRE(out[i] == i / 2 * 0.5);
+  for (int i = 0; i < N; ++i) REQUIRE(out[i] == (i >> 1) * 0.5);
 }
 
 static void* reduce_often(void* number) {

@@ -73,7 +73,7 @@ static void other_updates(void) {
 #pragma acc atomic update
     halved /= 2;
   }
-  REQUIRE(down == N - N * (N - 1) / 2 && flipped == 1 && halved == 1);
+  REQUIRE(down == N - N * (N - 1) / 2.0 && flipped == 1 && halved == 1);
 }
 
 static void histogram(void) {

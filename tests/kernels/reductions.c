@@ -27,7 +27,7 @@ enum { N = 1500 };
   }
 
 // The first two rounds start alike, and the third does not.
-#define ARITHMETIC_START sum = round / 2, product = 1, most = -99, least = 99
+#define ARITHMETIC_START sum = round > 1, product = 1, most = -99, least = 99
 #define ARITHMETIC_RESULTS sum, product, most, least
 #define ARITHMETIC_CLAUSES                                        \
   reduction(+ : sum) reduction(* : product) reduction(max : most) \
