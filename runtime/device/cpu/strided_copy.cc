@@ -85,26 +85,26 @@ absl::StatusOr<KernelCopy> ToKernelCopy(const BoxCopy& box) {
   return copy;
 }
 
-absl::StatusOr<Footprint> MeasureFootprint(const KernelCopy& copy) {
+absl::StatusOr<CopyHulls> MeasureHulls(const KernelCopy& copy) {
   if (copy.rank < 0 || copy.rank > KernelCopy::kMaxRank) {
     return absl::InvalidArgumentError(
         absl::StrFormat("a strided copy cannot have rank %d", copy.rank));
   }
   const absl::Span<const Dimension> dimensions(copy.dimensions.data(),
                                                copy.rank);
-  Footprint footprint;
+  CopyHulls hulls;
   if (copy.row_bytes == 0 ||
       std::any_of(dimensions.begin(), dimensions.end(),
                   [](const Dimension& each) { return each.count == 0; })) {
-    return footprint;
+    return hulls;
   }
   ASSIGN_OR_RETURN(
-      footprint.to,
+      hulls.to,
       MeasureSide(copy.to, copy.row_bytes, dimensions, &Dimension::to_stride));
-  ASSIGN_OR_RETURN(footprint.from,
+  ASSIGN_OR_RETURN(hulls.from,
                    MeasureSide(copy.from, copy.row_bytes, dimensions,
                                &Dimension::from_stride));
-  return footprint;
+  return hulls;
 }
 
 void CopyStrided(const KernelCopy& copy) {

@@ -17,11 +17,11 @@ inline constexpr CopyLimits kCpuCopyLimits = {.max_pitch = 0x7fff'ffff};
 absl::StatusOr<KernelCopy> ToKernelCopy(const BoxCopy& box);
 
 // From the lowest to the highest byte on each side; empty if nothing is copied.
-struct Footprint {
+struct CopyHulls {
   DeviceRange to;
   DeviceRange from;
 };
-absl::StatusOr<Footprint> MeasureFootprint(const KernelCopy& copy);
+absl::StatusOr<CopyHulls> MeasureHulls(const KernelCopy& copy);
 
 // Takes both addresses as pointers into this process.
 void CopyStrided(const KernelCopy& copy);

@@ -13,14 +13,14 @@ constinit thread_local bool in_kernel = false;
 // The copy with pointers to the bytes in place of its device addresses.
 absl::StatusOr<KernelCopy> Resolve(EmulatedMemory& memory, Direction direction,
                                    KernelCopy copy) {
-  ASSIGN_OR_RETURN(const Footprint footprint, MeasureFootprint(copy));
-  if (footprint.to.empty()) return KernelCopy();
+  ASSIGN_OR_RETURN(const CopyHulls hulls, MeasureHulls(copy));
+  if (hulls.to.empty()) return KernelCopy();
   if (direction != Direction::kToHost) {
-    ASSIGN_OR_RETURN(const uintptr_t by, memory.Displacement(footprint.to));
+    ASSIGN_OR_RETURN(const uintptr_t by, memory.Displacement(hulls.to));
     copy.to = copy.to + by;
   }
   if (direction != Direction::kToDevice) {
-    ASSIGN_OR_RETURN(const uintptr_t by, memory.Displacement(footprint.from));
+    ASSIGN_OR_RETURN(const uintptr_t by, memory.Displacement(hulls.from));
     copy.from = copy.from + by;
   }
   return copy;

@@ -39,8 +39,8 @@ class HostStream final : public CpuStream {
     return CopyByKernel(copy);
   }
   absl::Status CopyByKernel(const KernelCopy& copy) override {
-    ASSIGN_OR_RETURN(const Footprint footprint, MeasureFootprint(copy));
-    if (!footprint.to.empty()) CopyStrided(copy);
+    ASSIGN_OR_RETURN(const CopyHulls hulls, MeasureHulls(copy));
+    if (!hulls.to.empty()) CopyStrided(copy);
     return absl::OkStatus();
   }
   absl::Status CopyPieces(DeviceAddress pieces, size_t count) override {
