@@ -67,7 +67,7 @@ int acc_on_device(acc_device_t dev_type);
 
 /* An optimising GCC also answers "host" itself in host code, which is wrong in
    a kernel on the emulated device. Host code asks the runtime; device code is
-   still folded. */
+   still folded, though not always under -Og. */
 #if defined _OPENACC && defined __OPTIMIZE__ && !defined __clang__
 int acc_on_device_at_run_time_(int dev_type) __asm__("acc_on_device");
 static __inline__ __attribute__((__always_inline__)) int acc_on_device_inline_(
