@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 cc_library(
     name = "clause",
@@ -24,5 +25,15 @@ cc_library(
         "//runtime/shape",
         "@com_google_absl//absl/container:inlined_vector",
         "@com_google_absl//absl/types:span",
+    ],
+)
+
+cc_test(
+    name = "clause_test",
+    size = "small",
+    srcs = ["clause_test.cc"],
+    deps = [
+        ":clause",
+        "@com_google_googletest//:gtest_main",
     ],
 )

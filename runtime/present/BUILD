@@ -1,4 +1,6 @@
+load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 cc_library(
     name = "present",
@@ -20,5 +22,25 @@ cc_library(
     deps = [
         "//runtime/base",
         "@com_google_absl//absl/container:inlined_vector",
+    ],
+)
+
+cc_test(
+    name = "present_test",
+    size = "small",
+    srcs = ["present_test.cc"],
+    deps = [
+        ":present",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_binary(
+    name = "address_index_benchmark",
+    srcs = ["address_index_benchmark.cc"],
+    deps = [
+        ":present",
+        "@com_github_google_benchmark//:benchmark_main",
+        "@com_google_absl//absl/container:btree",
     ],
 )
