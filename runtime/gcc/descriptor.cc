@@ -33,12 +33,25 @@ T Read(HostAddress address) {
   return value;
 }
 
+// Reads the version, rank and type. The bytes may be ordinary data instead,
+// which a queue or another thread is free to write meanwhile.
+__attribute__((no_sanitize("thread"))) Header PeekAtHeader(
+    HostAddress address) {
+  const auto* from = static_cast<const volatile char*>(address.pointer());
+  Header header = {};
+  for (size_t i = offsetof(Header, version); i < offsetof(Header, attribute);
+       ++i) {
+    reinterpret_cast<char*>(&header)[i] = from[i];
+  }
+  return header;
+}
+
 }  // namespace
 
 size_t DescriptorSize(HostRange bytes) {
   constexpr int kLastType = 15;
   if (bytes.size < sizeof(Header)) return 0;
-  const auto header = Read<Header>(bytes.begin);
+  const Header header = PeekAtHeader(bytes.begin);
   if (header.version != 0 || header.rank < 1 || header.rank > kMaxRank ||
       header.type < 1 || header.type > kLastType) {
     return 0;

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
 namespace libacc::model {
 namespace {
@@ -28,7 +27,11 @@ void CallDriver(const char* name, Arguments... arguments) {
 
 void ForeignCopy(void* to, const void* from, size_t size) {
   if (!IsCuda()) {
-    std::memcpy(to, from, size);
+    // Not memcpy, which TSan watches: a real device's accesses are no thread's,
+    // and libacc may read, and discard, the bytes around those that it wants.
+    for (size_t i = 0; i < size; ++i) {
+      static_cast<volatile char*>(to)[i] = static_cast<const char*>(from)[i];
+    }
     return;
   }
   CallDriver("cuMemcpy", to, from, size);

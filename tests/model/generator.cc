@@ -26,7 +26,7 @@ constexpr std::pair<Kind, int> kWeights[] = {{Kind::kEnter, 12},
                                              {Kind::kWait, 3},
                                              {Kind::kWaitAll, 1},
                                              {Kind::kPoll, 1},
-                                             {Kind::kHandOut, 1},
+                                             {Kind::kHandOut, 3},
                                              {Kind::kMapData, 1},
                                              {Kind::kUnmapData, 3},
                                              {Kind::kMemcpyToDevice, 2},
@@ -83,8 +83,10 @@ uint64_t Generator::Random() {
 Operation Generator::Next(Model& model) {
   model_ = &model;
   while (true) {
-    std::optional<Operation> operation =
-        Percent(repeat_percent_) ? RepeatShifted() : Propose();
+    std::optional<Operation> operation;
+    if (hands_out_ && Percent(20)) operation = ReadBehindLast();
+    if (!operation)
+      operation = Percent(repeat_percent_) ? RepeatShifted() : Propose();
     if (operation && CanBeWritten(*operation) && model.Accept(*operation)) {
       last_ = operation;
       return *std::move(operation);
@@ -248,8 +250,26 @@ void Generator::MakeHostCall(Operation& operation) {
       const bool is_new = operation.kind == Kind::kMapData || Percent(30);
       Range range = is_new ? AnyRange() : PresentRange();
       if (operation.kind == Kind::kUnmapData) range = HandedOutRange();
+      if (operation.kind == Kind::kHandOut && Percent(70))
+        range = PointerAt(AnyPointer());
       SetOperands(operation, range, range);
   }
+}
+
+// Another library at once reads what the last directive named, if possible
+// through an attached pointer.
+std::optional<Operation> Generator::ReadBehindLast() {
+  if (!last_ || last_->kind > Kind::kUpdate || last_->clauses.empty())
+    return std::nullopt;
+  const Range range = Pick(last_->clauses).range;
+  const Mapping* mapping = model_->table().Outermost(range);
+  if (range.size == 0 || mapping == nullptr) return std::nullopt;
+  Operation operation = {.kind = Kind::kForeignRead};
+  for (const Attachment& attachment : model_->table().attachments) {
+    if (attachment.target == mapping->id) operation.path = {attachment.pointer};
+  }
+  SetOperands(operation, AnyRange(), range);
+  return operation;
 }
 
 // The last directive again, a little further on, as in a loop over rows.

@@ -55,6 +55,7 @@ class Generator {
   size_t AnyPointer();
 
   std::optional<Operation> Propose();
+  std::optional<Operation> ReadBehindLast();
   std::optional<Operation> RepeatShifted();
   void AddDataClauses(Operation& operation,
                       std::initializer_list<Action> actions);
