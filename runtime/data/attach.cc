@@ -119,6 +119,7 @@ bool IsCurrent(const Attachment& attachment) {
 
 void WritePointer(Transaction& transaction, const Attachment& attachment,
                   DeviceAddress device, Visibility visibility) {
+  transaction.OrderPatch(device);
   transaction.Add({Transfer::Kind::kPatch, visibility, attachment.pointer,
                    device, attachment.device_value});
 }

@@ -114,6 +114,8 @@ class DataEnvironment {
   absl::btree_map<DeviceAddress, Allocation> allocations_;
   absl::btree_map<HostAddress, LooseDescriptor> loose_descriptors_;
   std::vector<Link> links_;
+  // The queue that last wrote each pointer, while any queue is busy.
+  absl::btree_map<DeviceAddress, QueueId> queued_patches_;
   // Out of the table, but an open region still points at them.
   std::vector<std::unique_ptr<Mapping>> retired_;
   std::vector<const Ranges*> in_transit_;

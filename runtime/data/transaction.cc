@@ -1,6 +1,7 @@
 #include "runtime/data/transaction.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/base/status.h"
 
@@ -32,6 +33,17 @@ void Transaction::AwaitTransitsSlowly(
                                   return std::ranges::any_of(*ranges, touches);
                                 });
   });
+}
+
+void Transaction::OrderPatch(DeviceAddress pointer) {
+  if (queue_ == QueueId::kSync) return;
+  auto& patches = environment_.queued_patches_;
+  if (!std::exchange(has_patched_, true) && environment_.in_transit_.empty() &&
+      !services().queues.AnyBusy()) {
+    patches.clear();
+  }
+  QueueId& last = patches.try_emplace(pointer, queue_).first->second;
+  if (last != queue_) work().awaited.push_back(std::exchange(last, queue_));
 }
 
 void Transaction::Release(Block* block) {
@@ -71,6 +83,9 @@ absl::Status Transaction::CommitWork(Others others) {
 
   for (const Event& event : work().events) {
     if (!IsRemoval(event)) Emit([&] { return event; });
+  }
+  for (const QueueId awaited : work().awaited) {
+    RETURN_IF_ERROR(services().queues.Order(awaited, queue_));
   }
   for (const Transfer& transfer : work().transfers) {
     // Padding is read here and now, but a queued download may still owe it.

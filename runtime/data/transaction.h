@@ -66,6 +66,9 @@ class Transaction {
   void Add(Transfer transfer) {
     work().transfers.push_back(std::move(transfer));
   }
+  // The program can't know that two constructs on different queues attach and
+  // detach the same pointer, so the later one waits for the earlier.
+  void OrderPatch(DeviceAddress pointer);
   // Drops one use of the block; after the last it is freed.
   void Release(Block* block);
   // Completes the deferred copies of a mapping whose address is given out.
@@ -107,6 +110,7 @@ class Transaction {
     absl::InlinedVector<Transfer, 4> transfers;
     absl::InlinedVector<std::unique_ptr<Block>, 2> freed;
     absl::InlinedVector<HostAddress, 2> exposed;
+    absl::InlinedVector<QueueId, 1> awaited;
     std::vector<Event> events;
   };
 
@@ -123,6 +127,7 @@ class Transaction {
   std::unique_lock<std::mutex> lock_;
   const QueueId queue_;
   const Construct construct_;
+  bool has_patched_ = false;
   std::optional<Work> work_;
 };
 

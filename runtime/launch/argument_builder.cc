@@ -197,7 +197,7 @@ absl::Status ArgumentBuilder::TranslatePointers(DataEnvironment& environment) {
     Variable* const target = VariableAt(value);
     if (!device && target == nullptr) {
       const HostRange before = environment.ExtentAround(value - 1);
-      if (!IsUsedByAnother(before)) continue;
+      if (before.empty() || !IsUsedByAnother(before)) continue;
       device = environment.Locate(before).device + before.size;
     }
     if (environment.services().settings.strict) {

@@ -104,8 +104,12 @@ void Wait(DeviceRuntime& device, QueueId awaited, QueueId waiting) {
 
 void WaitAll(DeviceRuntime& device, QueueId waiting) {
   const EventScope scope(WaitEvent(device, QueueId::kSync, waiting));
-  OrFail(device.queues().OrderAll(waiting));
-  if (waiting == QueueId::kSync) device.program().ClearSuspects();
+  if (waiting != QueueId::kSync)
+    return OrFail(device.queues().OrderAll(waiting));
+  // Synchronous copies that are still deferred are on no queue, and can stay
+  // so.
+  OrFail(device.queues().WaitForBusy());
+  device.program().ClearSuspects();
 }
 
 }  // namespace libacc

@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "runtime/ptx/atomics.h"
 #include "runtime/ptx/effects.h"
 #include "runtime/ptx/envelope.h"
@@ -167,6 +168,14 @@ std::optional<int> TargetOf(const Object& object) {
   return target;
 }
 
+// GCC aligns the buffer of a `float _Complex` reduction to 4 bytes, and swaps 8
+// in it. That works in the layout that it expects, but the packet comes
+// between.
+std::string AlignSharedBuffers(std::string_view text) {
+  return absl::StrReplaceAll(text,
+                             {{".shared .align 4 ", ".shared .align 8 "}});
+}
+
 class ImageRewriter {
  public:
   ImageRewriter(absl::Span<const std::string> texts,
@@ -181,7 +190,8 @@ class ImageRewriter {
   RewrittenImage Rewrite() && {
     for (const auto& [text, object] : objects_) {
       const bool first = image_.kernels.empty();
-      image_.objects.push_back(ApplyEdits(text, EditsFor(object)));
+      image_.objects.push_back(
+          AlignSharedBuffers(ApplyEdits(text, EditsFor(object))));
       if (first && !image_.kernels.empty()) {
         image_.objects.back() += ScratchDefinition();
       }

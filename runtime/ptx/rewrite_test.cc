@@ -53,6 +53,12 @@ RewrittenImage Sum(std::string_view from = "ret;",
   return Rewrite({absl::StrReplaceAll(text.str(), {{from, to}})}, {"sum"});
 }
 
+TEST(SharedBuffers, AreAlignedForASwapOfEightBytes) {
+  const RewrittenImage image = Rewrite(
+      {absl::StrCat(kPreamble, ".shared .align 4 .u8 __worker_red[16];")}, {});
+  EXPECT_THAT(image.objects[0], HasSubstr(".align 8 .u8 __worker_red"));
+}
+
 TEST(Writes, FollowAddressesThroughRegisters) {
   EXPECT_EQ(Written("ld.u32 %x,[%a]; ld.f64 %y,[%b+8];"), "/");
   EXPECT_EQ(Written("add.u64 %p,%b,16; st.u32 [%p],1;"), "/0");

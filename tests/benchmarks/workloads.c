@@ -128,16 +128,25 @@ static void time_copies(const char* label, size_t count) {
   {
     for (int run = 0; run <= kRuns; run++) {
       const double start = now();
-      for (int i = 0; i < repeats; i++) acc_update_device(data, bytes);
-      /* A runtime may put off an upload; this ends it. */
-      acc_update_self(&fence, sizeof fence);
+      for (int i = 0; i < repeats; i++) {
+        acc_update_device(data, bytes);
+        /* A runtime may put off an upload, so a kernel is timed with it. */
+#pragma acc parallel num_gangs(1) present(fence)
+        fence++;
+      }
       up.seconds[run] = (now() - start) / repeats;
     }
     memset(data, 0, bytes);
     for (int run = 0; run <= kRuns; run++) {
-      const double start = now();
-      for (int i = 0; i < repeats; i++) acc_update_self(data, bytes);
-      down.seconds[run] = (now() - start) / repeats;
+      down.seconds[run] = 0;
+      for (int i = 0; i < repeats; i++) {
+        /* Without a kernel in between, a runtime may know the bytes already. */
+#pragma acc parallel num_gangs(1) present(fence)
+        fence++;
+        const double start = now();
+        acc_update_self(data, bytes);
+        down.seconds[run] += (now() - start) / repeats;
+      }
     }
   }
   for (size_t i = 0; i < count; i++) REQUIRE(data[i] == (long)i + 1);

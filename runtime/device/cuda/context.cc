@@ -54,9 +54,14 @@ CudaContext::CudaContext(const Driver& driver, CUdevice device,
     : driver_(driver),
       device_(device),
       handle_(handle),
-      attributes_(attributes) {}
+      attributes_(attributes),
+      was_current_(IsCurrent()) {}
 
-CudaContext::~CudaContext() { driver_.cuDevicePrimaryCtxRelease(device_); }
+// A context that the program had made current itself stays so.
+CudaContext::~CudaContext() {
+  if (!was_current_ && IsCurrent()) driver_.cuCtxSetCurrent(nullptr);
+  driver_.cuDevicePrimaryCtxRelease(device_);
+}
 
 absl::StatusOr<DeviceAddress> CudaContext::Allocate(size_t bytes) const {
   RETURN_IF_ERROR(MakeCurrent());

@@ -41,9 +41,7 @@ class CudaContext {
   // Precedes driver calls: any thread may call libacc, and the program may have
   // made another context current since its last call.
   absl::Status MakeCurrent() const {
-    CUcontext current = nullptr;
-    if (driver_.cuCtxGetCurrent(&current) == CUDA_SUCCESS && current == handle_)
-        [[likely]] {
+    if (IsCurrent()) [[likely]] {
       return absl::OkStatus();
     }
     return CUDA_CALL(driver_, cuCtxSetCurrent, handle_);
@@ -59,10 +57,17 @@ class CudaContext {
   CudaContext(const Driver& driver, CUdevice device, CUcontext handle,
               const Attributes& attributes);
 
+  bool IsCurrent() const {
+    CUcontext current = nullptr;
+    return driver_.cuCtxGetCurrent(&current) == CUDA_SUCCESS &&
+           current == handle_;
+  }
+
   const Driver driver_;
   const CUdevice device_;
   const CUcontext handle_;
   const Attributes attributes_;
+  const bool was_current_;
 };
 
 }  // namespace libacc
