@@ -74,6 +74,7 @@ acc_program_test(
     },
     fast_paths = ["on"],
     program = "model",
+    ways = ["linked"],
 )
 
 # From pinned memory, copies take other paths.

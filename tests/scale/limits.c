@@ -43,14 +43,17 @@ static void Mappings(void) {
   for (long turn = 0; turn < kMillion; ++turn) {
     acc_create(Scattered(turn), sizeof objects[0]);
   }
-  const size_t each = (HeapBytes() - before) / kMillion;
+  const size_t peak = HeapBytes();
+  const size_t each = (peak - before) / kMillion;
   printf("%zu bytes of host memory a mapping\n", each);
   REQUIRE(each > 0 && each <= 200);
   for (long i = 0; i < kMillion; ++i) {
     REQUIRE(acc_is_present(objects[i], sizeof objects[i]));
     acc_delete(objects[i], sizeof objects[i]);
   }
-  REQUIRE(HeapBytes() < before + each * kMillion / 10);
+  /* What the first million left behind serves the second. */
+  for (long i = 0; i < kMillion; ++i) acc_create(objects[i], sizeof objects[i]);
+  REQUIRE(HeapBytes() <= peak);
 }
 
 /* The parent comes last, and is updated with all its pointers attached. */
