@@ -63,7 +63,7 @@ Generator::Generator(uint64_t seed, ArraySizes sizes) : state_(seed) {
   async_percent_ = OneOf<size_t>({0, 30, 70, 95});
   struct_percent_ = OneOf<size_t>({0, 15, 30, 60});
   repeat_percent_ = OneOf<size_t>({0, 20, 70});
-  queue_count_ = 1 + int(Below(kQueueCount));
+  queue_count_ = 1 + static_cast<int>(Below(kQueueCount));
   hands_out_ = Percent(35);
   for (const auto& [kind, weight] : kWeights) {
     const bool is_needed = kind == Kind::kEnter || kind == Kind::kFill;
@@ -166,10 +166,12 @@ size_t Generator::AnyPointer() {
 // ---- Operations -------------------------------------------------------------
 
 std::optional<Operation> Generator::Propose() {
-  Operation operation = {.kind = Pick(kinds_), .salt = uint8_t(Random())};
+  Operation operation = {.kind = Pick(kinds_),
+                         .salt = static_cast<uint8_t>(Random())};
   operation.interface = OneOf({Interface::kRoutine, Interface::kGcc,
                                Interface::kGcc, Interface::kAccx});
-  if (Percent(async_percent_)) operation.queue = int(Below(queue_count_));
+  if (Percent(async_percent_))
+    operation.queue = static_cast<int>(Below(queue_count_));
   bool is_made = true;
   if (operation.kind <= Kind::kUpdate) {
     is_made = MakeDirective(operation);

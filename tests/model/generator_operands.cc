@@ -95,7 +95,8 @@ void Generator::Stride(Clause& clause) {
     if (is_reversed) clause.range.begin += reach;
     clause.dimensions.insert(
         clause.dimensions.begin(),
-        {count, is_reversed ? -ptrdiff_t(stride) : ptrdiff_t(stride)});
+        {count, is_reversed ? -static_cast<ptrdiff_t>(stride)
+                            : static_cast<ptrdiff_t>(stride)});
     span += reach;
     elements *= count;
   }

@@ -163,7 +163,8 @@ class Tester {
   void RunSeeds(size_t thread) {
     const acc_device_t type = acc_get_device_type();
     if (thread != 0) {
-      acc_set_device_num(int(thread) % acc_get_num_devices(type), type);
+      acc_set_device_num(static_cast<int>(thread) % acc_get_num_devices(type),
+                         type);
     }
     Pin(thread);
     while (progress_.operations < options_.operations) {
@@ -176,7 +177,7 @@ class Tester {
         const Operation operation = generator.Next(model);
         performer.Perform(operation);
         ++progress_.operations;
-        ++progress_.by_kind[size_t(operation.kind)];
+        ++progress_.by_kind[static_cast<size_t>(operation.kind)];
       }
       CleanUp(model, performer, [](const Operation&) {});
     }
@@ -230,7 +231,7 @@ class Tester {
     bool is_complete = true;
     for (size_t kind = 0; kind < kKindCount; ++kind) {
       std::printf("%10zu %s\n", progress_.by_kind[kind].load(),
-                  Name(Kind(kind)));
+                  Name(static_cast<Kind>(kind)));
       if (progress_.by_kind[kind] == 0) is_complete = false;
     }
     if (!is_complete && progress_.operations >= kLongRun) {

@@ -52,7 +52,7 @@ std::optional<uint64_t> Memory::Run(const Step& step, uint8_t salt) {
 void Memory::SetPointer(size_t pointer, std::optional<size_t> target) {
   const uintptr_t value = target ? arena_ + *target : 0;
   for (size_t i = 0; i < kPointerSize; ++i) {
-    host_[pointer + i] = uint8_t(value >> 8 * i);
+    host_[pointer + i] = static_cast<uint8_t>(value >> 8 * i);
   }
 }
 
@@ -74,7 +74,8 @@ std::optional<size_t> Memory::Target(size_t pointer) const {
 std::optional<size_t> Memory::FindDifference(Range range) const {
   const auto* actual = reinterpret_cast<const uint8_t*>(arena_);
   const auto differs = [&](size_t at) {
-    return Byte(host_[at] < kUndefined) & Byte(host_[at] != actual[at]);
+    return static_cast<Byte>(host_[at] < kUndefined) &
+           static_cast<Byte>(host_[at] != actual[at]);
   };
   // With no early exit, the compiler vectorises this loop.
   Byte any = 0;

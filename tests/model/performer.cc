@@ -149,7 +149,7 @@ void Performer::CallRoutine(const Operation& operation) {
 }
 
 void Performer::CallAccx(const Operation& operation) {
-  static_assert(int(Action::kDevice) == accx_device, "same order");
+  static_assert(static_cast<int>(Action::kDevice) == accx_device, "same order");
   std::vector<std::vector<accx_dimension>> shapes;
   std::vector<accx_clause> clauses;
   for (const Clause& clause : operation.clauses) {
@@ -160,13 +160,14 @@ void Performer::CallAccx(const Operation& operation) {
     const bool has_data =
         clause.action != Action::kAttach && clause.action != Action::kDetach;
     clauses.push_back({
-        .action = accx_action(clause.action),
-        .flags = unsigned((clause.is_implicit ? accx_implicit : 0) |
-                          (operation.finalize ? accx_finalize : 0) |
-                          (operation.if_present ? accx_if_present : 0)),
+        .action = static_cast<accx_action>(clause.action),
+        .flags =
+            static_cast<unsigned>((clause.is_implicit ? accx_implicit : 0) |
+                                  (operation.finalize ? accx_finalize : 0) |
+                                  (operation.if_present ? accx_if_present : 0)),
         .data = has_data ? arena_ + clause.range.begin : nullptr,
         .element_size = clause.dimensions.empty() ? 1 : clause.range.size,
-        .rank = int(shape.size()),
+        .rank = static_cast<int>(shape.size()),
         .dimensions = shape.data(),
         .pointer = clause.pointer
                        ? reinterpret_cast<void**>(arena_ + *clause.pointer)
@@ -208,7 +209,7 @@ void Performer::CallWait(const Operation& operation) {
 void Performer::CallKernel(const Operation& operation) {
   const auto operand = [&](Range named, size_t touched) {
     return Operand{arena_ + named.begin, named.size,
-                   ptrdiff_t(touched - named.begin)};
+                   static_cast<ptrdiff_t>(touched - named.begin)};
   };
   const Clause& clause = operation.clauses.front();
   Launch launch = {operand(clause.range, operation.to),
@@ -226,12 +227,13 @@ void Performer::CallKernel(const Operation& operation) {
   launch.to.first = arena_ + operation.to - HostPointer(path.back());
   if (operation.kind == Kind::kFollowSection) {
     launch.to.data = arena_ + StructAround(path[0]).begin;
-    launch.from.first = operation.from == operation.to
-                            ? -1
-                            : ptrdiff_t(operation.from % kStructSize);
+    launch.from.first =
+        operation.from == operation.to
+            ? -1
+            : static_cast<ptrdiff_t>(operation.from % kStructSize);
     return FollowSection(&launch);
   }
-  launch.first_pointer = ptrdiff_t(path[0] - clause.range.begin);
+  launch.first_pointer = static_cast<ptrdiff_t>(path[0] - clause.range.begin);
   launch.second_pointer =
       path.size() == 1 ? -1 : arena_ + path[1] - HostPointer(path[0]);
   FollowKernel(clause.action)(&launch);

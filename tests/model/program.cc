@@ -20,7 +20,7 @@ std::string Describe(const Clause& clause) {
       "copy",   "copyin", "copyout", "create", "present", "no_create",
       "delete", "attach", "detach",  "self",   "device",  "no_clause"};
   std::string text = clause.is_implicit ? "implicit " : "";
-  text += kActions[size_t(clause.action)];
+  text += kActions[static_cast<size_t>(clause.action)];
   text += clause.is_member ? "(member " : "(";
   text += Describe(clause.range);
   for (const Dimension& dimension : clause.dimensions) {
@@ -121,7 +121,7 @@ const char* Name(Kind kind) {
                                     "foreign write",
                                     "foreign read"};
   static_assert(std::size(kNames) == kKindCount);
-  return kNames[size_t(kind)];
+  return kNames[static_cast<size_t>(kind)];
 }
 
 std::string Describe(const Operation& operation) {
@@ -143,7 +143,8 @@ std::string Describe(const Operation& operation) {
     text += " async(" + to_string(operation.queue) + ")";
   }
   if (operation.kind <= Kind::kUpdate && operation.kind != Kind::kEndRegion) {
-    text += std::string("  // ") + kInterfaces[size_t(operation.interface)];
+    text += std::string("  // ") +
+            kInterfaces[static_cast<size_t>(operation.interface)];
   }
   return text;
 }

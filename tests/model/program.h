@@ -115,7 +115,8 @@ enum class Kind : uint8_t {
   kForeignWrite,
   kForeignRead,
 };
-inline constexpr size_t kKindCount = size_t(Kind::kForeignRead) + 1;
+inline constexpr size_t kKindCount =
+    static_cast<size_t>(Kind::kForeignRead) + 1;
 
 enum class Interface : uint8_t { kRoutine, kGcc, kAccx };
 
@@ -155,7 +156,7 @@ std::string Describe(const Operation& operation);
 
 // What the host writes at byte `index` of a fill.
 inline uint8_t FillByte(size_t index, uint8_t salt) {
-  return ((uint32_t(index) + salt * 977U) * 2654435761U) >> 24;
+  return ((static_cast<uint32_t>(index) + salt * 977U) * 2654435761U) >> 24;
 }
 
 }  // namespace libacc::model

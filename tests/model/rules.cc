@@ -37,10 +37,9 @@ std::vector<Range> Moved(const std::vector<Clause>& clauses,
     if (!clause.is_implicit) Subtract(clause.range, ranges);
   }
   for (const Clause& clause : clauses) {
-    if (clause.is_implicit || !moves(clause) || clause.range.size == 0)
-      continue;
-    ranges.push_back(clause.range);
+    if (!clause.is_implicit && moves(clause)) ranges.push_back(clause.range);
   }
+  std::erase_if(ranges, [](Range range) { return range.size == 0; });
   return ranges;
 }
 
