@@ -57,6 +57,17 @@ void DropPointerMembers(const Table& larger, Table& smaller) {
   });
 }
 
+// A pointer member can outlive its struct. A clause on it, or on part of it,
+// may then mean another variable; the runtime is free to guess.
+bool MayMeanAnotherVariable(const Table& table,
+                            const std::vector<Clause>& clauses) {
+  return std::any_of(clauses.begin(), clauses.end(), [&](const Clause& clause) {
+    const Mapping* mapping = table.Outermost(clause.range);
+    return Allocates(clause) && !clause.is_member && mapping != nullptr &&
+           mapping->is_pointer_member;
+  });
+}
+
 // Explicit clauses are settled first, so an implicit one can't satisfy them.
 bool LeansOnImplicitClause(const Table& table,
                            const std::vector<Clause>& clauses) {
@@ -99,7 +110,8 @@ bool Rules::BeginRegion(const Operation& operation) {
 bool Rules::Enter(const std::vector<Clause>& clauses, Count count,
                   std::vector<Hold>& holds) {
   Table before = {.mappings = table_.mappings};
-  if (LeansOnImplicitClause(before, clauses) || !AddWholes(clauses) ||
+  if (LeansOnImplicitClause(before, clauses) ||
+      MayMeanAnotherVariable(before, clauses) || !AddWholes(clauses) ||
       !AddMembers(clauses))
     return false;
 
