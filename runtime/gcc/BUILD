@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 cc_library(
     name = "gcc",
@@ -10,12 +11,12 @@ cc_library(
         "descriptor.cc",
         "descriptor.h",
         "device_directives.cc",
-        "image.cc",
-        "image.h",
         "map_entries.cc",
         "map_entries.h",
+        "plain_data.h",
         "queue_arguments.h",
         "registration.cc",
+        "registration.h",
         "unannounced.cc",
         "unannounced.h",
         "update.cc",
@@ -24,6 +25,7 @@ cc_library(
         "//runtime:__pkg__",
     ],
     deps = [
+        ":image",
         "//include:headers",
         "//runtime/base",
         "//runtime/clause",
@@ -37,6 +39,35 @@ cc_library(
         "@com_google_absl//absl/strings:str_format",
     ],
     alwayslink = True,
+)
+
+cc_library(
+    name = "image",
+    srcs = [
+        "constructors.cc",
+        "image.cc",
+    ],
+    hdrs = [
+        "constructors.h",
+        "image.h",
+    ],
+    deps = [
+        "//runtime/device",
+        "//runtime/launch",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings:str_format",
+        "@com_google_absl//absl/types:span",
+    ],
+)
+
+cc_test(
+    name = "image_test",
+    size = "small",
+    srcs = ["image_test.cc"],
+    deps = [
+        ":image",
+        "@com_google_googletest//:gtest_main",
+    ],
 )
 
 exports_files(["symbols.txt"])

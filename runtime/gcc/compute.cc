@@ -6,6 +6,7 @@
 #include "runtime/base/call_site.h"
 #include "runtime/gcc/decoder.h"
 #include "runtime/gcc/queue_arguments.h"
+#include "runtime/gcc/registration.h"
 #include "runtime/gcc/unannounced.h"
 #include "runtime/launch/launch.h"
 #include "runtime/process/directives.h"
@@ -63,8 +64,12 @@ void RunOnDevice(ThreadState& thread, HostFunction function,
   const QueueId queue = thread.Queue(options.async);
   WaitForClause(thread, options.waits, queue);
   CreateDeclaredArrays(thread, entries);
-  const Decoder decoder(thread, entries, Decoder::Purpose::kCompute);
   DeviceRuntime& device = thread.device();
+  // A library's constructor may launch a kernel ahead of its image.
+  if (!device.program().Has(function)) [[unlikely]] {
+    RegisterEarly(reinterpret_cast<const void*>(function));
+  }
+  const Decoder decoder(thread, entries, Decoder::Purpose::kCompute);
   OrFail(Compute(device.environment(), device.program(), function,
                  options.geometry, decoder.construct(queue)));
 }

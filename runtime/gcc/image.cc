@@ -1,9 +1,7 @@
 #include "runtime/gcc/image.h"
 
-#include <algorithm>
 #include <cstdint>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/types/span.h"
 #include "runtime/launch/loaded_objects.h"
@@ -90,10 +88,12 @@ absl::StatusOr<Image> DecodeImage(unsigned version, const void* host_table,
   return image;
 }
 
-// OpenMP's code runs on stacks of its own, and OpenACC's never does.
-bool IsOpenMp(const Image& image) {
-  return !image.ptx.empty() &&
-         absl::StrContains(image.ptx.front(), "__nvptx_stacks");
+// GCC records launch sizes for OpenACC alone, and always fixes the vector
+// length.
+Owner OwnerOf(const Image& image) {
+  if (image.functions.empty()) return Owner::kEither;
+  return image.functions.front().geometry == Geometry() ? Owner::kOpenMp
+                                                        : Owner::kOpenAcc;
 }
 
 }  // namespace libacc::gcc

@@ -12,8 +12,10 @@ namespace libacc::gcc {
 absl::StatusOr<Image> DecodeImage(unsigned version, const void* host_table,
                                   const void* target_table);
 
-// An image holds either OpenACC's code or OpenMP's.
-bool IsOpenMp(const Image& image);
+// An image holds either OpenACC's code or OpenMP's. One with only globals does
+// not show whose it is.
+enum class Owner { kOpenAcc, kOpenMp, kEither };
+Owner OwnerOf(const Image& image);
 
 }  // namespace libacc::gcc
 

@@ -1,13 +1,20 @@
 // The entry points by which constructors and destructors announce device code.
 // OpenMP shares them, so what is not libacc's goes on to libgomp.
 
-#include <dlfcn.h>
+#include "runtime/gcc/registration.h"
 
+#include <dlfcn.h>
+#include <sys/auxv.h>
+
+#include <atomic>
+#include <cstdint>
 #include <optional>
 #include <utility>
 
 #include "runtime/base/call_site.h"
+#include "runtime/gcc/constructors.h"
 #include "runtime/gcc/image.h"
+#include "runtime/launch/loaded_objects.h"
 #include "runtime/process/error.h"
 #include "runtime/process/process.h"
 
@@ -16,12 +23,9 @@ namespace {
 
 constexpr int kNvidiaTarget = 5;
 
-struct Registration {
-  unsigned version;
-  const void* host_table;
-  int target_type;
-  const void* target_table;
-};
+// How many libraries had been unloaded when an image last left. While the
+// number stays the same, that image's library is still running its destructors.
+constinit std::atomic<uint64_t> unloads_at_last_removal = UINT64_MAX;
 
 // A library that was opened with RTLD_LOCAL hides its libgomp from RTLD_NEXT.
 void ForwardToLibgomp(const char* name, const Registration& registration) {
@@ -36,17 +40,52 @@ void ForwardToLibgomp(const char* name, const Registration& registration) {
   dlclose(libgomp);
 }
 
-// Nothing if the image is libgomp's.
-std::optional<Image> DecodeOwn(const Registration& registration) {
-  if (registration.target_type != kNvidiaTarget) return std::nullopt;
-  Image image =
-      OrFail(DecodeImage(registration.version, registration.host_table,
-                         registration.target_table));
-  if (IsOpenMp(image)) return std::nullopt;
-  return image;
+absl::StatusOr<Image> Decode(const Registration& registration) {
+  return DecodeImage(registration.version, registration.host_table,
+                     registration.target_table);
+}
+
+Owner Register(const Registration& registration) {
+  if (registration.target_type != kNvidiaTarget) return Owner::kOpenMp;
+  Image image = OrFail(Decode(registration));
+  const Owner owner = OwnerOf(image);
+  if (owner != Owner::kOpenMp &&
+      !Process::HasImage(registration.target_table)) {
+    OrFail(Process::AddImage(registration.target_table, std::move(image)));
+  }
+  return owner;
+}
+
+Owner Unregister(const Registration& registration) {
+  if (!Process::HasImage(registration.target_table)) return Owner::kOpenMp;
+  unloads_at_last_removal = CountUnloads();
+  OrFail(Process::RemoveImage(registration.target_table));
+  return OwnerOf(OrFail(Decode(registration)));
+}
+
+// The executable's constructors run after this one. A library's may run before
+// it, or at any dlopen, so its image is looked for when a launch lacks it.
+__attribute__((constructor)) void RegisterExecutable() {
+  Dl_info first_in_scope;
+  Dl_info own;
+  if (dladdr(dlsym(RTLD_DEFAULT, "GOMP_offload_register_ver"),
+             &first_in_scope) != 0 &&
+      dladdr(&unloads_at_last_removal, &own) != 0 &&
+      first_in_scope.dli_fbase == own.dli_fbase) {
+    RegisterEarly(reinterpret_cast<const void*>(getauxval(AT_ENTRY)));
+  }
 }
 
 }  // namespace
+
+void RegisterEarly(const void* address) {
+  const std::optional<Registration> found = FindRegistration(address);
+  // What is wrong with an image is reported when its constructor runs.
+  if (found.has_value() && found->target_type == kNvidiaTarget &&
+      unloads_at_last_removal != CountUnloads() && Decode(*found).ok()) {
+    Register(*found);
+  }
+}
 
 extern "C" {
 
@@ -55,9 +94,7 @@ void GOMP_offload_register_ver(unsigned version, const void* host_table,
   LIBACC_ENTRY_POINT("loading of device code");
   const Registration registration = {version, host_table, target_type,
                                      target_table};
-  if (std::optional<Image> image = DecodeOwn(registration)) {
-    OrFail(Process::AddImage(target_table, *std::move(image)));
-  } else {
+  if (Register(registration) != Owner::kOpenAcc) {
     ForwardToLibgomp("GOMP_offload_register_ver", registration);
   }
 }
@@ -65,11 +102,10 @@ void GOMP_offload_register_ver(unsigned version, const void* host_table,
 void GOMP_offload_unregister_ver(unsigned version, const void* host_table,
                                  int target_type, const void* target_table) {
   LIBACC_ENTRY_POINT("unloading of device code");
-  if (Process::HasImage(target_table)) {
-    OrFail(Process::RemoveImage(target_table));
-  } else {
-    ForwardToLibgomp("GOMP_offload_unregister_ver",
-                     {version, host_table, target_type, target_table});
+  const Registration registration = {version, host_table, target_type,
+                                     target_table};
+  if (Unregister(registration) != Owner::kOpenAcc) {
+    ForwardToLibgomp("GOMP_offload_unregister_ver", registration);
   }
 }
 

@@ -131,6 +131,29 @@ Image FindHostOnlyGlobals() {
   return image;
 }
 
+absl::Span<const uint8_t* const> ConstructorsAround(HostAddress address) {
+  absl::Span<const uint8_t* const> constructors;
+  ForEachObject([&](const dl_phdr_info& object) {
+    for (const Elf64_Phdr& header :
+         absl::MakeSpan(object.dlpi_phdr, object.dlpi_phnum)) {
+      const HostRange segment = {HostAddress(object.dlpi_addr + header.p_vaddr),
+                                 header.p_memsz};
+      if (header.p_type != PT_LOAD || !segment.Contains(address)) continue;
+      const std::array<uintptr_t, DT_NUM> entries = DynamicEntries(object);
+      constructors = {reinterpret_cast<const uint8_t* const*>(
+                          object.dlpi_addr + entries[DT_INIT_ARRAY]),
+                      entries[DT_INIT_ARRAYSZ] / sizeof(void*)};
+    }
+  });
+  return constructors;
+}
+
+uint64_t CountUnloads() {
+  uint64_t count = 0;
+  ForEachObject([&](const dl_phdr_info& object) { count = object.dlpi_subs; });
+  return count;
+}
+
 void DecodeVariables(absl::Span<const uintptr_t> table, Image& image) {
   constexpr uintptr_t kLinkBit = uintptr_t{1} << 63;
   for (size_t i = 0; i + 1 < table.size(); i += 2) {

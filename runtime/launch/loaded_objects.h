@@ -1,5 +1,5 @@
 // What the executable and its libraries reveal about their OpenACC code when
-// they were built without offloading, and so register no image.
+// they register no image, or have yet to.
 
 #ifndef RUNTIME_LAUNCH_LOADED_OBJECTS_H_
 #define RUNTIME_LAUNCH_LOADED_OBJECTS_H_
@@ -14,6 +14,13 @@ bool HasOnlyHostKernels();
 // An image of the `declare` globals of such objects. A compiler that was itself
 // built without offloading lists none.
 Image FindHostOnlyGlobals();
+
+// The code of each constructor of the executable or library that holds the
+// address. Unlike dladdr, this does not wait for a dlopen on another thread.
+absl::Span<const uint8_t* const> ConstructorsAround(HostAddress address);
+
+// How many libraries have been unloaded so far.
+uint64_t CountUnloads();
 
 // Appends the variables of a table of (address, size) pairs.
 void DecodeVariables(absl::Span<const uintptr_t> table, Image& image);

@@ -56,6 +56,11 @@ absl::Status Program::Remove(const Image& image) {
   return absl::OkStatus();
 }
 
+bool Program::Has(HostFunction function) {
+  const std::lock_guard lock(mutex_);
+  return entries_.contains(function);
+}
+
 absl::StatusOr<Program::Entry*> Program::FindEntry(HostFunction function) {
   if (const auto it = entries_.find(function); it != entries_.end()) {
     return &it->second;
@@ -63,8 +68,8 @@ absl::StatusOr<Program::Entry*> Program::FindEntry(HostFunction function) {
   if (environment_.services().id.type != DeviceType::kEmulated) {
     return absl::FailedPreconditionError(
         "this compute construct has no code for the GPU\n  Compile and link it "
-        "with -foffload=nvptx-none, or set ACC_DEVICE_TYPE=host. A static "
-        "constructor can also come too early: before GCC registers that code.");
+        "with -foffload=nvptx-none, or set ACC_DEVICE_TYPE=host. At dlclose, "
+        "GCC withdraws a library's code before its destructors run.");
   }
   // The host version is all that the emulated device needs.
   auto image = std::make_shared<Image>();

@@ -35,6 +35,7 @@ class Program {
   // Waits for all queued work first.
   absl::Status Remove(const Image& image);
 
+  bool Has(HostFunction function);
   // Also notes the launch, in case the kernel faults.
   absl::StatusOr<LoadedKernel> PrepareLaunch(HostFunction function);
   // All the launches so far have ended well.

@@ -52,6 +52,17 @@ auto DeviceEvent(EventKind kind, DeviceId id) {
   return [=] { return Event{.kind = kind, .device_id = id}; };
 }
 
+// The main thread's objects are destroyed first of all when it calls exit. The
+// atexit handler comes too late if a library's constructor registered it, and
+// is missing if a destructor makes the first call.
+__attribute__((constructor)) void WatchForExit() {
+  struct Watch {
+    ~Watch() { exiting = true; }
+  };
+  if (gettid() != getpid()) return;
+  static const thread_local Watch watch;
+}
+
 // Runs after the destructors of the program and of the libraries that need this
 // one, which may still call it.
 __attribute__((destructor)) void AtUnload() {

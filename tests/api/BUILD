@@ -1,0 +1,89 @@
+# The C routines that go beyond libgomp's, and the choice of a device.
+
+load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
+
+filegroup(
+    name = "children",
+    srcs = [
+        "children.h",
+        "//tests/stand_in:program_headers",
+    ],
+    visibility = ["//tests:__subpackages__"],
+)
+
+[acc_program(
+    name = name,
+    srcs = [
+        name + ".c",
+        ":children",
+    ],
+    libacc_headers = True,
+) for name in [
+    "devices",
+    "extensions",
+    "routines",
+]]
+
+acc_program_test(
+    name = "routines_test",
+    devices = [
+        "emulated",
+        "host",
+        "stand_in",
+        "gpu",
+    ],
+    program = ":routines",
+    ways = ["linked"],
+)
+
+acc_program_test(
+    name = "extensions_test",
+    program = ":extensions",
+    ways = ["linked"],
+)
+
+acc_program_test(
+    name = "devices_test",
+    devices = [
+        "emulated",
+        "stand_in",
+    ],
+    env = {
+        "LIBACC_EMULATED_DEVICES": "2",
+        "STAND_IN_DEVICES": "2",
+    },
+    program = ":devices",
+    ways = ["linked"],
+)
+
+# By program: its flags, whether it has GPU code, and the device that it gets.
+DEFAULTS = {
+    "gpu_kernels": (
+        ["-DWITH_KERNEL"],
+        True,
+        "nvidia",
+    ),
+    "host_kernels": (
+        ["-DWITH_KERNEL"],
+        False,
+        "host",
+    ),
+    "no_kernels": ([], True, "nvidia"),
+}
+
+[acc_program(
+    name = name,
+    srcs = [
+        "default_device.c",
+        ":children",
+    ],
+    copts = copts + ["-DDEFAULT_TYPE=acc_device_" + type],
+    offload = offload,
+) for name, (copts, offload, type) in DEFAULTS.items()]
+
+[acc_program_test(
+    name = name + "_test",
+    devices = ["stand_in"],
+    fast_paths = ["on"],
+    program = name,
+) for name in DEFAULTS]
