@@ -1,5 +1,7 @@
 // The compiler-neutral clause interface of accx.h.
 
+#include <algorithm>
+#include <cstdlib>
 #include <optional>
 
 #include "absl/container/fixed_array.h"
@@ -42,6 +44,22 @@ Shape ShapeOf(const accx_clause& clause) {
     shape.dimensions.push_back({count, stride, stride});
   }
   return shape;
+}
+
+// Whether a shape that Measure accepts names every byte of its span, and once.
+bool IsDense(Shape shape) {
+  const auto distance = [](const Shape::Dimension& dimension) {
+    return dimension.count > 1
+               ? static_cast<size_t>(std::abs(dimension.to_stride))
+               : 0;
+  };
+  std::ranges::sort(shape.dimensions, {}, distance);
+  size_t covered = shape.element_bytes;
+  for (const Shape::Dimension& dimension : shape.dimensions) {
+    if (dimension.count > 1 && distance(dimension) != covered) return false;
+    covered *= dimension.count;
+  }
+  return true;
 }
 
 // The clauses of a directive that maps or unmaps data.
@@ -93,9 +111,10 @@ class MappingClauses {
   }
 
   void AddData(const accx_clause& clause, Action action) {
-    const Footprint footprint = OrFail(Measure(ShapeOf(clause)));
+    const Shape shape = ShapeOf(clause);
+    const Footprint footprint = OrFail(Measure(shape));
     if (footprint.bytes == 0) return;
-    if (footprint.bytes != footprint.to.size) {
+    if (!IsDense(shape)) {
       Refuse(clause, "names elements with gaps, which only an update may do");
     }
     const HostAddress begin = HostAddress(clause.data) + footprint.to.lowest;

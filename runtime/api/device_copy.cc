@@ -81,8 +81,15 @@ void CopyByAddress(DeviceRuntime& device, Direction direction, void* to,
     return event;
   });
   if (!device.shares_memory()) {
-    OrFail(Copy(device.copier(), direction, to, from, shape, queue));
-    return;
+    const absl::Status status =
+        Copy(device.copier(), direction, to, from, shape, queue);
+    if (status.ok()) return;
+    // Only the driver can judge an address that libacc did not hand out.
+    Fail(absl::Status(
+        status.code(),
+        absl::StrCat(status.message(), "\n  asked for: ", footprint.bytes,
+                     " bytes from ", ToString(HostAddress(from)), " to ",
+                     ToString(HostAddress(to)))));
   }
   ForEachRun(
       shape, [&](ptrdiff_t to_offset, ptrdiff_t from_offset, size_t bytes) {

@@ -4,7 +4,14 @@
 
 namespace libacc {
 
-absl::StatusOr<Geometry> CpuKernel::ChooseGeometry(Geometry, const Arguments&) {
+absl::StatusOr<Geometry> CpuKernel::ChooseGeometry(Geometry requested,
+                                                   const Arguments&) {
+  if (requested.gangs < 0 || requested.workers < 0) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(requested.gangs < 0 ? "num_gangs is " : "num_workers is ",
+                     requested.gangs < 0 ? requested.gangs : requested.workers,
+                     ", but must be positive"));
+  }
   return Geometry{.gangs = 1, .workers = 1, .vector_length = 1};
 }
 
