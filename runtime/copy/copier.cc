@@ -16,6 +16,27 @@ namespace {
 constexpr size_t kBatchBytes = size_t{256} << 10;
 constexpr size_t kLargestCopiesPerBatch = 8;
 
+// Such a copy takes one round trip whichever way it goes, so planning and
+// staging it would only add to that.
+bool IsTinyAndAwaited(size_t bytes, Copier::Route route) {
+  constexpr size_t kTinyBytes = 4096;
+  return route.is_sync() && !route.is_private() && bytes <= kTinyBytes;
+}
+
+absl::Status UploadNow(Queues& queues, DeviceAddress to, HostRange from) {
+  return queues.Submit(QueueId::kSync, [&](Stream& stream) {
+    RETURN_IF_ERROR(stream.Upload(to, from.begin, from.size));
+    return stream.Synchronize();
+  });
+}
+
+absl::Status DownloadNow(Queues& queues, HostRange to, DeviceAddress from) {
+  return queues.Submit(QueueId::kSync, [&](Stream& stream) {
+    RETURN_IF_ERROR(stream.Download(to.begin, from, to.size));
+    return stream.Synchronize();
+  });
+}
+
 Layout Flat(size_t bytes) { return {.row_bytes = bytes}; }
 
 }  // namespace
@@ -35,6 +56,7 @@ Copier::Copier(Device& device, Queues& queues, Pool& pool,
 
 absl::Status Copier::Upload(DeviceAddress to, HostRange from, Route route) {
   if (from.empty()) return absl::OkStatus();
+  if (IsTinyAndAwaited(from.size, route)) return UploadNow(queues_, to, from);
   // The program's own work on the default stream may have yet to write pinned
   // memory, and a synchronous copy comes after that.
   if (MayBatch(from.size, route) &&
@@ -48,6 +70,7 @@ absl::Status Copier::Upload(DeviceAddress to, HostRange from, Route route) {
 
 absl::Status Copier::Download(HostRange to, DeviceAddress from, Route route) {
   if (to.empty()) return absl::OkStatus();
+  if (IsTinyAndAwaited(to.size, route)) return DownloadNow(queues_, to, from);
   if (MayBatch(to.size, route)) {
     ASSIGN_OR_RETURN(const bool taken,
                      route.is_sync()
@@ -63,6 +86,7 @@ absl::Status Copier::Write(DeviceAddress to, absl::Span<const std::byte> bytes,
                            Route route) {
   if (bytes.empty()) return absl::OkStatus();
   const HostRange from = {HostAddress(bytes.data()), bytes.size()};
+  if (IsTinyAndAwaited(from.size, route)) return UploadNow(queues_, to, from);
   if (MayBatch(from.size, route)) {
     ASSIGN_OR_RETURN(const bool deferred, DeferUpload(to, from, route.queue));
     if (deferred) return absl::OkStatus();

@@ -13,6 +13,10 @@ namespace {
 constexpr int kMostThreads = 12;
 constexpr std::chrono::microseconds kLingerTime{250};
 
+// Where the latest loop's caller runs. The scheduler may wake a helper there,
+// and one that lingered would keep the caller from its own core.
+constinit std::atomic<int> callers_core = -1;
+
 int AllowedCores() {
   // The kernel refuses a set that is smaller than its own.
   cpu_set_t sets[8];
@@ -57,6 +61,7 @@ void ThreadTeam::Alert(int threads) {
 }
 
 void ThreadTeam::Recruit(int helpers) {
+  callers_core = sched_getcpu();
   int to_wake = 0;
   int to_start = 0;
   {
@@ -119,7 +124,10 @@ void ThreadTeam::RunTasks() {
 bool ThreadTeam::Linger() const {
   const auto end = std::chrono::steady_clock::now() + kLingerTime;
   while (unclaimed_ == 0) {
-    if (std::chrono::steady_clock::now() > end) return false;
+    if (std::chrono::steady_clock::now() > end ||
+        sched_getcpu() == callers_core) {
+      return false;
+    }
     sched_yield();  // Other processes may share the core.
   }
   return true;

@@ -4,6 +4,7 @@
 
 #include "runtime/base/call_site.h"
 #include "runtime/gcc/decoder.h"
+#include "runtime/gcc/plain_data.h"
 #include "runtime/gcc/queue_arguments.h"
 #include "runtime/gcc/unannounced.h"
 #include "runtime/process/directives.h"
@@ -28,12 +29,14 @@ void UseDevice(ThreadState& thread, const MapEntries& entries) {
 
 void StartData(const MapEntries& entries) {
   ThreadState& thread = BeginDirective();
-  const Decoder decoder(thread, entries, Purpose::kEnter);
-  const Directive directive = decoder.directive(QueueId::kSync);
-  if (directive.data.size() == entries.count) {  // Nothing but data.
-    BeginRegion(thread, directive);
+  PlainData plain;
+  if (const auto clauses = plain.Decode(entries);
+      clauses.has_value() && !thread.has_device_arrays()) {
+    BeginRegion(thread, {*clauses});
     return;
   }
+  const Decoder decoder(thread, entries, Purpose::kEnter);
+  const Directive directive = decoder.directive(QueueId::kSync);
   CreateDeclaredArrays(thread, entries);
   UseDevice(thread, entries);
   BeginRegion(thread, directive);
