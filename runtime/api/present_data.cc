@@ -5,6 +5,7 @@
 #include "include/accx.h"
 #include "include/openacc.h"
 #include "runtime/base/call_site.h"
+#include "runtime/data/leftovers.h"
 #include "runtime/data/messages.h"
 #include "runtime/process/directives.h"
 
@@ -206,6 +207,7 @@ int acc_is_present(void* data_arg, size_t bytes) {
   LIBACC_ENTRY_POINT("acc_is_present");
   DeviceRuntime& device = ThreadState::Get().device();
   if (device.shares_memory()) return data_arg != nullptr;
+  ReleaseEndedData();
   const HostRange range = {HostAddress(data_arg), bytes > 0 ? bytes : 1};
   return static_cast<bool>(device.environment().Locate(range).device);
 }

@@ -6,6 +6,7 @@
 #include "runtime/base/status.h"
 #include "runtime/clause/plan.h"
 #include "runtime/data/attach.h"
+#include "runtime/data/leftovers.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/storage.h"
 
@@ -212,6 +213,7 @@ absl::Status EnterAndCommit(DataEnvironment& environment,
   });
   Transaction transaction(environment, directive.queue, construct);
   transaction.AwaitTransits(directive);
+  DropDeadPointerMembers(transaction, directive);
   RETURN_IF_ERROR(Enter(transaction, directive, {}, region));
   return transaction.Commit();
 }

@@ -7,6 +7,7 @@
 #include "runtime/data/attach.h"
 #include "runtime/data/enter.h"
 #include "runtime/data/messages.h"
+#include "runtime/data/read_only.h"
 
 namespace libacc {
 namespace {
@@ -26,9 +27,12 @@ void CopyOut(Transaction& transaction, const Mapping& mapping,
       }
     }
   }
-  CopyAroundPointers(transaction, mapping,
-                     Subtract(Intersect(wanted, mapping.host), staying),
-                     Transfer::Kind::kDownload);
+  const Ranges ranges = Subtract(Intersect(wanted, mapping.host), staying);
+  const bool is_structured = transaction.construct() != Construct::kExecutable;
+  if (ranges.empty() || (is_structured && IsReadOnly(mapping.host.begin))) {
+    return;
+  }
+  CopyAroundPointers(transaction, mapping, ranges, Transfer::Kind::kDownload);
 }
 
 // The copies are planned first, while the attachments still mark the pointers

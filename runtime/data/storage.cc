@@ -42,27 +42,24 @@ absl::Status NewStorage::Prepare(absl::Span<const DataClause> absent,
   return absl::OkStatus();
 }
 
-// The struct's size is unknown, but the page of its last member can be read.
+// The struct's size is unknown, so a page's worth follows its last member.
 void NewStorage::PlanStruct(const PartialStruct& partial) {
   const PresentTable& table = transaction_.table();
   Frame frame = {.request = {"members", partial.named},
                  .parent = partial.base,
                  .is_partial_struct = true};
   HostAddress end = partial.named.end();
-  const auto page_end = [&] {
-    return HostAddress(RoundUp(end.value(), kPageBytes));
-  };
   for (Mapping* member = table.MemberAbove(partial.base - 1); member != nullptr;
        member = table.MemberAbove(member->host.begin)) {
     const bool belongs =
         member->parent == partial.base || member->host.begin < end;
-    if (!belongs && member->host.begin >= page_end()) break;
+    if (!belongs && member->host.begin >= end + kPageBytes) break;
     if (belongs && table.FindWhole(member->host) == nullptr) {
       frame.adopted.push_back(member);
       end = std::max(end, member->host.end());
     }
   }
-  frame.host = HostRange::Between(partial.base, page_end());
+  frame.host = HostRange::Between(partial.base, end + kPageBytes);
   frames_.push_back(std::move(frame));
 }
 

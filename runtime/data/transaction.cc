@@ -23,6 +23,23 @@ EventKind EventKindOf(const Transfer& transfer) {
   }
 }
 
+// A launch's upload may be a firstprivate array, whose values are those of this
+// moment. Staging reads them at once; without it they need a copy.
+absl::Status RunForLaunch(const Transfer& transfer,
+                          const DeviceServices& services, QueueId queue) {
+  const Settings& settings = services.settings;
+  if (transfer.kind != Transfer::Kind::kUpload || queue == QueueId::kSync ||
+      (settings.fast_paths && settings.pinned_memory > 0)) {
+    return Run(transfer, services.copier, queue);
+  }
+  const HostRange host = transfer.host;
+  RETURN_IF_ERROR(services.queues.SettleDownloads(host));
+  return services.copier.Write(
+      transfer.device,
+      {static_cast<const std::byte*>(host.begin.pointer()), host.size},
+      {queue, transfer.visibility});
+}
+
 }  // namespace
 
 void Transaction::AwaitTransitsSlowly(
@@ -107,15 +124,18 @@ absl::Status Transaction::CommitWork(Others others) {
 }
 
 absl::Status Transaction::RunTransfer(const Transfer& transfer) {
+  const auto run = [&] {
+    return construct_ == Construct::kCompute
+               ? RunForLaunch(transfer, services(), queue_)
+               : Run(transfer, services().copier, queue_);
+  };
   // A patch has been noted as an attach.
-  if (!IsObserved() || transfer.kind == Transfer::Kind::kPatch) {
-    return Run(transfer, services().copier, queue_);
-  }
+  if (!IsObserved() || transfer.kind == Transfer::Kind::kPatch) return run();
   const EventScope scope([&] {
     return MakeEvent(EventKindOf(transfer), transfer.host.begin,
                      transfer.device, BytesOf(transfer));
   });
-  return Run(transfer, services().copier, queue_);
+  return run();
 }
 
 void Transaction::FreeBlocks() {

@@ -1,5 +1,8 @@
 #include "runtime/data/transfer.h"
 
+#include <sys/uio.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 #include <vector>
@@ -20,10 +23,20 @@ __attribute__((no_sanitize("address", "thread"))) void ReadPadding(
   for (size_t i = 0; i < range.size; ++i) to[i] = from[i];
 }
 
+// Up to a page's worth lies past the object, and may reach into a page that is
+// not mapped. The kernel reads that part, and leaves it zero if it can't.
 absl::Status UploadPadding(const Transfer& transfer, Copier& copier,
                            Copier::Route route) {
-  std::vector<std::byte> bytes(transfer.host.size);
-  ReadPadding(transfer.host, bytes.data());
+  constexpr size_t kPageBytes = 4096;
+  const HostRange host = transfer.host;
+  const size_t doubtful =
+      std::min(host.size, (host.end().value() - 1) % kPageBytes + 1);
+  const size_t readable = host.size - doubtful;
+  std::vector<std::byte> bytes(host.size);
+  ReadPadding({host.begin, readable}, bytes.data());
+  const iovec to = {bytes.data() + readable, doubtful};
+  const iovec from = {(host.begin + readable).pointer(), doubtful};
+  process_vm_readv(getpid(), &to, 1, &from, 1, 0);
   return copier.Write(transfer.device, bytes, route);
 }
 

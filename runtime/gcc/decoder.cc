@@ -1,7 +1,6 @@
 #include "runtime/gcc/decoder.h"
 
 #include <algorithm>
-#include <array>
 
 #include "runtime/data/attach.h"
 #include "runtime/gcc/descriptor.h"
@@ -52,20 +51,6 @@ constexpr std::optional<Action> ActionOf(Kind kind) {
   }
 }
 
-// The kinds that are data and nothing else, wherever they stand.
-constexpr auto kPlainActions = [] {
-  std::array<std::optional<Action>, 256> actions;
-  for (const Kind kind : {Kind::kTo, Kind::kFrom, Kind::kToFrom, Kind::kPresent,
-                          Kind::kForceToFrom}) {
-    actions[static_cast<size_t>(kind)] = ActionOf(kind);
-  }
-  return actions;
-}();
-
-bool MayBeBareDescriptor(const Entry& entry) {
-  return entry.kind == Kind::kTo && IsDescriptorSize(entry.size);
-}
-
 Slot SlotOf(const Entry& entry) {
   switch (entry.kind) {
     case Kind::kZeroLength:
@@ -84,35 +69,11 @@ Slot SlotOf(const Entry& entry) {
 Decoder::Decoder(ThreadState& thread, const MapEntries& entries,
                  Purpose purpose)
     : thread_(thread), entries_(entries), purpose_(purpose) {
-  for (size_t i = DecodePlainData(); i < entries.count; ++i) Decode(i);
+  for (size_t i = 0; i < entries.count; ++i) Decode(i);
   if (purpose != Purpose::kCompute) return;
   for (size_t i = 0; i < entries.count; ++i)
     slots_.push_back(SlotOf(entries[i]));
-  AddStructsBehindPointers();
-}
-
-// Most directives have nothing else, so this loop decides what they cost.
-inline size_t Decoder::DecodePlainData() {
-  if (thread_.has_device_arrays()) return 0;
-  const MapEntries entries = entries_;
-  data_.resize(entries.count);
-  DataClause* const clauses = data_.data();
-  for (size_t i = 0; i < entries.count; ++i) {
-    const Entry entry = entries[i];
-    const std::optional<Action> action =
-        kPlainActions[static_cast<size_t>(entry.kind)];
-    // One test for a null address, no bytes and too many.
-    const bool is_ordinary =
-        ((entry.address.value() - 1) | (entry.size - 1)) <= PTRDIFF_MAX / 2;
-    if (!action.has_value() || !is_ordinary || MayBeBareDescriptor(entry)) {
-      data_.resize(i);
-      return i;
-    }
-    clauses[i].range = {entry.address, entry.size};
-    clauses[i].action = *action;
-    clauses[i].alignment = entry.alignment;
-  }
-  return entries.count;
+  AddHomesOfPointers();
 }
 
 void Decoder::Decode(size_t index) {
@@ -206,7 +167,6 @@ void Decoder::AddAttach(size_t index) {
     if (DescriptorAt(entry.address).has_value()) {
       // `attach(p)` of a variable of its own, which no parent will bring.
       clause.if_absent = IfAbsent::kIgnore;
-      if (purpose_ == Purpose::kCompute) cells_.push_back({clause});
     } else if (const size_t size = DescriptorSize(PresentFrom(entry.address))) {
       clause.pointer.size = size;  // `attach(w%p)` looks like a C pointer.
     }
@@ -219,6 +179,7 @@ void Decoder::AddPointerCell(size_t index) {
   PointerClause clause = PointerOf(index, IfAbsent::kIgnore);
   if (purpose_ == Purpose::kCompute) {
     cells_.push_back({clause});
+    if (index > 0) AddClassContainer(index - 1);
     return;
   }
   if (clause.pointer.size > sizeof(void*)) clause.if_absent = IfAbsent::kHold;
@@ -248,11 +209,13 @@ void Decoder::AddDevicePointer(size_t index) {
 }
 
 // For `copy(p->x[:n])`, and so for a member function's clauses, GCC 12 passes
-// the struct's base as a zero-length entry and gives it no storage.
-void Decoder::AddStructsBehindPointers() {
+// the struct's base as a zero-length entry and gives it no storage. Nor does it
+// give any to the descriptor of a `class` variable.
+void Decoder::AddHomesOfPointers() {
   constexpr size_t kLargestOffset = size_t{1} << 20;
   for (const PointerClause& clause : pointers_) {
     const HostRange pointer = clause.pointer;
+    if (HasStorage(pointer)) continue;
     HostAddress base;
     for (const Slot& slot : slots_) {
       if (slot.kind == Slot::Kind::kBase &&
@@ -260,20 +223,36 @@ void Decoder::AddStructsBehindPointers() {
         base = std::max(base, slot.address);
       }
     }
-    const bool has_storage =
-        std::ranges::any_of(data_,
-                            [&](const DataClause& data) {
-                              return data.range.Contains(pointer);
-                            }) ||
-        std::ranges::any_of(structs_, [&](const PartialStruct& partial) {
-          return partial.named.Contains(pointer);
-        });
-    // The pointer may be present as a member, without the rest of its struct.
-    if (base && !has_storage &&
-        !thread_.device().environment().IsInWhole(pointer)) {
+    if (DescriptorAt(pointer.begin).has_value()) {
+      cells_.push_back({{pointer, clause.bias, IfAbsent::kIgnore}});
+    } else if (base) {
       AddPartialStruct(base, pointer);
     }
   }
+}
+
+// A `class` dummy that no clause names arrives as its container alone, with the
+// host's address of the object.
+void Decoder::AddClassContainer(size_t index) {
+  const Entry entry = entries_[index];
+  if (!entry.address || entry.size != kClassContainerBytes ||
+      (entry.kind != Kind::kToFrom && entry.kind != Kind::kTo)) {
+    return;
+  }
+  const DataEnvironment& environment = thread_.device().environment();
+  if (environment.services().settings.translate_pointers &&
+      !PresentFrom(LoadPointer(entry.address)).empty() &&
+      IsClassContainer(entry.address)) {
+    pointers_.push_back({{entry.address, sizeof(void*)}, 0, IfAbsent::kIgnore});
+  }
+}
+
+// The pointer may be present as a member, without the rest of its struct.
+bool Decoder::HasStorage(HostRange pointer) const {
+  const auto holds = [&](HostRange range) { return range.Contains(pointer); };
+  return std::ranges::any_of(data_, holds, &DataClause::range) ||
+         std::ranges::any_of(structs_, holds, &PartialStruct::named) ||
+         thread_.device().environment().IsInWhole(pointer);
 }
 
 PointerClause Decoder::PointerOf(size_t index, IfAbsent if_absent) const {
@@ -340,7 +319,7 @@ bool Decoder::IsPointerMember(size_t index) const {
 bool Decoder::IsBareDescriptor(size_t index) const {
   const Entry entry = entries_[index];
   return purpose_ == Purpose::kCompute && index >= members_end_ &&
-         MayBeBareDescriptor(entry) &&
+         entry.kind == Kind::kTo && IsDescriptorSize(entry.size) &&
          DescriptorSize(entry.range()) == entry.size &&
          PresentFrom(entry.address).empty() &&
          !PresentFrom(LoadPointer(entry.address)).empty();

@@ -27,8 +27,6 @@ class Decoder {
   }
 
  private:
-  // Decodes leading entries of plain data, and returns how many.
-  size_t DecodePlainData();
   void Decode(size_t index);
   void AddData(size_t index, Action action);
   void AddStruct(size_t index);
@@ -37,7 +35,8 @@ class Decoder {
   void AddPointerCell(size_t index);
   void AddDescriptor(size_t index);
   void AddDevicePointer(size_t index);
-  void AddStructsBehindPointers();
+  void AddHomesOfPointers();
+  void AddClassContainer(size_t index);
 
   // The pointer of an attach or a pointer cell, with its descriptor if any.
   PointerClause PointerOf(size_t index,
@@ -48,6 +47,7 @@ class Decoder {
   bool IsPointerMember(size_t index) const;
   bool IsBareDescriptor(size_t index) const;
   bool LiesInOtherData(size_t index) const;
+  bool HasStorage(HostRange pointer) const;
   bool IsFinalizing() const;
   // From the address to the end of the mapping that holds it.
   HostRange PresentFrom(HostAddress address) const;

@@ -1,5 +1,7 @@
 #include "runtime/gcc/descriptor.h"
 
+#include <dlfcn.h>
+
 #include <cstdint>
 #include <cstring>
 
@@ -80,6 +82,11 @@ std::optional<DescribedArray> ReadDescriptor(HostRange descriptor) {
     dense_stride *= count;
   }
   return array;
+}
+
+bool IsClassContainer(HostAddress bytes) {
+  Dl_info object;
+  return dladdr(Read<void*>(bytes + sizeof(void*)), &object) != 0;
 }
 
 }  // namespace libacc::gcc

@@ -29,6 +29,11 @@ struct DescribedArray {
 
 std::optional<DescribedArray> ReadDescriptor(HostRange descriptor);
 
+// A polymorphic scalar is the address of its object and that of its type's
+// table, which lies in the program or a library.
+constexpr size_t kClassContainerBytes = 2 * sizeof(void*);
+bool IsClassContainer(HostAddress bytes);
+
 }  // namespace libacc::gcc
 
 #endif  // RUNTIME_GCC_DESCRIPTOR_H_

@@ -7,22 +7,35 @@
 #include <mutex>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "runtime/data/attach.h"
+#include "runtime/data/transaction.h"
 #include "runtime/gcc/descriptor.h"
 #include "runtime/process/directives.h"
 
 namespace libacc::gcc {
 namespace {
 
-// The data lives while the witness keeps its bytes: a function's return
-// address, or an array's descriptor.
+// Host bytes, and what they held.
+struct Witness {
+  explicit Witness(HostRange range)
+      : range(range),
+        bytes(static_cast<const char*>(range.begin.pointer()), range.size) {}
+
+  HostRange range;
+  std::string bytes;
+};
+
+// The data lives while its witnesses keep their bytes: an array's descriptor,
+// or the return addresses of a function and its callers. The function's own is
+// not enough, since it can linger in a later frame.
 struct Watch {
   DeviceId device;
   HostRange data;
-  HostRange witness;
-  std::string bytes;
+  std::vector<Witness> witnesses;
   std::thread::id stack_owner = {};  // Of a local.
 };
 
@@ -35,25 +48,13 @@ std::vector<Watch>& Watches() {
 
 // A dead frame may be read here, and a descriptor that another thread sets.
 __attribute__((no_sanitize("address", "thread"))) bool HasChanged(
-    const Watch& watch) {
+    const Witness& witness) {
   const auto* now =
-      static_cast<const volatile char*>(watch.witness.begin.pointer());
-  for (size_t i = 0; i < watch.bytes.size(); ++i) {
-    if (now[i] != watch.bytes[i]) return true;
+      static_cast<const volatile char*>(witness.range.begin.pointer());
+  for (size_t i = 0; i < witness.bytes.size(); ++i) {
+    if (now[i] != witness.bytes[i]) return true;
   }
   return false;
-}
-
-void Add(DeviceId device, HostRange data, HostRange witness,
-         std::thread::id stack_owner) {
-  const std::lock_guard lock(watch_mutex);
-  Watches().push_back(
-      {device,
-       data,
-       witness,
-       {static_cast<const char*>(witness.begin.pointer()), witness.size},
-       stack_owner});
-  unannounced_internal::watching = true;
 }
 
 std::vector<Watch> Take(absl::FunctionRef<bool(const Watch&)> wanted) {
@@ -64,7 +65,7 @@ std::vector<Watch> Take(absl::FunctionRef<bool(const Watch&)> wanted) {
     taken.push_back(watch);
     return true;
   });
-  unannounced_internal::watching = !Watches().empty();
+  if (Watches().empty()) release_ended_data = nullptr;
   return taken;
 }
 
@@ -78,47 +79,98 @@ void Release(ThreadState& thread, absl::FunctionRef<bool(const Watch&)> ended) {
          return watch.device == device && ended(watch);
        })) {
     const DataClause data = {watch.data, Action::kDelete};
-    const PointerClause descriptor = {.pointer = watch.witness,
-                                      .finalize = true};
-    ExitData(thread, {{&data, 1}, {&descriptor, IsOwnLocal(watch) ? 0U : 1U}});
+    if (IsOwnLocal(watch)) {
+      ExitData(thread, {{&data, 1}});
+    } else {
+      const PointerClause descriptor = {.pointer = watch.witnesses[0].range,
+                                        .finalize = true};
+      ExitData(thread, {{&data, 1}, {&descriptor, 1}});
+    }
   }
 }
 
-// Where the function that called libacc keeps its own return address; empty if
-// it has no unwind information.
-HostRange CallersReturnAddress() {
+void ReleaseEnded() {
+  const HostAddress top_of_stack(__builtin_frame_address(0));
+  Release(ThreadState::Get(), [&](const Watch& watch) {
+    if (watch.stack_owner != std::thread::id() && !IsOwnLocal(watch)) {
+      return false;
+    }
+    return std::ranges::any_of(watch.witnesses, [&](const Witness& witness) {
+      return (IsOwnLocal(watch) && witness.range.begin < top_of_stack) ||
+             HasChanged(witness);
+    });
+  });
+}
+
+void Add(Watch watch) {
+  const std::lock_guard lock(watch_mutex);
+  Watches().push_back(std::move(watch));
+  release_ended_data = ReleaseEnded;
+}
+
+// Those of the function that called libacc and of its nearest callers, as far
+// as they have unwind information.
+std::vector<Witness> ReturnAddresses() {
+  constexpr size_t kMaxFrames = 16;
   struct Search {
     uintptr_t caller;
     bool found_caller = false;
-    HostRange slot = {};
+    std::vector<Witness> slots = {};
   } search = {HostAddress(CallScope::Current().return_address).value()};
   _Unwind_Backtrace(
       [](_Unwind_Context* frame, void* state) {
         auto& search = *static_cast<Search*>(state);
+        const uintptr_t resumes_at = _Unwind_GetIP(frame);
         if (!search.found_caller) {
-          search.found_caller = _Unwind_GetIP(frame) == search.caller;
+          search.found_caller = resumes_at == search.caller;
           return _URC_NO_REASON;
         }
-        search.slot = {HostAddress(_Unwind_GetCFA(frame)) - sizeof(void*),
-                       sizeof(void*)};
-        return _URC_END_OF_STACK;
+        const HostAddress slot =
+            HostAddress(_Unwind_GetCFA(frame)) - sizeof(void*);
+        if (resumes_at == 0 || LoadPointer(slot).value() != resumes_at ||
+            search.slots.size() == kMaxFrames) {
+          return _URC_END_OF_STACK;
+        }
+        search.slots.emplace_back(HostRange{slot, sizeof(void*)});
+        return _URC_NO_REASON;
       },
       &search);
-  return search.slot;
+  return std::move(search.slots);
 }
 
-void CreateIfDeclared(ThreadState& thread, HostRange descriptor) {
-  DeviceRuntime& device = thread.device();
-  // No other descriptor is a mapping of its own.
-  if (device.environment().ExtentAround(descriptor.begin) != descriptor) return;
+// Empty unless the bytes are the descriptor of an allocated array.
+HostRange ArrayOf(HostRange descriptor) {
   const std::optional<DescribedArray> array = ReadDescriptor(descriptor);
-  if (!array.has_value() || !array->is_contiguous) return;
-  const DataClause data = {
-      NamedRange(array->first_element.pointer(), array->nominal_size),
-      Action::kCreate};
+  return array.has_value() && array->is_contiguous && array->first_element &&
+                 DescriptorSize(descriptor) == descriptor.size
+             ? HostRange{array->first_element, array->nominal_size}
+             : HostRange();
+}
+
+// The declared descriptor whose array holds the address; empty if none does. A
+// clause on a dummy argument does not name it.
+HostRange DeclaredDescriptorOf(DataEnvironment& environment,
+                               HostAddress address) {
+  Transaction transaction(environment);
+  for (const Mapping* mapping : transaction.table().All()) {
+    if (mapping->kind == MappingKind::kDeclared &&
+        ArrayOf(mapping->host).Contains(address)) {
+      return mapping->host;
+    }
+  }
+  return {};
+}
+
+void CreateIfDeclared(ThreadState& thread, HostAddress address) {
+  DeviceRuntime& device = thread.device();
+  if (device.environment().Locate({address, 1}).device) return;
+  const HostRange descriptor =
+      DeclaredDescriptorOf(device.environment(), address);
+  if (descriptor.empty()) return;
+  const DataClause data = {ArrayOf(descriptor), Action::kCopyIn};
   const PointerClause pointer = {descriptor};
   EnterData(thread, {{&data, 1}, {&pointer, 1}});
-  Add(device.id(), data.range, descriptor, {});
+  Add({device.id(), data.range, {Witness(descriptor)}});
 }
 
 }  // namespace
@@ -127,8 +179,8 @@ void WatchLocal(ThreadState& thread, HostRange variable) {
   Release(thread, [&](const Watch& watch) {
     return IsOwnLocal(watch) && watch.data.Overlaps(variable);
   });
-  Add(thread.device_id(), variable, CallersReturnAddress(),
-      std::this_thread::get_id());
+  Add({thread.device_id(), variable, ReturnAddresses(),
+       std::this_thread::get_id()});
 }
 
 void UnwatchLocal(HostRange variable) {
@@ -138,31 +190,18 @@ void UnwatchLocal(HostRange variable) {
 }
 
 void CreateDeclaredArrays(ThreadState& thread, const MapEntries& entries) {
-  for (size_t i = 2; i < entries.count; ++i) {
-    if (!entries.Is(i, Kind::kPointer) ||
-        !entries.Is(i - 1, Kind::kDescriptor)) {
+  for (size_t i = 1; i < entries.count; ++i) {
+    if (!entries.Is(i, Kind::kPointer) && !entries.Is(i, Kind::kDescriptor)) {
       continue;
     }
-    const Entry data = entries[i - 2];
+    const Entry data = entries[i - 1];
     const bool needs_presence = data.kind == Kind::kPresent ||
                                 data.kind == Kind::kForceTo ||
                                 data.kind == Kind::kForceFrom;
-    if (needs_presence && !data.range().empty() &&
-        !thread.device().environment().Locate({data.address, 1}).device) {
-      CreateIfDeclared(thread, entries[i - 1].range());
+    if (needs_presence && !data.range().empty()) {
+      CreateIfDeclared(thread, data.address);
     }
   }
-}
-
-void unannounced_internal::ReleaseEnded(ThreadState& thread) {
-  const HostAddress top_of_stack(__builtin_frame_address(0));
-  Release(thread, [&](const Watch& watch) {
-    if (!IsOwnLocal(watch)) {
-      return watch.stack_owner == std::thread::id() && HasChanged(watch);
-    }
-    return !watch.witness.empty() &&
-           (watch.witness.begin < top_of_stack || HasChanged(watch));
-  });
 }
 
 }  // namespace libacc::gcc

@@ -4,9 +4,8 @@
 #ifndef RUNTIME_GCC_UNANNOUNCED_H_
 #define RUNTIME_GCC_UNANNOUNCED_H_
 
-#include <atomic>
-
 #include "runtime/base/address.h"
+#include "runtime/data/leftovers.h"
 #include "runtime/gcc/map_entries.h"
 #include "runtime/process/thread_state.h"
 
@@ -19,23 +18,14 @@ void WatchLocal(ThreadState& thread, HostRange variable);
 void UnwatchLocal(HostRange variable);
 
 // `allocate` of a module's `declare create` array makes no call. The array is
-// created when a clause first needs it present, and released once its
-// descriptor has changed.
+// copied in when a clause first needs it present, since kernels have worked on
+// the host's values until then, and released once its descriptor has changed.
 void CreateDeclaredArrays(ThreadState& thread, const MapEntries& entries);
-
-namespace unannounced_internal {
-inline constinit std::atomic<bool> watching = false;
-void ReleaseEnded(ThreadState& thread);
-}  // namespace unannounced_internal
 
 // The first step of every directive.
 inline ThreadState& BeginDirective() {
-  ThreadState& thread = ThreadState::Get();
-  if (unannounced_internal::watching.load(std::memory_order_relaxed))
-      [[unlikely]] {
-    unannounced_internal::ReleaseEnded(thread);
-  }
-  return thread;
+  ReleaseEndedData();
+  return ThreadState::Get();
 }
 
 }  // namespace libacc::gcc

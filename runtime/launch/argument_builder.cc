@@ -194,7 +194,12 @@ absl::Status ArgumentBuilder::TranslatePointers(DataEnvironment& environment) {
     const HostAddress value(WordAt(variable.offset));
 
     DeviceAddress device = environment.Locate({value, 1}).device;
-    Variable* const target = VariableAt(value);
+    Variable* target = VariableAt(value);
+    if (Variable* before = VariableAt(value - 1);
+        !device && target == nullptr && before != nullptr &&
+        before->host.size > sizeof(void*)) {
+      target = before;  // The end of a small array.
+    }
     if (!device && target == nullptr) {
       const HostRange before = environment.ExtentAround(value - 1);
       if (before.empty() || !IsUsedByAnother(before)) continue;

@@ -8,7 +8,9 @@
 #include "runtime/base/status.h"
 #include "runtime/data/enter.h"
 #include "runtime/data/exit.h"
+#include "runtime/data/leftovers.h"
 #include "runtime/data/messages.h"
+#include "runtime/data/read_only.h"
 #include "runtime/launch/argument_builder.h"
 #include "runtime/launch/temporaries.h"
 
@@ -59,7 +61,7 @@ absl::Status AwaitResults(const Launch& launch, DeviceAddress block) {
 
 absl::Status QueueResults(const Launch& launch, DeviceAddress block) {
   for (const auto& [offset, size, result] : launch.arguments.temporaries) {
-    if (!result) continue;
+    if (!result || IsReadOnly(result)) continue;
     RETURN_IF_ERROR(launch.services.copier.Download(
         {result, size}, block + offset, {launch.queue, Visibility::kPrivate}));
   }
@@ -127,6 +129,7 @@ class Entry {
 
     Transaction transaction(environment, directive.queue, Construct::kCompute);
     transaction.AwaitTransits({directive.data, pointers});
+    DropDeadPointerMembers(transaction, directive);
     FindTemporaries(transaction, construct, clauses_);
     RETURN_IF_ERROR(Enter(transaction,
                           {clauses_.mapped, pointers, directive.queue},

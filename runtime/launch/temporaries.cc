@@ -14,9 +14,12 @@ constexpr size_t kMaxTotalBytes = 2048;
 using Claims = absl::InlinedVector<HostRange, 64>;
 
 bool IsSmallCopyIn(const DataClause& clause) {
+  const size_t alignment = clause.range.size > sizeof(uint64_t)
+                               ? Arguments::kAlignment
+                               : sizeof(uint64_t);
   return clause.range.size <= kMaxBytes && !clause.parent &&
          Moves(clause.action, Direction::kToDevice) &&
-         clause.alignment <= Arguments::kAlignment;
+         clause.alignment <= alignment;
 }
 
 // All the bytes that the construct refers to, as often as it does.
@@ -74,6 +77,26 @@ HostAddress LowestAbsentBase(const PresentTable& table,
   return lowest;
 }
 
+bool IsScalar(const ComputeConstruct& construct, HostRange range) {
+  return range.size <= sizeof(void*) ||
+         (range.size <= sizeof(long double[2]) &&
+          std::ranges::any_of(construct.slots, [&](const Slot& slot) {
+            return slot.kind == Slot::Kind::kKernelsScalar &&
+                   slot.address == range.begin;
+          }));
+}
+
+// An attachment may also be left over from a struct that lay there before.
+bool IsLateParent(Transaction& transaction, HostRange range) {
+  const Attachments& attachments = transaction.attachments();
+  return attachments.AnyPointerIn(range) &&
+         std::ranges::any_of(attachments.WithPointerIn(range),
+                             [&](const Attachment& attachment) {
+                               return range.Contains(attachment.pointer) &&
+                                      IsCurrent(attachment);
+                             });
+}
+
 }  // namespace
 
 void FindTemporaries(Transaction& transaction,
@@ -91,12 +114,12 @@ void FindTemporaries(Transaction& transaction,
   size_t total = 0;
   for (const DataClause& clause : clauses) {
     const HostRange range = clause.range;
-    const bool is_scalar = range.size <= sizeof(void*);
     const bool is_temporary =
         IsSmallCopyIn(clause) &&
-        (is_scalar || (total < kMaxTotalBytes && range.begin < base)) &&
+        (IsScalar(construct, range) ||
+         (total < kMaxTotalBytes && range.begin < base)) &&
         !table.OverlapsAny(range) && Intersect(contested, range).empty() &&
-        !transaction.attachments().AnyPointerIn(range);
+        !IsLateParent(transaction, range);
     if (is_temporary) total += range.size;
     (is_temporary ? divided.temporary : divided.mapped).push_back(clause);
   }

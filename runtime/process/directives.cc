@@ -4,6 +4,7 @@
 #include "runtime/data/enter.h"
 #include "runtime/data/exit.h"
 #include "runtime/data/exposure.h"
+#include "runtime/data/leftovers.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/update.h"
 #include "runtime/process/error.h"
@@ -44,6 +45,7 @@ void FailWithBadRange(HostRange range) {
 void EnterData(ThreadState& thread, const Directive& directive) {
   DeviceRuntime& device = thread.device();
   if (device.shares_memory()) return;
+  ReleaseEndedData();
   OrFail(EnterData(device.environment(), directive));
 }
 
