@@ -1,0 +1,92 @@
+/* A program of named cases. It runs the one that its argument names, or all. */
+
+#ifndef TESTS_RULES_CASES_H_
+#define TESTS_RULES_CASES_H_
+
+#include <openacc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { N = 16, BYTES = N * sizeof(int), MAX_CASES = 64 };
+
+#define CHECK(condition)                                                     \
+  do {                                                                       \
+    if (!(condition)) {                                                      \
+      fprintf(stderr, "%s:%d: false: %s\n", __FILE__, __LINE__, #condition); \
+      exit(1);                                                               \
+    }                                                                        \
+  } while (0)
+
+#define PRESENT(variable) acc_is_present(&(variable), sizeof(variable))
+#define OUT_OF_LINE static __attribute__((noipa))
+
+static struct {
+  const char* name;
+  void (*run)(void);
+} cases[MAX_CASES];
+static int case_count;
+
+#define CASE(function)                                            \
+  static void function(void);                                     \
+  __attribute__((constructor)) static void add_##function(void) { \
+    CHECK(case_count < MAX_CASES);                                \
+    cases[case_count].name = #function;                           \
+    cases[case_count++].run = function;                           \
+  }                                                               \
+  static void function(void)
+
+/* Sets the elements to first, first + 1, and so on. */
+static inline int* count_from(int first, int* array, int count) {
+  for (int i = 0; i < count; ++i) array[i] = first + i;
+  return array;
+}
+
+static inline int* new_array(int first) {
+  return count_from(first, (int*)malloc(BYTES), N);
+}
+
+static inline int counts_from(int first, const int* array, int count) {
+  for (int i = 0; i < count; ++i) {
+    if (array[i] != first + i) return 0;
+  }
+  return 1;
+}
+
+static inline void read_device(void* to, const void* host, size_t bytes) {
+  void* const device = acc_deviceptr((void*)host);
+  CHECK(device != NULL);
+  acc_memcpy_from_device(to, device, bytes);
+}
+
+static inline int on_device(const int* host) {
+  int value;
+  read_device(&value, host, sizeof value);
+  return value;
+}
+
+static inline void* pointer_on_device(const void* host) {
+  void* value;
+  read_device(&value, host, sizeof value);
+  return value;
+}
+
+/* Overwrites the frames of the functions that have returned. */
+__attribute__((noipa, unused)) static void scribble_on_stack(void) {
+  volatile char bytes[1 << 15];
+  for (size_t i = 0; i < sizeof bytes; ++i) bytes[i] = 0x5a;
+}
+
+int main(int argc, char** argv) {
+  int ran = 0;
+  for (int i = 0; i < case_count; ++i) {
+    if (argc > 1 && strcmp(argv[1], cases[i].name) != 0) continue;
+    fprintf(stderr, "case %s\n", cases[i].name);
+    cases[i].run();
+    ++ran;
+  }
+  CHECK(ran > 0);
+  return 0;
+}
+
+#endif  // TESTS_RULES_CASES_H_
