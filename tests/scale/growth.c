@@ -1,14 +1,14 @@
 /* Times each operation in a table of 100,000 mappings and in one of a million,
    and prints how much slower it gets. The mappings are the targets of as many
    pointers in one parent. They are visited in address order, as a loop over an
-   array of structs would, and then in random order. */
+   array of structs would, and then in a new random order each time. */
 
 #include <openacc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { kFew = 100000, kMany = 1000000, kTrials = 3 };
+enum { kFew = 100000, kMany = 1000000, kTrials = 2 };
 enum { kEnter, kAttach, kDeviceptr, kHostptr, kDetach, kExit, kOperations };
 
 static const char* const kNames[kOperations] = {
@@ -39,7 +39,7 @@ static void Apply(int operation, int turn) {
       acc_attach(pointer);
       break;
     case kDeviceptr:
-      addresses[turn] = acc_deviceptr(object);
+      if (acc_deviceptr(object) == NULL) abort();
       break;
     case kHostptr:
       if (acc_hostptr(addresses[turn]) != object) abort();
@@ -63,9 +63,12 @@ static void ChooseOrder(int count, int shuffles) {
 
 /* Lowers `best` to the nanoseconds that each operation takes. */
 static void Measure(int count, int shuffles, double best[kOperations]) {
-  ChooseOrder(count, shuffles);
 #pragma acc enter data copyin(pointers[0:count])
   for (int operation = 0; operation < kOperations; ++operation) {
+    ChooseOrder(count, shuffles);
+    for (int turn = 0; operation == kHostptr && turn < count; ++turn) {
+      addresses[turn] = acc_deviceptr(objects[visited[turn]]);
+    }
     const double start = Nanoseconds();
     for (int turn = 0; turn < count; ++turn) Apply(operation, turn);
     acc_wait_all();
