@@ -55,8 +55,12 @@ void ArgumentBuilder::LayOut() {
     return variable.host.begin;
   };
   std::ranges::sort(variables_, {}, begin);
-  variables_.erase(std::ranges::unique(variables_, {}, begin).begin(),
-                   variables_.end());
+  const auto same_place = [&](const Variable& one, const Variable& other) {
+    return begin(one) == begin(other);
+  };
+  variables_.erase(
+      std::unique(variables_.begin(), variables_.end(), same_place),
+      variables_.end());
 
   size_t size = slots_.size() * sizeof(uint64_t);
   for (Variable& variable : variables_) {

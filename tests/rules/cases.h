@@ -43,7 +43,7 @@ static inline int* count_from(int first, int* array, int count) {
 }
 
 static inline int* new_array(int first) {
-  return count_from(first, (int*)malloc(BYTES), N);
+  return count_from(first, (int*)malloc(BYTES), N);  // NOLINT: also C
 }
 
 static inline int counts_from(int first, const int* array, int count) {
@@ -53,19 +53,19 @@ static inline int counts_from(int first, const int* array, int count) {
   return 1;
 }
 
-static inline void read_device(void* to, const void* host, size_t bytes) {
-  void* const device = acc_deviceptr((void*)host);
+static inline void read_device(void* to, void* host, size_t bytes) {
+  void* const device = acc_deviceptr(host);
   CHECK(device != NULL);
   acc_memcpy_from_device(to, device, bytes);
 }
 
-static inline int on_device(const int* host) {
+static inline int on_device(int* host) {
   int value;
   read_device(&value, host, sizeof value);
   return value;
 }
 
-static inline void* pointer_on_device(const void* host) {
+static inline void* pointer_on_device(void* host) {
   void* value;
   read_device(&value, host, sizeof value);
   return value;
