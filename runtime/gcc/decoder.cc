@@ -51,6 +51,25 @@ constexpr std::optional<Action> ActionOf(Kind kind) {
   }
 }
 
+// GCC 15 and later don't mark a member's descriptor on exit, and that of an
+// unallocated array may be blank. A struct that starts with the pointer is told
+// from it by the member's own, smaller entry.
+bool IsBlankDescriptor(const MapEntries& entries, const Entry& candidate,
+                       const Entry& section) {
+  if (!IsDescriptorSize(candidate.size) || section.address ||
+      ActionOf(section.kind) == Action::kNoCreate) {
+    return false;
+  }
+  for (size_t i = 0; i < entries.count; ++i) {
+    const Entry other = entries[i];
+    if (other.address == candidate.address && other.size < candidate.size &&
+        ActionOf(other.kind).has_value()) {
+      return false;
+    }
+  }
+  return true;
+}
+
 Slot SlotOf(const Entry& entry) {
   switch (entry.kind) {
     case Kind::kZeroLength:
@@ -308,7 +327,10 @@ bool Decoder::IsPointerMember(size_t index) const {
     }
     const bool is_pointer_sized =
         entry.size == PointerOf(i, IfAbsent::kIgnore).pointer.size ||
-        entry.size == DescriptorSize(entry.range());
+        entry.size == DescriptorSize(entry.range()) ||
+        (purpose_ == Purpose::kExit &&
+         !DescriptorAt(entry.address).has_value() &&
+         IsBlankDescriptor(entries_, entry, *SectionOf(i)));
     return is_pointer_sized && (purpose_ == Purpose::kExit ||
                                 index < members_end_ || LiesInOtherData(index));
   }
