@@ -5,6 +5,10 @@
 
 #include "tests/api/children.h"
 
+#ifndef DEFAULT_TYPE
+#define DEFAULT_TYPE acc_device_nvidia
+#endif
+
 static void work(void) {
   int value = 0;
 #ifdef WITH_KERNEL
