@@ -36,6 +36,15 @@ void FreeCheck::OnEvent(const Event& event) {
   } else if (event.kind == EventKind::kUnmap) {
     const Lock lock(*this);
     devices_[device].Erase({event.host, event.bytes});
+  } else if (event.kind == EventKind::kAttach && event.bytes > sizeof(void*)) {
+    // Only a `declare` global is present without having been mapped. Its array
+    // needs no `exit data` before `deallocate`.
+    const Lock lock(*this);
+    Mapped& mapped = devices_[device];
+    if (!mapped.Overlapping({event.host, event.bytes}).empty()) return;
+    const HostAddress array(*static_cast<void* const*>(event.host.pointer()));
+    const auto found = mapped.Overlapping({array, 1});
+    if (!found.empty()) mapped.Erase(HostRange(found.front()->range));
   } else if (event.kind == EventKind::kDeviceShutdown) {
     const Lock lock(*this);
     devices_.erase(device);

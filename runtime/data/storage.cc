@@ -229,6 +229,12 @@ void NewStorage::AdoptPointers(const Mapping& mapping, HostRange fresh) {
     if (!fresh.Contains(pointer) || IsOnlyCopiedOut(absent_, pointer) ||
         !IsCurrent(attachment)) {
       attachments.Erase(pointer.begin);
+      // A member that moved in may hold a device address, which must not cross.
+      if (fresh.Contains(pointer)) {
+        const DeviceAddress value(LoadPointer(pointer.begin).value());
+        WritePointer(transaction_, {.pointer = pointer, .device_value = value},
+                     mapping.ToDevice(pointer.begin), Visibility::kPrivate);
+      }
       continue;
     }
     transaction_.Note(EventKind::kAttach, pointer.begin,

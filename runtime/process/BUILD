@@ -33,6 +33,7 @@ cc_library(
         "thread_state.h",
     ],
     deps = [
+        ":error",
         "//runtime/base",
         "//runtime/base:settings",
         "//runtime/check",
@@ -43,7 +44,6 @@ cc_library(
         "//runtime/launch",
         "//runtime/prof",
         "//runtime/trace:observers",
-        ":error",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/strings:str_format",

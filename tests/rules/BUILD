@@ -34,8 +34,10 @@ PROGRAMS = {
 [acc_program_test(
     name = name + "_test",
     program = name,
-    # The checker takes `deallocate` of a declared array for a missing exit.
-    ways = ["linked"] + ([] if name == "module_data" else ["checked"]),
+ways = [
+        "linked",
+        "checked",
+    ],
 ) for name in PROGRAMS]
 
 # Without an image, the globals are found in the program's file.
