@@ -15,6 +15,7 @@ cc_library(
     ],
     hdrs = [
         "address.h",
+        "brief_mutex.h",
         "call_site.h",
         "device_type.h",
         "poison.h",

@@ -59,9 +59,10 @@ absl::Status UploadBatch::Flush(Submission& submission) {
 }
 
 bool DownloadBatch::Add(DeviceAddress from, HostRange to) {
+  const HostRange hull = deliveries_.empty() ? to : hull_.Hull(to);
   const HostAddress place = parcel_.Add(from, to.size);
   if (!place) return false;
-  hull_ = deliveries_.empty() ? to : hull_.Hull(to);
+  hull_ = hull;
   if (deliveries_.empty() ||
       !deliveries_.back().Extend(to.begin, to.size, place)) {
     deliveries_.emplace_back(to.begin, to.size, place);

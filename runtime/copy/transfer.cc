@@ -214,6 +214,10 @@ absl::Status Transfers::CopyStaged(Method method, Ends ends,
                       method == Method::kWide ? Slices::Size::kSourceSpan
                                               : Slices::Size::kBytes);
 
+  // Earlier uploads keep their buffers until someone waits, and a launch that
+  // polls for its own end does not. Pinning more would cost far more than this.
+  if (route.is_sync() && slices.count() > 1) RETURN_IF_ERROR(queues_.Flush());
+
   Pipeline pipeline = {.method = method,
                        .ends = ends,
                        .queue = route.queue,

@@ -27,6 +27,7 @@
 
 #include "absl/container/btree_map.h"
 #include "runtime/base/address.h"
+#include "runtime/base/brief_mutex.h"
 #include "runtime/base/call_site.h"
 #include "runtime/base/settings.h"
 #include "runtime/clause/ranges.h"
@@ -108,7 +109,7 @@ class DataEnvironment {
 
   const DeviceServices services_;
 
-  std::mutex mutex_;
+  BriefMutex mutex_;
   PresentTable table_;
   Attachments attachments_;
   absl::btree_map<DeviceAddress, Allocation> allocations_;
@@ -119,7 +120,7 @@ class DataEnvironment {
   // Out of the table, but an open region still points at them.
   std::vector<std::unique_ptr<Mapping>> retired_;
   std::vector<const Ranges*> in_transit_;
-  std::condition_variable arrived_;
+  std::condition_variable_any arrived_;
   // How many mappings have been exposed. Written under the mutex.
   std::atomic<uint64_t> exposures_ = 0;
 };

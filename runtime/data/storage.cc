@@ -188,9 +188,9 @@ void NewStorage::CopyIn(Mapping& mapping, const Frame& frame) {
   for (const Mapping* member : frame.adopted) {
     if (!member->is_pointer_member) members.push_back(member->host);
   }
+  // Even what is sent next, which would otherwise seem unchanged if it is zero.
   if (transaction_.services().settings.check != CheckMode::kOff) [[unlikely]] {
-    for (const HostRange range :
-         Subtract(Subtract({mapping.host}, members), uploads_)) {
+    for (const HostRange range : Subtract({mapping.host}, members)) {
       transaction_.Add({Transfer::Kind::kPoison, Visibility::kPrivate, range,
                         mapping.ToDevice(range.begin)});
     }

@@ -129,8 +129,11 @@ absl::Status Transaction::RunTransfer(const Transfer& transfer) {
                ? RunForLaunch(transfer, services(), queue_)
                : Run(transfer, services().copier, queue_);
   };
-  // A patch has been noted as an attach.
-  if (!IsObserved() || transfer.kind == Transfer::Kind::kPatch) return run();
+  // A patch has been noted as an attach, and poison is not the program's doing.
+  if (!IsObserved() || transfer.kind == Transfer::Kind::kPatch ||
+      transfer.kind == Transfer::Kind::kPoison) {
+    return run();
+  }
   const EventScope scope([&] {
     return MakeEvent(EventKindOf(transfer), transfer.host.begin,
                      transfer.device, BytesOf(transfer));

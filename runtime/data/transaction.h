@@ -124,7 +124,7 @@ class Transaction {
   void FinishExposures();
 
   DataEnvironment& environment_;
-  std::unique_lock<std::mutex> lock_;
+  std::unique_lock<BriefMutex> lock_;
   const QueueId queue_;
   const Construct construct_;
   bool has_patched_ = false;

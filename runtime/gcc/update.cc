@@ -54,10 +54,11 @@ class UpdateDecoder {
     // gfortran rounds a section up to whole columns, past the array's end.
     const bool is_fortran =
         has_descriptor || entries_.Is(index + 1, Kind::kPointer);
-    clauses_.push_back({NamedRange(entry.address.pointer(), entry.size),
-                        direction, presence,
-                        is_fortran ? UpdateClause::Overshoot::kClamp
-                                   : UpdateClause::Overshoot::kRefuse});
+    UpdateClause& clause = clauses_.emplace_back();
+    clause.range = NamedRange(entry.address.pointer(), entry.size);
+    clause.direction = direction;
+    clause.presence = presence;
+    if (is_fortran) clause.overshoot = UpdateClause::Overshoot::kClamp;
   }
 
   // When all of a pointer array is named, its descriptor tells the true

@@ -38,8 +38,15 @@ constinit std::atomic<bool> exiting = false;
 // In a child that was forked while a device was open.
 constinit std::atomic<bool> forked = false;
 
+// The fork does not wait for the mutex: the driver's own fork handler runs
+// first, and may hold a lock that the mutex's owner is waiting for.
 void InForkedChild() {
   observing = false;  // The reports are the parent's to write.
+  if (!TheRegistry().mutex.try_lock()) {
+    // Its owner, which was starting a device or the like, is not in the child.
+    std::construct_at(&TheRegistry().mutex)->lock();
+    forked = true;
+  }
   for (const auto& device : TheRegistry().devices) {
     if (device->shares_memory()) continue;
     device->Close();
@@ -78,8 +85,7 @@ Process::Process(Settings settings) : settings_(std::move(settings)) {
   platforms_[DeviceType::kNvidia] = CreateCudaPlatform(settings_);
   platforms_[DeviceType::kEmulated] = CreateEmulatedPlatform(settings_);
   std::atexit([] { exiting = true; });
-  pthread_atfork([] { TheRegistry().mutex.lock(); },
-                 [] { TheRegistry().mutex.unlock(); }, InForkedChild);
+  pthread_atfork(nullptr, nullptr, InForkedChild);
 }
 
 Process& Process::Get() {

@@ -9,6 +9,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "runtime/base/address.h"
+#include "runtime/base/brief_mutex.h"
 #include "runtime/base/queue_id.h"
 #include "runtime/device/device.h"
 #include "runtime/queue/work.h"
@@ -116,7 +117,7 @@ class Queues {
   void Abandon();
 
  private:
-  using Lock = std::unique_lock<std::mutex>;
+  using Lock = std::unique_lock<BriefMutex>;
   enum class Patience { kPoll, kBlock };
 
   // Does what must precede new work on a queue, except to flush its own batch.
@@ -138,7 +139,7 @@ class Queues {
   // Held while completions run, which keeps them in order and makes a wait
   // outlast them. Taken before `mutex_`.
   std::mutex completion_mutex_;
-  std::mutex mutex_;  // Guards the ledger, except for its summary.
+  BriefMutex mutex_;  // Guards the ledger, except for its summary.
   const std::unique_ptr<Ledger> ledger_;
   std::atomic<uint64_t> write_epoch_ = 0;
 };

@@ -170,7 +170,7 @@ absl::StatusOr<bool> Queues::Reach(Ticket ticket, Patience patience) {
 
 void Queues::RunCompletions() {
   if (ledger_->summary().due == 0) return;
-  const Lock in_order(completion_mutex_);
+  const std::lock_guard in_order(completion_mutex_);
   Lock lock(mutex_);
   std::vector<Completion> due = ledger_->TakeDue();
   lock.unlock();

@@ -19,9 +19,24 @@ acc_program(
 
 acc_program_test(
     name = "outside_main_test",
+    devices = WITHOUT_GPU,
     expect_output = ["^first, constructor, main, destructor, atexit, last, done$"],
     fast_paths = ["on"],
     program = ":outside_main",
+)
+
+# The real driver shuts down before the last destructors run.
+acc_program_test(
+    name = "outside_main_gpu_test",
+    devices = ["gpu"],
+    expect_failure = True,
+    expect_output = ["^first, constructor, main, destructor, atexit, libacc: error: .* already shut down"],
+    fast_paths = ["on"],
+    program = ":outside_main",
+    ways = [
+        "linked",
+        "preloaded",
+    ],
 )
 
 acc_program_test(
@@ -53,6 +68,8 @@ acc_program_test(
     args = ["kernels"],
     devices = ["emulated"],
     program = ":endings",
+    # The exit handlers run inside the kernel, and so take locks in a new order.
+    tags = ["nosan"],
     ways = ["linked"],
 )
 

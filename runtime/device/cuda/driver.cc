@@ -52,6 +52,13 @@ absl::StatusCode Classify(CUresult result) {
   }
 }
 
+// Dropping any other call at exit loses nothing that the program could see.
+bool MayProduceResults(std::string_view function) {
+  return function == "cuLaunchKernel" ||
+         (function.starts_with("cuMemcpy") &&
+          !function.starts_with("cuMemcpyHtoD"));
+}
+
 // Finds functions through cuGetProcAddress, whose own signature changed
 // in 12.0.
 class FunctionFinder {
@@ -124,6 +131,13 @@ absl::StatusOr<Driver> Driver::Load() {
 
 absl::Status Driver::DescribeFailure(CUresult result,
                                      const char* function) const {
+  if (result == CUDA_ERROR_DEINITIALIZED && MayProduceResults(function)) {
+    return absl::UnavailableError(
+        "the process is exiting and the CUDA driver has already shut down\n  "
+        "It "
+        "does so before the destructors and exit handlers that were registered "
+        "before the first OpenACC call. Fetch results earlier.");
+  }
   const absl::StatusCode code = Classify(result);
   if (code == absl::StatusCode::kOk) return absl::OkStatus();
   const char* name = nullptr;

@@ -75,7 +75,7 @@ struct Driver {
 
   // Out of memory is kResourceExhausted, a fault in a kernel kAborted, and a
   // refused argument kInvalidArgument. Once the driver has shut down, as the
-  // process exits, nothing is left to do or to report: that is success.
+  // process exits, that is success, unless the call would have had results.
   absl::Status ToStatus(CUresult result, const char* function) const {
     if (result == CUDA_SUCCESS) [[likely]] {
       return absl::OkStatus();

@@ -76,12 +76,15 @@ TEST_F(CudaPlatformTest, AFaultLosesTheDevice) {
   EXPECT_TRUE(absl::IsAborted(device->Allocate(8).status()));
 }
 
-TEST_F(CudaPlatformTest, IsQuietOnceTheDriverHasShutDown) {
+TEST_F(CudaPlatformTest, OnlyLostResultsMatterOnceTheDriverHasShutDown) {
   const std::unique_ptr<Device> device = Must(platform_->Open(0));
   const DeviceAddress block = Must(device->Allocate(8));
   stand_in_inject({nullptr, 1, 0, CUDA_ERROR_DEINITIALIZED});
   EXPECT_OK(device->default_stream().Synchronize());
   EXPECT_TRUE(Must(device->default_stream().IsIdle()));
+  uint64_t result = 0;
+  EXPECT_TRUE(absl::IsUnavailable(
+      device->default_stream().Download(HostAddress(&result), block, 8)));
   EXPECT_OK(device->Free(block));
   EXPECT_TRUE(absl::IsUnavailable(device->Allocate(8).status()));
 }
