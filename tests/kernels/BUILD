@@ -43,6 +43,7 @@ OUTPUTS = {"printing": ["".join([
     devices = GPUS,
     expect_output = OUTPUTS.get(name, []),
     program = "%s_%s" % (name, level),
+    tags = ["notsan"],
     ways = ["linked"],
 ) for name in SOURCES for level in LEVELS]
 

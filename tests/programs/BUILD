@@ -17,7 +17,6 @@ SECTIONS = [
 
 # An error names the line of the request, and that of the mapping in its way.
 ERRORS = {
-    "err_out_of_memory.c": [11],
     "err_present_missing.c": [7],
     "err_present_too_large.c": [
         6,
@@ -38,6 +37,10 @@ OPTIONS = {
     for source, lines in ERRORS.items()
 } | {source: {"wrapper": True} for source in SECTIONS} | {
     "default_async.c": {"libacc_headers": True},
+    "err_out_of_memory.c": {
+        "expect_output": ["at err_out_of_memory.c:11 "],
+        "tags": ["notsan"],
+    },
     "pool_gives_back.c": {"tags": ["exclusive_gpu"]},
 }
 

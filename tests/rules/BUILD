@@ -34,7 +34,7 @@ PROGRAMS = {
 [acc_program_test(
     name = name + "_test",
     program = name,
-ways = [
+    ways = [
         "linked",
         "checked",
     ],

@@ -98,9 +98,8 @@ absl::StatusOr<CopyHulls> MeasureHulls(const KernelCopy& copy) {
                   [](const Dimension& each) { return each.count == 0; })) {
     return hulls;
   }
-  ASSIGN_OR_RETURN(
-      hulls.to,
-      MeasureSide(copy.to, copy.row_bytes, dimensions, &Dimension::to_stride));
+  ASSIGN_OR_RETURN(hulls.to, MeasureSide(copy.to, copy.row_bytes, dimensions,
+                                         &Dimension::to_stride));
   ASSIGN_OR_RETURN(hulls.from,
                    MeasureSide(copy.from, copy.row_bytes, dimensions,
                                &Dimension::from_stride));
