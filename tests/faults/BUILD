@@ -23,6 +23,7 @@ acc_program(
     args = [case],
     devices = ["stand_in"],
     program = ":each_call",
+    tags = ["notsan"],
 ) for case in [
     "fails_once",
     "poisons_the_context",

@@ -43,6 +43,7 @@ acc_program_test(
     ],
     devices = ["stand_in"],
     program = "model",
+    tags = ["notsan"],
 )
 
 acc_program_test(
