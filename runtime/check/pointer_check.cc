@@ -52,6 +52,7 @@ std::string DescribePointer(HostAddress location) {
 }  // namespace
 
 void PointerCheck::OnEvent(const Event& event) {
+  if (threads_.size() < 2) threads_.insert(ThreadNumber());
   const HostRange range = {event.host, event.bytes};
   switch (event.kind) {
     case EventKind::kUpload:
@@ -171,7 +172,8 @@ void PointerCheck::AfterLaunch() {
     return Report(suspects.front(), "The kernel faulted.");
   }
   for (const Suspect& suspect : suspects) {
-    if (suspect.target_fingerprint &&
+    // With several threads, another one may have written there.
+    if (suspect.target_fingerprint && threads_.size() == 1 &&
         suspect.target_fingerprint != Fingerprint(suspect.target)) {
       return Report(suspect, "The kernel wrote to the host's copy.");
     }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "absl/container/btree_map.h"
@@ -54,6 +55,7 @@ class PointerCheck {
   // What looked like a pointer when it was sent to the device, by location.
   absl::btree_map<HostAddress, HostAddress> sent_;
   std::map<int, std::vector<Suspect>> launching_;  // By thread.
+  std::set<int> threads_;  // The first two that have used the device.
 };
 
 }  // namespace libacc
