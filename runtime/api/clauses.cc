@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <optional>
 
 #include "absl/container/fixed_array.h"
@@ -30,6 +31,14 @@ absl::Span<const accx_clause> ClausesOf(const accx_directive* directive) {
     Fail(absl::InvalidArgumentError("the directive or its clauses are null"));
   }
   return {directive->clauses, directive->clause_count};
+}
+
+// C may put any int there, which C++ must not load as the enumeration.
+int RawAction(const accx_clause& clause) {
+  int action = 0;
+  static_assert(sizeof action == sizeof clause.action);
+  std::memcpy(&action, &clause.action, sizeof action);
+  return action;
 }
 
 Shape ShapeOf(const accx_clause& clause) {
@@ -82,7 +91,7 @@ class MappingClauses {
   static std::optional<Action> ActionOf(const accx_clause& clause,
                                         Purpose purpose) {
     const bool is_exit = purpose == Purpose::kExit;
-    switch (static_cast<int>(clause.action)) {
+    switch (RawAction(clause)) {
       case accx_copy:
         return Action::kCopy;
       case accx_copyin:
@@ -140,7 +149,7 @@ class MappingClauses {
 };
 
 UpdateClause UpdateClauseOf(const accx_clause& clause, const Shape& shape) {
-  if (clause.action != accx_self && clause.action != accx_device) {
+  if (RawAction(clause) != accx_self && RawAction(clause) != accx_device) {
     Refuse(clause, "is in an update, so it needs accx_self or accx_device");
   }
   UpdateClause update = OrFail(SectionClause(
