@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -13,8 +12,8 @@ from pathlib import Path
 
 from tools.gcc_suite import dejagnu
 from tools.harness import process
+from tools.harness.workspace import CUDA
 
-CUDA = Path(os.environ.get("CUDA_HOME") or "/usr/local/cuda")
 TESTS = "libgomp/testsuite"
 FLAGS = [
     "-fopenacc",

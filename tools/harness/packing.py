@@ -11,8 +11,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-BAZEL = str(ROOT / "tools/bazel")
+from tools.harness.workspace import ROOT
 
 # The GPU machine may have another GCC's libraries, or none.
 SYSTEM_LIBRARIES = [
