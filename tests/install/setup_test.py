@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -15,10 +16,10 @@ class SetupTest(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.home)
         self.env = {"HOME": str(self.home), "PATH": str(self.home)}
 
-    def provide(self, *commands: str) -> None:
-        """Adds commands that only record their arguments."""
+    def provide(self, *commands: str, answer: str = "") -> None:
+        """Adds commands that only record their arguments and print `answer`."""
         for command in commands:
-            (self.home / command).write_text('#!/bin/sh\necho "$@" >>"$0.log"\n')
+            (self.home / command).write_text(f'#!/bin/sh\necho "$@" >>"$0.log"\necho {answer}\n')
             (self.home / command).chmod(0o755)
 
     def provide_file(self, path: Path) -> None:
@@ -32,18 +33,35 @@ class SetupTest(unittest.TestCase):
     def test_with_no_installer_it_names_the_packages_and_changes_nothing(self) -> None:
         status, output = self.setup()
         self.assertEqual(status, 1)
-        self.assertIn("sudo apt-get install g++ gfortran python3", output)
+        self.assertIn("apt-get install --no-install-recommends g++ gfortran python3", output)
         self.assertIn("bazel=7.7.1", output)
         self.assertIn("LIBACC_ABSL", output)
         self.assertEqual(list(self.home.iterdir()), [])
 
     def test_with_no_installer_it_uses_what_is_installed(self) -> None:
-        self.provide("g++", "gfortran", "python3", "bazel")
+        self.provide("g++", "gfortran", "python3")
+        self.provide("bazel", answer="bazel 7.4.1")
         self.assertEqual(self.setup("--check"), (1, ""))
         self.provide_file(self.home / "absl/lib/libabsl_base.a")
         self.provide_file(self.home / "cuda/include/cuda.h")
         self.env |= {"LIBACC_ABSL": f"{self.home}/absl", "CUDA_HOME": f"{self.home}/cuda"}
         self.assertEqual(self.setup("--check"), (0, ""))
+
+    def test_another_version_of_bazel_does_not_serve(self) -> None:
+        for version in ["no_version", "8.0.0"]:  # The first is what Debian's says.
+            self.provide("bazel", answer=f"bazel {version}")
+            self.assertIn("Bazel 7", self.setup()[1])
+
+    def test_only_root_installs_debian_packages_and_says_so(self) -> None:
+        self.provide("apt-get", "gfortran", "python3", "micromamba")
+        status, output = self.setup()
+        log = self.home / "apt-get.log"
+        if os.geteuid() == 0:
+            self.assertEqual(status, 0)
+            self.assertIn("installing system packages: g++ ", output)
+            self.assertRegex(log.read_text(), r"^update.*\ninstall .* g\+\+ ")
+        else:
+            self.assertEqual((status, log.exists()), (1, False))
 
     def test_installs_and_announces_only_what_is_missing(self) -> None:
         self.provide("g++", "gfortran", "python3", "micromamba")
