@@ -15,6 +15,7 @@ from tools.harness import process
 
 WORKSPACE = Path.cwd()
 PROJECT = WORKSPACE / "tests/install/project"
+INSTALL = ["tools/install/install.sh", "libacc-linux-x86_64.tar.gz"]
 COMPILERS = {"hello.c": "gcc", "hello.cpp": "g++", "hello.f90": "gfortran"}
 
 CODE_BLOCK = re.compile(r"^```(c|cpp|c\+\+|fortran)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -29,9 +30,8 @@ class InstallTest(unittest.TestCase):
     def setUpClass(cls) -> None:
         scratch = Path(tempfile.mkdtemp())
         cls.addClassCleanup(shutil.rmtree, scratch)
-        install = ["tools/install/install.sh", "libacc-linux-x86_64.tar.gz", "a first place"]
         env = os.environ | {"BUILD_WORKING_DIRECTORY": str(scratch)}
-        subprocess.run(install, env=env, check=True)
+        subprocess.run([*INSTALL, "a first place"], env=env, check=True)
         cls.prefix = (scratch / "a first place").rename(scratch / "moved")
 
     def setUp(self) -> None:
@@ -46,6 +46,12 @@ class InstallTest(unittest.TestCase):
         outcome = process.run([str(word) for word in command], env, cwd=self.folder)
         self.assertEqual(outcome.status, 0, f"{command}\n{outcome.output}")
         return outcome.output
+
+    def test_refuses_to_install_over_the_source(self) -> None:
+        env = {"BUILD_WORKSPACE_DIRECTORY": str(self.folder)}
+        outcome = process.run([*INSTALL, f"{self.folder}/."], env)
+        self.assertEqual((outcome.status, list(self.folder.iterdir())), (1, []))
+        self.assertIn("source folder", outcome.output)
 
     def test_wrappers(self) -> None:
         for source, compiler in COMPILERS.items():
