@@ -33,13 +33,13 @@ class SetupTest(unittest.TestCase):
     def test_with_no_installer_it_names_the_packages_and_changes_nothing(self) -> None:
         status, output = self.setup()
         self.assertEqual(status, 1)
-        self.assertIn("apt-get install --no-install-recommends g++ gfortran python3", output)
+        self.assertIn("apt-get install --no-install-recommends g++ gfortran python3 lld", output)
         self.assertIn("bazel=7.7.1", output)
         self.assertIn("LIBACC_ABSL", output)
         self.assertEqual(list(self.home.iterdir()), [])
 
     def test_with_no_installer_it_uses_what_is_installed(self) -> None:
-        self.provide("g++", "gfortran", "python3")
+        self.provide("g++", "gfortran", "python3", "ld.lld")
         self.provide("bazel", answer="bazel 7.4.1")
         self.assertEqual(self.setup("--check"), (1, ""))
         self.provide_file(self.home / "absl/lib/libabsl_base.a")
@@ -53,7 +53,7 @@ class SetupTest(unittest.TestCase):
             self.assertIn("Bazel 7", self.setup()[1])
 
     def test_only_root_installs_debian_packages_and_says_so(self) -> None:
-        self.provide("apt-get", "gfortran", "python3", "micromamba")
+        self.provide("apt-get", "gfortran", "python3", "ld.lld", "micromamba")
         status, output = self.setup()
         log = self.home / "apt-get.log"
         if os.geteuid() == 0:
@@ -64,7 +64,7 @@ class SetupTest(unittest.TestCase):
             self.assertEqual((status, log.exists()), (1, False))
 
     def test_installs_and_announces_only_what_is_missing(self) -> None:
-        self.provide("g++", "gfortran", "python3", "micromamba")
+        self.provide("g++", "gfortran", "python3", "ld.lld", "micromamba")
         self.provide_file(self.home / ".cache/libacc/absl-prebuilt/lib/libabsl_base.a")
         status, output = self.setup()
         self.assertEqual(status, 0)
