@@ -48,9 +48,10 @@ constexpr size_t SlabSize(size_t block_size, size_t device_memory) {
   return block_size + spare / step * step;
 }
 
-// The most to hold for a program whose blocks have peaked at `peak` bytes.
+// The most to hold for a program whose blocks have peaked at `peak` bytes. With
+// the 16 MiB that a GPU's graphs may take, the fixed part is 64 MiB.
 constexpr size_t Budget(size_t peak) {
-  return peak + peak / 4 + (size_t{64} << 20);
+  return peak + peak / 4 + (size_t{48} << 20);
 }
 
 // Whether a block would be better off in a new slab than in an idle one, which

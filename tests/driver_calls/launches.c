@@ -4,7 +4,7 @@
 
 #include "tests/driver_calls/counts.h"
 
-enum { kLength = 32, kWarmUps = 8, kRounds = 100 };
+enum { kLength = 32, kWarmUps = 20, kRounds = 100 };
 
 static int values[kLength];
 
@@ -38,12 +38,14 @@ static void add_later(int amount) { add_on_queue(amount, 1); }
 // On the direct path, arguments and scalars travel with the launch.
 static void synchronous_launch(void) {
   count_rounds(add);
+  CHECK_AT_MOST(calls("cuLaunchKernel"), 0);  // It starts from a graph.
   CHECK_AT_MOST(allocations_and_frees(), 0);
   CHECK_AT_MOST(transfers(kRounds), kLastCopy);
 }
 
 static void queued_launch(void) {
   count_rounds(add_later);
+  CHECK_AT_MOST(calls("cuLaunchKernel"), 0);
   CHECK_AT_MOST(allocations_and_frees(), 0);
   CHECK_AT_MOST(transfers(kRounds), kLastCopy);
   CHECK_AT_MOST(calls("cuStreamSynchronize") + calls("cuEventSynchronize"), 4);

@@ -15,6 +15,7 @@ SOURCES = {
     "gangs": "gangs.c",
     "printing": "printing.c",
     "reductions": "reductions.c",
+    "repeats": "repeats.c",
     "visibility": "visibility.c",
 }
 
@@ -46,6 +47,15 @@ OUTPUTS = {"printing": ["".join([
     tags = ["notsan"],
     ways = ["linked"],
 ) for name in SOURCES for level in LEVELS]
+
+acc_program_test(
+    name = "capture_test",
+    args = ["capture"],
+    devices = ["gpu"],
+    fast_paths = ["on"],
+    program = "repeats_O2",
+    ways = ["linked"],
+)
 
 acc_program(
     name = "failing",

@@ -2,8 +2,6 @@ load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
 
-package(default_visibility = ["//runtime:__subpackages__"])
-
 cc_library(
     name = "context",
     srcs = [
@@ -30,19 +28,26 @@ cc_library(
     srcs = [
         "geometry.cc",
         "geometry.h",
+        "graph.cc",
         "jit.cc",
         "jit.h",
         "kernel.cc",
         "kernel.h",
+        "launcher.cc",
+        "launcher.h",
         "module.cc",
         "packet_plan.cc",
         "packet_plan.h",
         "station.cc",
         "station.h",
     ],
-    hdrs = ["module.h"],
+    hdrs = [
+        "graph.h",
+        "module.h",
+    ],
     deps = [
         ":context",
+        ":stream",
         "//runtime/base",
         "//runtime/base:settings",
         "//runtime/device",
@@ -51,6 +56,7 @@ cc_library(
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:inlined_vector",
         "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/memory",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/strings:str_format",
@@ -93,22 +99,35 @@ sh_test(
 )
 
 cc_library(
-    name = "cuda",
-    srcs = [
-        "platform.cc",
-        "stream.cc",
-        "stream.h",
+    name = "stream",
+    srcs = ["stream.cc"],
+    hdrs = ["stream.h"],
+    deps = [
+        ":context",
+        ":copy_kernels",
+        "//runtime/base",
+        "//runtime/device",
+        "@com_google_absl//absl/status:statusor",
     ],
+)
+
+cc_library(
+    name = "cuda",
+    srcs = ["platform.cc"],
     hdrs = ["platform.h"],
     visibility = [
-        "//runtime:__subpackages__",
-        "//tests:__subpackages__",
+        "//runtime/copy:__pkg__",
+        "//runtime/device:__pkg__",
+        "//runtime/memory:__pkg__",
+        "//runtime/process:__pkg__",
+        "//runtime/queue:__pkg__",
         "//tools:__subpackages__",
     ],
     deps = [
         ":context",
         ":copy_kernels",
         ":module",
+        ":stream",
         "//runtime/base",
         "//runtime/base:settings",
         "//runtime/device",
@@ -136,6 +155,7 @@ cc_test(
     srcs = [
         "geometry.h",
         "geometry_test.cc",
+        "launcher.h",
         "module_test.cc",
         "packet_plan.h",
         "packet_plan_test.cc",

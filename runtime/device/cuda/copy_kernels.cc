@@ -33,8 +33,6 @@ size_t UnitOf(const KernelCopy& copy) {
   return size_t{1} << std::countr_zero(bits);
 }
 
-size_t DivideUp(size_t a, size_t b) { return (a + b - 1) / b; }
-
 }  // namespace
 
 CopyKernels::~CopyKernels() {

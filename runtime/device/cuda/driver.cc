@@ -54,7 +54,7 @@ absl::StatusCode Classify(CUresult result) {
 
 // Dropping any other call at exit loses nothing that the program could see.
 bool MayProduceResults(std::string_view function) {
-  return function == "cuLaunchKernel" ||
+  return function == "cuLaunchKernel" || function == "cuGraphLaunch" ||
          (function.starts_with("cuMemcpy") &&
           !function.starts_with("cuMemcpyHtoD"));
 }
@@ -97,8 +97,12 @@ absl::Status FindFunctions(void* library, Driver& driver) {
     return TooOld(#function);
 #define LIBACC_TRY(function, version) \
   finder.Find(#function, version, driver.function);
+#define LIBACC_AND(function, version) \
+  &&finder.Find(#function, version, driver.function)
   LIBACC_CUDA_REQUIRED_FUNCTIONS(LIBACC_REQUIRE)
   LIBACC_CUDA_OPTIONAL_FUNCTIONS(LIBACC_TRY)
+  driver.has_graphs = true LIBACC_CUDA_GRAPH_FUNCTIONS(LIBACC_AND);
+#undef LIBACC_AND
 #undef LIBACC_TRY
 #undef LIBACC_REQUIRE
   return absl::OkStatus();
@@ -133,10 +137,9 @@ absl::Status Driver::DescribeFailure(CUresult result,
                                      const char* function) const {
   if (result == CUDA_ERROR_DEINITIALIZED && MayProduceResults(function)) {
     return absl::UnavailableError(
-        "the process is exiting and the CUDA driver has already shut down\n  "
-        "It "
-        "does so before the destructors and exit handlers that were registered "
-        "before the first OpenACC call. Fetch results earlier.");
+        "the process is exiting and the CUDA driver has already shut down\n"
+        "  It does so before the destructors and exit handlers that were "
+        "registered before the first OpenACC call. Fetch results earlier.");
   }
   const absl::StatusCode code = Classify(result);
   if (code == absl::StatusCode::kOk) return absl::OkStatus();

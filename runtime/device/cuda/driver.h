@@ -61,6 +61,17 @@
 // These are null if the driver lacks them; each use has a way without.
 #define LIBACC_CUDA_OPTIONAL_FUNCTIONS(X) X(cuPointerGetAttributes, 7000)
 
+// Likewise, but they are of use only together: see `has_graphs`.
+#define LIBACC_CUDA_GRAPH_FUNCTIONS(X)     \
+  X(cuGraphCreate, 10000)                  \
+  X(cuGraphDestroy, 10000)                 \
+  X(cuGraphAddKernelNode, 12000)           \
+  X(cuGraphInstantiateWithFlags, 11040)    \
+  X(cuGraphExecDestroy, 10000)             \
+  X(cuGraphExecKernelNodeSetParams, 12000) \
+  X(cuGraphLaunch, 10000)                  \
+  X(cuStreamIsCapturing, 10000)
+
 // Calls a function of a Driver and gives its result as an absl::Status:
 //   RETURN_IF_ERROR(CUDA_CALL(driver, cuStreamSynchronize, stream));
 #define CUDA_CALL(driver, function, ...) \
@@ -88,8 +99,10 @@ struct Driver {
   PFN_##function##_v##version function = nullptr;
   LIBACC_CUDA_REQUIRED_FUNCTIONS(LIBACC_DECLARE_FUNCTION)
   LIBACC_CUDA_OPTIONAL_FUNCTIONS(LIBACC_DECLARE_FUNCTION)
+  LIBACC_CUDA_GRAPH_FUNCTIONS(LIBACC_DECLARE_FUNCTION)
 #undef LIBACC_DECLARE_FUNCTION
 
+  bool has_graphs = false;
   int version = 0;  // 13000 for CUDA 13.0.
   int device_count = 0;
 };

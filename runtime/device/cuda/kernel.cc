@@ -7,6 +7,7 @@
 
 #include "runtime/base/status.h"
 #include "runtime/device/cuda/geometry.h"
+#include "runtime/device/cuda/launcher.h"
 #include "runtime/device/cuda/packet_plan.h"
 
 namespace libacc {
@@ -22,10 +23,6 @@ constexpr int kMaxPolledBlocks = 1024;
 // Half of what an int holds: a gang adds its share to where it starts.
 constexpr int64_t kSafeReach = 1 << 30;
 
-CUstream Handle(Stream& stream) {
-  return static_cast<CUstream>(stream.native());
-}
-
 std::optional<int64_t> Evaluate(const std::optional<ptx::Formula>& formula,
                                 Geometry geometry, const Arguments& arguments) {
   if (!formula) return std::nullopt;
@@ -40,10 +37,10 @@ class PlainKernel : public Kernel {
  public:
   PlainKernel(const CudaContext& context, CUfunction function,
               const KernelOptions& options, const KernelLimits& limits)
-      : context_(context),
+      : options_(options),
+        limits_(limits),
         function_(function),
-        options_(options),
-        limits_(limits) {}
+        launcher_(context, options.graphs) {}
 
   absl::StatusOr<Geometry> ChooseGeometry(Geometry requested,
                                           const Arguments&) override {
@@ -54,7 +51,7 @@ class PlainKernel : public Kernel {
 
   absl::Status Launch(Stream& stream, Geometry geometry,
                       DeviceAddress block) override {
-    return Submit(stream, geometry, 1, block, nullptr);
+    return Submit(stream, geometry, 1, block, {});
   }
 
   bool CanLaunchDirectly(const Arguments&, Completion) const override {
@@ -78,20 +75,24 @@ class PlainKernel : public Kernel {
   }
 
   absl::Status Submit(Stream& stream, Geometry geometry, int gangs_per_block,
-                      DeviceAddress block, const Packet* packet) const {
-    RETURN_IF_ERROR(context_.MakeCurrent());
-    CUdeviceptr address = block.value();
-    void* parameters[] = {&address, const_cast<Packet*>(packet)};
-    return CUDA_CALL(context_.driver(), cuLaunchKernel, function_,
-                     geometry.gangs / gangs_per_block, 1, 1,
-                     geometry.vector_length, geometry.workers, gangs_per_block,
-                     0, Handle(stream), parameters, nullptr);
+                      DeviceAddress block, absl::Span<const std::byte> packet) {
+    const auto size = [](int value) { return static_cast<unsigned>(value); };
+    return launcher_.Launch(
+        static_cast<CudaStream&>(stream),
+        {.function = function_,
+         .blocks = size(geometry.gangs / gangs_per_block),
+         .threads = {size(geometry.vector_length), size(geometry.workers),
+                     size(gangs_per_block)},
+         .block = block.value(),
+         .packet = packet});
   }
 
-  const CudaContext& context_;
-  const CUfunction function_;
   const KernelOptions options_;
   const KernelLimits limits_;
+
+ private:
+  const CUfunction function_;
+  Launcher launcher_;
 };
 
 class RewrittenKernel : public PlainKernel {
@@ -118,7 +119,7 @@ class RewrittenKernel : public PlainKernel {
   absl::Status Launch(Stream& stream, Geometry geometry,
                       DeviceAddress block) override {
     static constexpr Packet kEmpty{};
-    return Submit(stream, geometry, Packing(geometry), block, &kEmpty);
+    return SubmitPacket(stream, geometry, block, kEmpty);
   }
 
   bool CanLaunchDirectly(const Arguments& arguments,
@@ -137,8 +138,8 @@ class RewrittenKernel : public PlainKernel {
     }
     Packet packet;
     plan->Write(arguments, DeviceAddress(), packet);
-    RETURN_IF_ERROR(Submit(stream, geometry, Packing(geometry), {}, &packet));
-    return completion == Completion::kAwaited ? Synchronize(stream)
+    RETURN_IF_ERROR(SubmitPacket(stream, geometry, {}, packet));
+    return completion == Completion::kAwaited ? stream.Synchronize()
                                               : absl::OkStatus();
   }
 
@@ -184,18 +185,18 @@ class RewrittenKernel : public PlainKernel {
 
   absl::Status LaunchAtStation(Stream& stream, Geometry geometry,
                                const Arguments& arguments,
-                               const PacketPlan& plan) const {
+                               const PacketPlan& plan) {
     const Stations::Lease lease = options_.stations->Take();
     Station& station = lease.station;
     Packet packet;
     const auto first_values = plan.Write(arguments, station.scratch(), packet);
     station.Prepare(first_values, geometry.gangs / Packing(geometry),
                     packet.header);
-    RETURN_IF_ERROR(Submit(stream, geometry, Packing(geometry), {}, &packet));
+    RETURN_IF_ERROR(SubmitPacket(stream, geometry, {}, packet));
 
     if (facts_.ending != ptx::Ending::kReported ||
         !station.AwaitReport(kPatience)) {
-      RETURN_IF_ERROR(Synchronize(stream));
+      RETURN_IF_ERROR(stream.Synchronize());
       if (!station.AwaitReport({})) {
         return absl::InternalError("a kernel ended without its report");
       }
@@ -204,8 +205,11 @@ class RewrittenKernel : public PlainKernel {
     return absl::OkStatus();
   }
 
-  absl::Status Synchronize(Stream& stream) const {
-    return CUDA_CALL(context_.driver(), cuStreamSynchronize, Handle(stream));
+  absl::Status SubmitPacket(Stream& stream, Geometry geometry,
+                            DeviceAddress block, const Packet& packet) {
+    return Submit(
+        stream, geometry, Packing(geometry), block,
+        {reinterpret_cast<const std::byte*>(&packet), facts_.packet.size()});
   }
 
   const ptx::KernelFacts& facts_ = *options_.facts;

@@ -5,6 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "runtime/device/cuda/context.h"
+#include "runtime/device/cuda/graph.h"
 #include "runtime/device/cuda/station.h"
 #include "runtime/device/module.h"
 #include "runtime/ptx/rewrite.h"
@@ -20,6 +21,8 @@ struct KernelOptions {
   const ptx::KernelFacts* facts = nullptr;
   // Null if there was no pinned memory.
   Stations* stations = nullptr;
+  // Null if all launches are to be plain ones. Requires `facts`.
+  GraphQuota* graphs = nullptr;
 };
 
 // Requires that `context` is current.

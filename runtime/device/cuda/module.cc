@@ -41,10 +41,11 @@ struct Linked {
 
 class CudaModule : public Module {
  public:
-  CudaModule(const CudaContext& context, const Image& image, Linked linked,
-             Geometry defaults)
+  CudaModule(const CudaContext& context, GraphQuota& graphs, const Image& image,
+             Linked linked, Geometry defaults)
       : context_(context),
         driver_(context.driver()),
+        graphs_(graphs),
         image_(image),
         module_(linked.module),
         facts_(std::move(linked.facts)),
@@ -54,6 +55,7 @@ class CudaModule : public Module {
   ~CudaModule() override {
     if (!context_.MakeCurrent().ok()) return;
     if (constructed_) RunIfDefined(kDestructors).IgnoreError();
+    kernels_.clear();  // Their graphs refer to the module.
     driver_.cuModuleUnload(module_);
   }
 
@@ -104,13 +106,14 @@ class CudaModule : public Module {
     const absl::Status found = CUDA_CALL(
         driver_, cuModuleGetFunction, &function, module_, source.name.c_str());
     if (!found.ok()) return Missing("kernel", source.name, found);
-    const auto facts = facts_.find(source.name);
-    return MakeCudaKernel(
-        context_, function,
-        {.compiled = source.geometry,
-         .defaults = defaults_,
-         .facts = facts == facts_.end() ? nullptr : &facts->second,
-         .stations = stations_.get()});
+    KernelOptions options = {.compiled = source.geometry,
+                             .defaults = defaults_};
+    if (const auto facts = facts_.find(source.name); facts != facts_.end()) {
+      options.facts = &facts->second;
+      options.stations = stations_.get();
+      options.graphs = &graphs_;
+    }
+    return MakeCudaKernel(context_, function, options);
   }
 
   absl::Status RunIfDefined(const char* kernel) {
@@ -157,6 +160,7 @@ class CudaModule : public Module {
 
   const CudaContext& context_;
   const Driver& driver_;
+  GraphQuota& graphs_;
   const Image& image_;
   const CUmodule module_;
   const absl::flat_hash_map<std::string, ptx::KernelFacts> facts_;
@@ -207,7 +211,8 @@ absl::StatusOr<Linked> Link(const CudaContext& context, const Image& image,
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Module>> LoadCudaModule(
-    CudaContext& context, const Image& image, const Settings& settings) {
+    CudaContext& context, GraphQuota& graphs, const Image& image,
+    const Settings& settings) {
   if (image.ptx.empty()) {
     return absl::FailedPreconditionError(
         "the program has no code for NVIDIA GPUs; build it with "
@@ -216,7 +221,7 @@ absl::StatusOr<std::unique_ptr<Module>> LoadCudaModule(
   RETURN_IF_ERROR(context.MakeCurrent());
   ASSIGN_OR_RETURN(Linked linked, Link(context, image, settings));
   auto module = std::make_unique<CudaModule>(
-      context, image, std::move(linked),
+      context, graphs, image, std::move(linked),
       Geometry{settings.default_gangs, settings.default_workers, 0});
   RETURN_IF_ERROR(module->Initialize());
   return module;

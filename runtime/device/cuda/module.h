@@ -6,14 +6,16 @@
 #include "absl/status/statusor.h"
 #include "runtime/base/settings.h"
 #include "runtime/device/cuda/context.h"
+#include "runtime/device/cuda/graph.h"
 #include "runtime/device/module.h"
 
 namespace libacc {
 
 // Compiles and loads the image's PTX, and runs its static constructors.
-// `context` and `image` outlive the module.
+// `context`, `graphs` and `image` outlive the module.
 absl::StatusOr<std::unique_ptr<Module>> LoadCudaModule(
-    CudaContext& context, const Image& image, const Settings& settings);
+    CudaContext& context, GraphQuota& graphs, const Image& image,
+    const Settings& settings);
 
 }  // namespace libacc
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <string>
@@ -11,6 +12,7 @@
 #include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "runtime/device/cuda/launcher.h"
 #include "runtime/device/cuda/platform.h"
 #include "tests/stand_in/control.h"
 
@@ -209,6 +211,116 @@ TEST_F(CudaModuleTest, RunsStaticConstructorsAndDestructors) {
   module_.reset();
   EXPECT_EQ(stand_in_usage().launches, 1);
   EXPECT_EQ(stand_in_usage().pinned_allocations, 0);
+}
+
+class GraphTest : public CudaModuleTest {
+ protected:
+  void AddAndCheck(double start, int count) {
+    sum_ = start;
+    ASSERT_TRUE(AddDirectly(count).ok());
+    EXPECT_EQ(sum_, start + count);
+  }
+
+  // Leaves the kernel one launch short of its graph.
+  void WarmUp() {
+    for (int i = 0; i < Launcher::kLaunchesBeforeGraph; ++i) AddAndCheck(0, 10);
+    stand_in_reset_counts();
+  }
+
+  void ExpectOnlyPlainLaunches() {
+    ASSERT_TRUE(Load().ok());
+    WarmUp();
+    AddAndCheck(0, 10);
+    EXPECT_EQ(stand_in_calls("cuLaunchKernel"), 1);
+  }
+};
+
+TEST_F(GraphTest, IsSetAgainOnlyWhenTheLaunchChanges) {
+  ASSERT_TRUE(Load().ok());
+  WarmUp();
+  for (int i = 0; i < 3; ++i) AddAndCheck(0, 10);
+  EXPECT_EQ(stand_in_calls("cuGraphExecKernelNodeSetParams"), 0);
+  AddAndCheck(0, 11);
+  AddAndCheck(5, 11);
+  AddAndCheck(5, 100000);
+  EXPECT_EQ(stand_in_calls("cuGraphExecKernelNodeSetParams"), 3);
+  EXPECT_EQ(stand_in_calls("cuGraphLaunch"), 6);
+  EXPECT_EQ(stand_in_calls("cuGraphInstantiateWithFlags"), 1);
+  ExpectTheGeneralWay();
+}
+
+TEST_F(GraphTest, EachStreamGetsItsOwn) {
+  ASSERT_TRUE(Load().ok());
+  const std::unique_ptr<Stream> other = *device_->CreateStream();
+  for (Stream* stream : {&device_->default_stream(), other.get()}) {
+    for (int i = 0; i <= Launcher::kLaunchesBeforeGraph; ++i) {
+      ASSERT_TRUE(kernel_
+                      ->LaunchDirectly(*stream, {1, 1, 32}, Add(1),
+                                       Completion::kAwaited)
+                      .ok());
+    }
+  }
+  EXPECT_EQ(stand_in_calls("cuGraphInstantiateWithFlags"), 2);
+  EXPECT_EQ(stand_in_calls("cuGraphLaunch"), 2);
+  module_.reset();
+  EXPECT_EQ(stand_in_calls("cuGraphExecDestroy"), 2);
+  EXPECT_EQ(stand_in_calls("cuGraphDestroy"), 2);
+}
+
+TEST_F(GraphTest, IsNotLaunchedBehindACopy) {
+  ASSERT_TRUE(Load().ok());
+  WarmUp();
+  const DeviceAddress block = *device_->Allocate(16);
+  ASSERT_TRUE(device_->default_stream().CopyWithin(block, block + 8, 8).ok());
+  AddAndCheck(0, 10);
+  EXPECT_EQ(stand_in_calls("cuGraphLaunch"), 0);
+  AddAndCheck(0, 10);
+  EXPECT_EQ(stand_in_calls("cuGraphLaunch"), 1);
+}
+
+TEST_F(GraphTest, ARefusalOnlyCostsTime) {
+  for (const char* function :
+       {"cuGraphCreate", "cuGraphAddKernelNode", "cuGraphInstantiateWithFlags",
+        "cuGraphExecKernelNodeSetParams"}) {
+    SCOPED_TRACE(function);
+    module_.reset();
+    ASSERT_TRUE(Load().ok());
+    WarmUp();
+    stand_in_inject({function, 1, 1, CUDA_ERROR_OUT_OF_MEMORY});
+    for (const int count : {10, 11, 11, 10}) AddAndCheck(0, count);
+    EXPECT_EQ(stand_in_usage().injected_faults, 1);
+  }
+}
+
+TEST_F(GraphTest, AFailedLaunchIsReported) {
+  ASSERT_TRUE(Load().ok());
+  WarmUp();
+  for (const CUresult code : {CUDA_ERROR_UNKNOWN, CUDA_ERROR_DEINITIALIZED}) {
+    stand_in_inject({"cuGraphLaunch", 1, 1, code});
+    EXPECT_FALSE(AddDirectly(10).ok());
+    AddAndCheck(3, 10);
+  }
+}
+
+TEST_F(GraphTest, AnOldDriverGetsNone) {
+  StandInSettings machine = stand_in_settings();
+  machine.driver_version = 11080;
+  stand_in_configure(machine);
+  ExpectOnlyPlainLaunches();
+}
+
+TEST_F(GraphTest, AProfilerGetsNone) {
+  setenv("CUDA_INJECTION64_PATH", "profiler.so", 1);
+  ExpectOnlyPlainLaunches();
+  unsetenv("CUDA_INJECTION64_PATH");
+}
+
+TEST(GraphQuotaTest, RunsOutUntilAGraphIsReturned) {
+  GraphQuota quota;
+  for (int i = 0; i < GraphQuota::kMaxGraphs; ++i) ASSERT_TRUE(quota.Take());
+  EXPECT_FALSE(quota.Take());
+  quota.Return();
+  EXPECT_TRUE(quota.Take());
 }
 
 }  // namespace

@@ -77,7 +77,7 @@ class CudaDevice final : public Device {
   }
 
   absl::StatusOr<std::unique_ptr<Module>> Load(const Image& image) override {
-    return LoadCudaModule(*context_, image, settings_);
+    return LoadCudaModule(*context_, graphs_, image, settings_);
   }
 
  private:
@@ -85,6 +85,7 @@ class CudaDevice final : public Device {
   const Settings settings_;
   const Driver& driver_ = context_->driver();
   CUdevice device_ = context_->device();
+  GraphQuota graphs_;
   CopyKernels kernels_{*context_};
   CudaStream default_stream_{*context_, kernels_, nullptr,
                              Ownership::kBorrowed};

@@ -1,5 +1,7 @@
 #include "runtime/device/cuda/station.h"
 
+#include <emmintrin.h>
+
 #include <algorithm>
 #include <atomic>
 #include <functional>
@@ -47,6 +49,7 @@ bool Station::AwaitReport(std::chrono::nanoseconds patience) const {
   const auto deadline = std::chrono::steady_clock::now() + patience;
   while (!HasReport()) {
     if (std::chrono::steady_clock::now() >= deadline) return false;
+    _mm_pause();  // Each look takes the mailbox's line from the GPU's writes.
   }
   return true;
 }

@@ -5,6 +5,9 @@
 namespace libacc {
 namespace {
 
+// The driver sends a smaller upload along with its commands.
+constexpr size_t kLargestInlineUpload = 4096;
+
 absl::StatusOr<bool> IsDone(const Driver& driver, CUresult result,
                             const char* query) {
   if (result == CUDA_ERROR_NOT_READY) return false;
@@ -65,6 +68,7 @@ CudaStream::~CudaStream() {
 absl::Status CudaStream::Upload(DeviceAddress to, HostAddress from,
                                 size_t bytes) {
   RETURN_IF_ERROR(context_.MakeCurrent());
+  if (bytes > kLargestInlineUpload) SetCopyMark(true);
   return CUDA_CALL(driver_, cuMemcpyHtoDAsync, to.value(), from.pointer(),
                    bytes, stream_);
 }
@@ -72,6 +76,7 @@ absl::Status CudaStream::Upload(DeviceAddress to, HostAddress from,
 absl::Status CudaStream::Download(HostAddress to, DeviceAddress from,
                                   size_t bytes) {
   RETURN_IF_ERROR(context_.MakeCurrent());
+  SetCopyMark(true);
   return CUDA_CALL(driver_, cuMemcpyDtoHAsync, to.pointer(), from.value(),
                    bytes, stream_);
 }
@@ -79,12 +84,14 @@ absl::Status CudaStream::Download(HostAddress to, DeviceAddress from,
 absl::Status CudaStream::CopyWithin(DeviceAddress to, DeviceAddress from,
                                     size_t bytes) {
   RETURN_IF_ERROR(context_.MakeCurrent());
+  SetCopyMark(true);
   return CUDA_CALL(driver_, cuMemcpyDtoDAsync, to.value(), from.value(), bytes,
                    stream_);
 }
 
 absl::Status CudaStream::CopyBox(const BoxCopy& box) {
   RETURN_IF_ERROR(context_.MakeCurrent());
+  SetCopyMark(true);
   if (box.planes == 1) {
     const auto copy = DescribeRows<CUDA_MEMCPY2D>(box);
     return CUDA_CALL(driver_, cuMemcpy2DAsync, &copy, stream_);
@@ -112,6 +119,7 @@ absl::Status CudaStream::Record(Marker& marker) {
 
 absl::Status CudaStream::WaitFor(Marker& marker) {
   RETURN_IF_ERROR(context_.MakeCurrent());
+  SetCopyMark(true);
   return CUDA_CALL(driver_, cuStreamWaitEvent, stream_,
                    static_cast<CudaMarker&>(marker).event(), 0);
 }
@@ -123,6 +131,7 @@ absl::StatusOr<bool> CudaStream::IsIdle() {
 
 absl::Status CudaStream::Synchronize() {
   RETURN_IF_ERROR(context_.MakeCurrent());
+  SetCopyMark(false);
   return CUDA_CALL(driver_, cuStreamSynchronize, stream_);
 }
 

@@ -1,6 +1,7 @@
 #ifndef RUNTIME_DEVICE_CUDA_STREAM_H_
 #define RUNTIME_DEVICE_CUDA_STREAM_H_
 
+#include <atomic>
 #include <cstddef>
 
 #include "absl/status/statusor.h"
@@ -62,12 +63,26 @@ class CudaStream final : public Stream {
   absl::Status Synchronize() override;
   void* native() override { return stream_; }
 
+  CUstream handle() const { return stream_; }
+  // Whether a copy engine may have work that the next launch waits for. Only a
+  // hint, which this call clears.
+  bool TakeCopyMark() {
+    const bool marked = copy_mark_.load(std::memory_order_relaxed);
+    if (marked) SetCopyMark(false);
+    return marked;
+  }
+
  private:
+  void SetCopyMark(bool marked) {
+    copy_mark_.store(marked, std::memory_order_relaxed);
+  }
+
   CudaContext& context_;
   const Driver& driver_;
   CopyKernels& kernels_;
   const CUstream stream_;
   const Ownership ownership_;
+  std::atomic<bool> copy_mark_ = false;
 };
 
 }  // namespace libacc

@@ -37,29 +37,12 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
   });
 }
 
-CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned* flags,
-                                    int* active) {
-  return OnDevice(__func__, device, [&](Driver& driver) {
-    const Context& context = driver.contexts[device];
-    if (flags == nullptr) return CUDA_ERROR_INVALID_VALUE;
-    *flags = context.flags;
-    return Give(active, context.active);
-  });
-}
-
-CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags) {
-  return OnDevice(__func__, device, [&](Driver& driver) {
-    driver.contexts[device].flags = flags;
-    return CUDA_SUCCESS;
-  });
-}
-
 // Spelt out, because cuda.h 13 gives the plain name another signature.
-CUresult cuCtxCreate_v2(CUcontext* handle, unsigned flags, CUdevice device) {
+CUresult cuCtxCreate_v2(CUcontext* handle, unsigned /*flags*/,
+                        CUdevice device) {
   return OnDevice(__func__, device, [&](Driver& driver) {
     if (handle == nullptr) return CUDA_ERROR_INVALID_VALUE;
-    Context& context =
-        driver.contexts.emplace_back(Context{.device = device, .flags = flags});
+    Context& context = driver.contexts.emplace_back(Context{.device = device});
     driver.Activate(context);
     Driver::ContextStack().push_back(&context);
     return Give(handle, HandleOf(&context));

@@ -66,7 +66,7 @@ __attribute__((destructor)) void ReportAtExit() {
   if (path == nullptr) return;
   const std::lock_guard lock(Driver::Lock());
   if (Driver::Get().forked) return;
-  std::FILE* file = std::fopen(path, "w");
+  std::FILE* file = std::fopen(path, "a");
   if (file == nullptr) {
     Complain(absl::StrCat("cannot write STAND_IN_REPORT=", path));
     return;

@@ -108,18 +108,6 @@ CUresult CopyFlat(std::string_view name, Endpoint to, Endpoint from,
   });
 }
 
-CUresult CopyPeer(std::string_view name, CUdeviceptr to, CUcontext to_context,
-                  CUdeviceptr from, CUcontext from_context, size_t bytes,
-                  Queue queue) {
-  return InContext(name, [&](Driver& driver) {
-    if (driver.FindContext(to_context) == nullptr ||
-        driver.FindContext(from_context) == nullptr) {
-      return CUDA_ERROR_INVALID_CONTEXT;
-    }
-    return Copy(driver, Device(to), Device(from), {.width = bytes}, queue);
-  });
-}
-
 // The fields that CUDA's descriptors hold for each side of a strided copy.
 struct StridedSide {
   CUmemorytype type;
@@ -221,11 +209,6 @@ CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
   return CopyFlat(__func__, Unified(to), Unified(from), bytes, kSynchronous);
 }
 
-CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes,
-                       CUstream stream) {
-  return CopyFlat(__func__, Unified(to), Unified(from), bytes, stream);
-}
-
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, size_t bytes) {
   return CopyFlat(__func__, Device(to), Host(from), bytes, kSynchronous);
 }
@@ -244,25 +227,9 @@ CUresult cuMemcpyDtoHAsync(void* to, CUdeviceptr from, size_t bytes,
   return CopyFlat(__func__, Host(to), Device(from), bytes, stream);
 }
 
-CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
-  return CopyFlat(__func__, Device(to), Device(from), bytes, kSynchronous);
-}
-
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes,
                            CUstream stream) {
   return CopyFlat(__func__, Device(to), Device(from), bytes, stream);
-}
-
-CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
-                      CUcontext from_context, size_t bytes) {
-  return CopyPeer(__func__, to, to_context, from, from_context, bytes,
-                  kSynchronous);
-}
-
-CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context,
-                           CUdeviceptr from, CUcontext from_context,
-                           size_t bytes, CUstream stream) {
-  return CopyPeer(__func__, to, to_context, from, from_context, bytes, stream);
 }
 
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D* copy) {
@@ -287,11 +254,6 @@ CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* copy, CUstream stream) {
 
 CUresult cuMemsetD8(CUdeviceptr address, unsigned char value, size_t count) {
   return Fill(__func__, address, value, count, nullptr);
-}
-
-CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char value, size_t count,
-                         CUstream stream) {
-  return Fill(__func__, address, value, count, stream);
 }
 
 CUresult cuMemsetD32(CUdeviceptr address, unsigned value, size_t count) {

@@ -156,6 +156,8 @@ void Driver::Deactivate(Context& context) {
   streams.RemoveAllOf(context);
   events.RemoveAllOf(context);
   links.RemoveAllOf(context);
+  graphs.RemoveAllOf(context);
+  executable_graphs.RemoveAllOf(context);
   kernels.RemoveAllOf(context);
   modules.RemoveAllOf(context);
   if (std::none_of(contexts.begin(), contexts.end(), [&](const Context& other) {

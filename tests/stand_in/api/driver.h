@@ -70,6 +70,7 @@ struct Event {
 namespace ptx {
 class Program;
 struct Function;
+struct Launch;
 }  // namespace ptx
 
 struct Link {
@@ -89,6 +90,14 @@ struct Kernel {
   Context* context = nullptr;
   std::shared_ptr<ptx::Program> program;
   ptx::Function* function = nullptr;
+};
+
+// A graph of at most one kernel, or an executable one made from that.
+struct Graph {
+  Context* context = nullptr;
+  CUgraph source = nullptr;  // Its handle also names the node.
+  CUfunction function = nullptr;
+  std::shared_ptr<const ptx::Launch> launch;
 };
 
 // What a function needs before it may run; each includes those above it.
@@ -141,6 +150,8 @@ struct Driver {
   HandleTable<CUlinkState, Link> links;
   HandleTable<CUmodule, Module> modules;
   HandleTable<CUfunction, Kernel> kernels;
+  HandleTable<CUgraph, Graph> graphs;
+  HandleTable<CUgraphExec, Graph> executable_graphs;
 };
 
 // Runs the body of the driver function `name` under the driver's lock, unless

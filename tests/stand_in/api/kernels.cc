@@ -1,5 +1,7 @@
 // Kernels: their attributes, their occupancy, and launching them.
 
+#include "tests/stand_in/api/kernels.h"
+
 #include <cuda.h>
 
 #include <algorithm>
@@ -103,6 +105,45 @@ std::optional<int> Attribute(const Driver& driver, const Kernel& kernel,
 
 }  // namespace
 
+CUresult Prepare(Driver& driver, const CUDA_KERNEL_NODE_PARAMS& node,
+                 Graph& graph) {
+  const std::shared_ptr<Kernel> kernel = driver.kernels.Find(node.func);
+  if (kernel == nullptr) return CUDA_ERROR_INVALID_HANDLE;
+  ptx::Launch launch = {
+      .program = kernel->program.get(),
+      .kernel = kernel->function,
+      .grid = {node.gridDimX, node.gridDimY, node.gridDimZ},
+      .block = {node.blockDimX, node.blockDimY, node.blockDimZ},
+      .dynamic_shared_bytes = node.sharedMemBytes,
+      .heap_bytes = kernel->context->limits[CU_LIMIT_MALLOC_HEAP_SIZE]};
+  if (!IsValidGeometry(launch) ||
+      !ReadParameters(node.kernelParams, node.extra, launch)) {
+    return CUDA_ERROR_INVALID_VALUE;
+  }
+  launch.max_resident_blocks =
+      driver.settings.multiprocessors *
+      BlocksPerMultiprocessor(ptx::Volume(launch.block));
+  graph.function = node.func;
+  graph.launch = std::make_shared<const ptx::Launch>(std::move(launch));
+  return CUDA_SUCCESS;
+}
+
+CUresult Start(Driver& driver, const Graph& graph, CUstream stream_handle) {
+  const std::shared_ptr<Kernel> kernel = driver.kernels.Find(graph.function);
+  const std::shared_ptr<Stream> stream = driver.FindStream(stream_handle);
+  if (kernel == nullptr || stream == nullptr ||
+      stream->context != kernel->context ||
+      kernel->context != &Driver::Current()) {
+    return CUDA_ERROR_INVALID_HANDLE;
+  }
+  ++driver.usage.launches;
+  driver.scheduler.Submit(
+      stream, {.run = [keep = kernel->program, launch = graph.launch] {
+        return ptx::RunGrid(*launch);
+      }});
+  return CUDA_SUCCESS;
+}
+
 extern "C" {
 
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute,
@@ -110,16 +151,6 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute,
   return OnKernel(__func__, handle, [&](Driver& driver, const Kernel& kernel) {
     const std::optional<int> known = Attribute(driver, kernel, attribute);
     return known ? Give(value, *known) : CUDA_ERROR_INVALID_VALUE;
-  });
-}
-
-CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(
-    int* blocks, CUfunction handle, int threads, size_t /*dynamic_shared*/) {
-  return OnKernel(__func__, handle, [&](Driver&, const Kernel& kernel) {
-    if (threads <= 0) return CUDA_ERROR_INVALID_VALUE;
-    const bool fits =
-        std::cmp_less_equal(threads, kernel.function->max_threads);
-    return Give(blocks, fits ? BlocksPerMultiprocessor(threads) : 0);
   });
 }
 
@@ -142,32 +173,15 @@ CUresult cuLaunchKernel(CUfunction handle, unsigned grid_x, unsigned grid_y,
                         unsigned block_z, unsigned dynamic_shared,
                         CUstream stream_handle, void** parameters,
                         void** extra) {
-  return OnKernel(__func__, handle, [&](Driver& driver, const Kernel& kernel) {
-    const std::shared_ptr<Stream> stream = driver.FindStream(stream_handle);
-    if (stream == nullptr || stream->context != kernel.context ||
-        kernel.context != &Driver::Current()) {
-      return CUDA_ERROR_INVALID_HANDLE;
-    }
-    ptx::Launch launch = {
-        .program = kernel.program.get(),
-        .kernel = kernel.function,
-        .grid = {grid_x, grid_y, grid_z},
-        .block = {block_x, block_y, block_z},
-        .dynamic_shared_bytes = dynamic_shared,
-        .heap_bytes = kernel.context->limits[CU_LIMIT_MALLOC_HEAP_SIZE]};
-    if (!IsValidGeometry(launch) ||
-        !ReadParameters(parameters, extra, launch)) {
-      return CUDA_ERROR_INVALID_VALUE;
-    }
-    launch.max_resident_blocks =
-        driver.settings.multiprocessors *
-        BlocksPerMultiprocessor(ptx::Volume(launch.block));
-    ++driver.usage.launches;
-    driver.scheduler.Submit(
-        stream, {.run = [keep = kernel.program, queued = std::move(launch)] {
-          return ptx::RunGrid(queued);
-        }});
-    return CUDA_SUCCESS;
+  return InContext(__func__, [&](Driver& driver) {
+    Graph graph;
+    const CUresult prepared =
+        Prepare(driver,
+                {handle, grid_x, grid_y, grid_z, block_x, block_y, block_z,
+                 dynamic_shared, parameters, extra},
+                graph);
+    return prepared == CUDA_SUCCESS ? Start(driver, graph, stream_handle)
+                                    : prepared;
   });
 }
 

@@ -49,12 +49,11 @@ CUresult AllocatePinned(Driver& driver, void** host, size_t bytes) {
   return Give(host, allocation->Bytes(allocation->base(), bytes));
 }
 
-CUresult Free(Driver& driver, MemoryKind kind, uint64_t base,
-              CUresult refusal) {
+CUresult Free(Driver& driver, MemoryKind kind, uint64_t base) {
   const Allocation* allocation = driver.memory.Find(base);
   if (allocation == nullptr || allocation->base() != base ||
       allocation->kind() != kind) {
-    return refusal;
+    return CUDA_ERROR_INVALID_VALUE;
   }
   driver.memory.Free(base);
   return CUDA_SUCCESS;
@@ -133,7 +132,7 @@ CUresult cuMemFree(CUdeviceptr address) {
     if (const auto copy = Driver::Current().synchronous_copy) {
       driver.scheduler.Wait(*copy);
     }
-    return Free(driver, MemoryKind::kDevice, address, CUDA_ERROR_INVALID_VALUE);
+    return Free(driver, MemoryKind::kDevice, address);
   });
 }
 
@@ -164,8 +163,7 @@ CUresult cuMemHostAlloc(void** host, size_t bytes, unsigned /*flags*/) {
 CUresult cuMemFreeHost(void* host) {
   return InContext(__func__, [&](Driver& driver) {
     if (host == nullptr) return CUDA_SUCCESS;
-    return Free(driver, MemoryKind::kPinned, reinterpret_cast<uint64_t>(host),
-                CUDA_ERROR_INVALID_VALUE);
+    return Free(driver, MemoryKind::kPinned, reinterpret_cast<uint64_t>(host));
   });
 }
 
@@ -187,14 +185,6 @@ CUresult cuMemHostRegister(void* host, size_t bytes, unsigned /*flags*/) {
   });
 }
 
-CUresult cuMemHostUnregister(void* host) {
-  return InContext(__func__, [&](Driver& driver) {
-    return Free(driver, MemoryKind::kRegistered,
-                reinterpret_cast<uint64_t>(host),
-                CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
-  });
-}
-
 CUresult cuMemHostGetDevicePointer(CUdeviceptr* address, void* host,
                                    unsigned flags) {
   return InContext(__func__, [&](Driver& driver) {
@@ -207,16 +197,6 @@ CUresult cuMemHostGetDevicePointer(CUdeviceptr* address, void* host,
   });
 }
 
-CUresult cuPointerGetAttribute(void* data, CUpointer_attribute attribute,
-                               CUdeviceptr address) {
-  return Enter(__func__, Needs::kInit, [&](Driver& driver) {
-    const Allocation* allocation = driver.memory.Find(address);
-    if (allocation == nullptr) return CUDA_ERROR_INVALID_VALUE;
-    return PointerAttribute(driver, allocation, address, attribute, data);
-  });
-}
-
-// Unlike the form above, this one accepts memory that the driver doesn't know.
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute* attributes,
                                 void** data, CUdeviceptr address) {
   return Enter(__func__, Needs::kInit, [&](Driver& driver) {

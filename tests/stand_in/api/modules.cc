@@ -103,11 +103,10 @@ class Compiler {
   std::vector<std::unique_ptr<ptx::Object>> objects_;
 };
 
-CUresult LoadModule(Driver& driver, CUmodule* handle, const void* image,
-                    std::span<char> log) {
+CUresult LoadModule(Driver& driver, CUmodule* handle, const void* image) {
   if (handle == nullptr || image == nullptr) return CUDA_ERROR_INVALID_VALUE;
   auto module = std::make_shared<Module>(Module{.context = &Driver::Current()});
-  Compiler compiler(driver.settings, log);
+  Compiler compiler(driver.settings, {});
   const CUresult linked =
       compiler.Link(static_cast<const char*>(image), module->program);
   if (linked != CUDA_SUCCESS) return linked;
@@ -184,14 +183,7 @@ CUresult cuLinkDestroy(CUlinkState handle) {
 
 CUresult cuModuleLoadData(CUmodule* handle, const void* image) {
   return InContext(__func__, [&](Driver& driver) {
-    return LoadModule(driver, handle, image, {});
-  });
-}
-
-CUresult cuModuleLoadDataEx(CUmodule* handle, const void* image, unsigned count,
-                            CUjit_option* options, void** values) {
-  return InContext(__func__, [&](Driver& driver) {
-    return LoadModule(driver, handle, image, ErrorLog(count, options, values));
+    return LoadModule(driver, handle, image);
   });
 }
 

@@ -58,17 +58,10 @@ CUresult cuStreamDestroy(CUstream handle) {
       __func__, [&](Driver& driver) { return driver.streams.Remove(handle); });
 }
 
-CUresult cuStreamGetFlags(CUstream handle, unsigned* flags) {
-  return OnStream(__func__, handle, [&](Driver&, const auto& stream) {
-    return Give(flags, stream->kind == Stream::Kind::kNonBlocking
-                           ? CU_STREAM_NON_BLOCKING
-                           : CU_STREAM_DEFAULT);
-  });
-}
-
-CUresult cuStreamGetCtx(CUstream handle, CUcontext* context) {
-  return OnStream(__func__, handle, [&](Driver&, const auto& stream) {
-    return Give(context, reinterpret_cast<CUcontext>(stream->context));
+// No stream can be made to capture.
+CUresult cuStreamIsCapturing(CUstream handle, CUstreamCaptureStatus* status) {
+  return OnStream(__func__, handle, [&](Driver&, const auto&) {
+    return Give(status, CU_STREAM_CAPTURE_STATUS_NONE);
   });
 }
 

@@ -1,0 +1,117 @@
+// A kernel that is launched often starts from a CUDA graph. Each launch must
+// still see its own arguments, and keep its place among all other work.
+
+#include <dlfcn.h>
+#include <openacc.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "tests/kernels/require.h"
+
+enum { LENGTH = 64, ROUNDS = 60, THREADS = 4 };
+
+static void set(int* values, int first, int n, int value, int queue) {
+#pragma acc parallel loop present(values[ : LENGTH]) async(queue)
+  for (int i = first; i < first + n; ++i) values[i] = value;
+}
+
+static void add(int* values, int amount, int queue) {
+#pragma acc parallel loop present(values[ : LENGTH]) async(queue)
+  for (int i = 0; i < LENGTH; ++i) values[i] += amount;
+}
+
+static int sum(const int* values, int n) {
+  int total = 0;
+#pragma acc parallel loop present(values[ : LENGTH]) reduction(+ : total)
+  for (int i = 0; i < n; ++i) total += values[i];
+  return total;
+}
+
+static void queued_launches_keep_their_values(void) {
+  int values[LENGTH] = {0};
+#pragma acc data copy(values)
+  {
+    for (int i = 0; i < LENGTH; ++i) set(values, i, 1, i * i, 1);
+    acc_wait(1);
+  }
+  for (int i = 0; i < LENGTH; ++i) REQUIRE(values[i] == i * i);
+}
+
+static void arrays_and_lengths_may_change(void) {
+  int arrays[2][LENGTH];
+#pragma acc data create(arrays)
+  for (int round = 0; round < ROUNDS; ++round) {
+    int* values = arrays[round / 2 % 2];
+    const int n = round % 3 == 0 ? LENGTH : 5;
+    set(values, 0, n, round, acc_async_sync);
+    REQUIRE(sum(values, n) == n * round);
+  }
+}
+
+// Nothing but the synchronous launches orders the queues.
+static void synchronous_launches_follow_all_queues(void) {
+  int values[LENGTH] = {0};
+#pragma acc data copyin(values)
+  for (int round = 1; round <= ROUNDS; ++round) {
+    add(values, 1, round % 3);
+    REQUIRE(sum(values, LENGTH) == round * LENGTH);
+  }
+}
+
+static void* count_alone(void* queue_pointer) {
+  const int queue = *(int*)queue_pointer;
+  int values[LENGTH] = {0};
+#pragma acc data copy(values)
+  {
+    for (int round = 0; round < ROUNDS; ++round) add(values, 3, queue);
+#pragma acc wait
+  }
+  for (int i = 0; i < LENGTH; ++i) REQUIRE(values[i] == 3 * ROUNDS);
+  return NULL;
+}
+
+static void threads_share_a_kernel(void) {
+  int queues[THREADS] = {acc_async_sync, acc_async_sync, 1, 1};
+  pthread_t threads[THREADS];
+  for (int i = 0; i < THREADS; ++i) {
+    REQUIRE(pthread_create(&threads[i], NULL, count_alone, &queues[i]) == 0);
+  }
+  for (int i = 0; i < THREADS; ++i) pthread_join(threads[i], NULL);
+}
+
+#define CUDA(function, ...)                                                \
+  REQUIRE(((int (*)())dlsym(dlopen("libcuda.so.1", RTLD_NOW), #function))( \
+              __VA_ARGS__) == 0)
+
+// Only a real driver can do this.
+static void the_program_may_capture_a_queue(void) {
+  enum { QUEUE = 1, GLOBAL_MODE = 0 };
+  int values[LENGTH] = {0};
+  void* graph = NULL;
+  void* executable = NULL;
+#pragma acc data copy(values)
+  {
+    for (int round = 0; round < ROUNDS; ++round) add(values, 1, QUEUE);
+    acc_wait(QUEUE);
+    void* stream = acc_get_cuda_stream(QUEUE);
+    CUDA(cuStreamBeginCapture_v2, stream, GLOBAL_MODE);
+    for (int round = 0; round < ROUNDS; ++round) add(values, 10, QUEUE);
+    CUDA(cuStreamEndCapture, stream, &graph);
+    CUDA(cuGraphInstantiateWithFlags, &executable, graph, 0ULL);
+    CUDA(cuGraphLaunch, executable, stream);
+    CUDA(cuGraphLaunch, executable, stream);
+    acc_wait(QUEUE);
+  }
+  for (int i = 0; i < LENGTH; ++i) REQUIRE(values[i] == 21 * ROUNDS);
+}
+
+int main(int argc, char** argv) {
+  if (argc > 1 && strcmp(argv[1], "capture") == 0) {
+    the_program_may_capture_a_queue();
+    return 0;
+  }
+  queued_launches_keep_their_values();
+  arrays_and_lengths_may_change();
+  synchronous_launches_follow_all_queues();
+  threads_share_a_kernel();
+}
