@@ -20,13 +20,9 @@ def read_symbols(paths: list[str]) -> dict[str, str]:
 
 
 def version_script(symbols: dict[str, str]) -> str:
-    def node(version: str, names: list[str], rest: str = "") -> str:
-        return f"{version} {{ global: {'; '.join(names)}; {rest}}};\n"
-
-    text = node(OWN_VERSION, sorted(symbols), "local: *; ")
-    for version in sorted(set(symbols.values()) - {"-"}):
-        text += node(version, sorted(name for name in symbols if symbols[name] == version))
-    return text
+    """libgomp's versions list no names: .symver assigns them, and a list would draw warnings."""
+    own = f"{OWN_VERSION} {{ global: {'; '.join(sorted(symbols))}; local: *; }};\n"
+    return own + "".join(f"{version} {{}};\n" for version in sorted(set(symbols.values()) - {"-"}))
 
 
 def aliases(symbols: dict[str, str]) -> str:
