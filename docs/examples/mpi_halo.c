@@ -2,7 +2,7 @@
    step, the ranks exchange their edge rows through the host. The result does
    not depend on the number of ranks.
 
-   mpicc -fopenacc -O2 -g mpi_halo.c -lacc -o mpi_halo
+   OMPI_CC=acc-gcc mpicc -O2 -g mpi_halo.c -o mpi_halo
    mpirun -np 2 ./mpi_halo */
 
 #include <mpi.h>

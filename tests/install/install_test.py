@@ -47,6 +47,9 @@ class InstallTest(unittest.TestCase):
         self.assertEqual(outcome.status, 0, f"{command}\n{outcome.output}")
         return outcome.output
 
+    def build(self, *command: str | Path) -> None:
+        self.assertNotIn("warning", self.call(*command))
+
     def test_refuses_to_install_over_the_source(self) -> None:
         env = {"BUILD_WORKSPACE_DIRECTORY": str(self.folder)}
         outcome = process.run([*INSTALL, f"{self.folder}/."], env)
@@ -56,7 +59,7 @@ class InstallTest(unittest.TestCase):
     def test_wrappers(self) -> None:
         for source, compiler in COMPILERS.items():
             with self.subTest(source):
-                self.call(f"acc-{compiler}", PROJECT / source, "-o", "hello")
+                self.build(f"acc-{compiler}", PROJECT / source, "-o", "hello")
                 self.assertEqual(self.call("./hello"), "hello 7\n")
 
     def test_accrun_moves_an_existing_binary_to_libacc(self) -> None:
@@ -73,13 +76,13 @@ class InstallTest(unittest.TestCase):
         flags = shlex.split(self.call("pkg-config", "--cflags", "--libs", "libacc"))
         for source, compiler in COMPILERS.items():
             with self.subTest(source):
-                self.call(compiler, *flags, PROJECT / source, "-o", "hello")
+                self.build(compiler, *flags, PROJECT / source, "-o", "hello")
                 self.assertEqual(self.call("./hello"), "hello 7\n")
 
     @unittest.skipUnless(shutil.which("cmake"), "CMake is not installed")
     def test_cmake(self) -> None:
         self.call("cmake", f"-DCMAKE_PREFIX_PATH={self.prefix}", PROJECT)
-        self.call("cmake", "--build", ".")
+        self.build("cmake", "--build", ".")
         for source in COMPILERS:
             with self.subTest(source):
                 self.assertEqual(self.call("./" + source.replace(".", "_")), "hello 7\n")

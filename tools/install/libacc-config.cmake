@@ -18,6 +18,9 @@ if(NOT TARGET libacc::acc)
   target_link_options(libacc::acc INTERFACE
     -fopenacc "-Wl,--push-state,--no-as-needed,${_libacc_library},--pop-state")
 
+  # GCC's table of offloaded functions has text relocations, which would draw a warning.
+  target_link_options(libacc::acc INTERFACE "-Wl,-z,notext")
+
   # A recent ptxas on the PATH refuses GCC 12's PTX, which the driver accepts.
   foreach(_libacc_compiler IN LISTS CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_Fortran_COMPILER)
     execute_process(COMMAND "${_libacc_compiler}" -v ERROR_VARIABLE _libacc_about OUTPUT_QUIET)
