@@ -12,18 +12,22 @@ cc_library(
     srcs = [
         "address.cc",
         "call_site.cc",
+        "link_map.cc",
     ],
     hdrs = [
         "address.h",
         "brief_mutex.h",
         "call_site.h",
         "device_type.h",
+        "link_map.h",
         "poison.h",
         "queue_id.h",
         "status.h",
+        "thread_exit.h",
         "thread_local.h",
     ],
     deps = [
+        "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/status",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings:str_format",
@@ -81,6 +85,16 @@ cc_test(
         ":byte_size",
         ":settings",
         "@com_google_absl//absl/strings",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "thread_exit_test",
+    size = "small",
+    srcs = ["thread_exit_test.cc"],
+    deps = [
+        ":base",
         "@com_google_googletest//:gtest_main",
     ],
 )

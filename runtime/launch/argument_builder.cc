@@ -12,9 +12,6 @@
 namespace libacc {
 namespace {
 
-// Counts and sizes look like the low addresses of a program that is not a PIE.
-constexpr uintptr_t kLowestPointer = uintptr_t{1} << 40;
-
 // Null if the address has no device copy.
 DeviceAddress Translate(const PresentTable& table, const Region& region,
                         HostAddress address) {

@@ -1,12 +1,13 @@
 #include "runtime/present/read_gate.h"
 
 #include <linux/membarrier.h>
-#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <thread>
 #include <utility>
+
+#include "runtime/base/thread_exit.h"
 
 namespace libacc {
 
@@ -50,14 +51,6 @@ void ReadGate::StandBack(Seat& seat) const {
 }
 
 ReadGate::Seat& ReadGate::TakeSeat() {
-  // A key, unlike a thread_local object, outlasts the main thread's exit
-  // handlers, which may still call libacc.
-  static const pthread_key_t key = [] {
-    pthread_key_t created{};
-    pthread_key_create(&created, LeaveSeat);
-    return created;
-  }();
-
   Seat* seat = all_seats.load();
   while (seat != nullptr && seat->taken.exchange(true)) seat = seat->next;
   if (seat == nullptr) {
@@ -66,7 +59,7 @@ ReadGate::Seat& ReadGate::TakeSeat() {
     while (!all_seats.compare_exchange_weak(seat->next, seat)) {
     }
   }
-  pthread_setspecific(key, seat);
+  AtThreadExit<LeaveSeat>(seat);
   own_seat = seat;
   return *seat;
 }

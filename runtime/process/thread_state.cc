@@ -1,11 +1,10 @@
 #include "runtime/process/thread_state.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "runtime/base/thread_exit.h"
 #include "runtime/process/error.h"
 #include "runtime/process/process.h"
 
@@ -20,22 +19,14 @@ constexpr int kInitialDefault = -3;
 ThreadState::ThreadState() : all_synchronous_(Process::Get().settings().sync) {}
 
 ThreadState& ThreadState::Create() {
-  // A key, unlike a thread_local object, outlasts the main thread's exit
-  // handlers, which may still call libacc.
-  static const pthread_key_t key = [] {
-    pthread_key_t created{};
-    pthread_key_create(&created, Destroy);
-    SetFaultDescriber([] {
-      DeviceRuntime* const device = Get().device_;
-      return device != nullptr ? device->program().DescribeSuspects() : "";
-    });
-    return created;
-  }();
-
+  SetFaultDescriber([] {
+    DeviceRuntime* const device = Get().device_;
+    return device != nullptr ? device->program().DescribeSuspects() : "";
+  });
   Process::Get();  // A profiler that it loads may get here first.
   if (current == nullptr) {
     current = new ThreadState;
-    pthread_setspecific(key, current);
+    AtThreadExit<Destroy>(current);
   }
   return *current;
 }

@@ -1,7 +1,6 @@
 #include "runtime/prof/profilers.h"
 
 #include <dlfcn.h>
-#include <link.h>
 
 #include <string>
 #include <string_view>
@@ -12,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "include/acc_prof.h"
+#include "runtime/base/link_map.h"
 #include "runtime/base/status.h"
 
 namespace libacc {
@@ -38,13 +38,9 @@ Tool ToolIn(void* library) {
 // The executable's name is empty, which dlopen takes to mean the same.
 std::vector<std::string> LoadedObjects() {
   std::vector<std::string> names;
-  dl_iterate_phdr(
-      [](dl_phdr_info* info, size_t, void* result) {
-        static_cast<std::vector<std::string>*>(result)->emplace_back(
-            info->dlpi_name);
-        return 0;
-      },
-      &names);
+  ForEachLoadedObject([&](const dl_phdr_info& object) {
+    names.emplace_back(object.dlpi_name);
+  });
   return names;
 }
 

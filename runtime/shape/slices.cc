@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "runtime/base/address.h"
+
 namespace libacc {
-namespace {
-
-size_t DivideUp(size_t a, size_t b) { return (a + b - 1) / b; }
-
-}  // namespace
 
 Slices::Slices(const Layout& layout, size_t limit, Size size)
     : layout_(layout) {

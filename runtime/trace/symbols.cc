@@ -2,7 +2,6 @@
 
 #include <backtrace.h>
 #include <cxxabi.h>
-#include <link.h>
 
 #include <cerrno>
 #include <cstdlib>
@@ -17,11 +16,11 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
-#include "absl/functional/function_ref.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "runtime/base/link_map.h"
 #include "runtime/trace/tail_calls.h"
 
 namespace libacc {
@@ -56,16 +55,6 @@ struct LoadedObject {
   bool operator==(const LoadedObject&) const = default;
 };
 
-// Stops when `visit` returns true. Unlike dladdr, this does not wait for a
-// dlopen on another thread, whose constructors may be waiting for us.
-void ForEachObject(absl::FunctionRef<bool(const dl_phdr_info&)> visit) {
-  dl_iterate_phdr(
-      [](dl_phdr_info* info, size_t, void* function) -> int {
-        return (*static_cast<decltype(visit)*>(function))(*info) ? 1 : 0;
-      },
-      &visit);
-}
-
 LoadedObject ToObject(const dl_phdr_info& info) {
   const bool is_executable = *info.dlpi_name == '\0';
   return {info.dlpi_addr,
@@ -75,17 +64,12 @@ LoadedObject ToObject(const dl_phdr_info& info) {
 // The object that has all of `range` in one readable segment.
 std::optional<LoadedObject> ObjectAt(HostRange range) {
   std::optional<LoadedObject> object;
-  ForEachObject([&](const dl_phdr_info& info) {
-    for (const auto& segment : std::span(info.dlpi_phdr, info.dlpi_phnum)) {
-      const HostRange bytes = {HostAddress(info.dlpi_addr + segment.p_vaddr),
-                               segment.p_memsz};
-      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) != 0 &&
-          bytes.Contains(range)) {
-        object = ToObject(info);
-      }
-    }
-    return object.has_value();
-  });
+  ForEachSegmentAround(
+      range, [&](const dl_phdr_info& info, const Elf64_Phdr& segment) {
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) != 0) {
+          object = ToObject(info);
+        }
+      });
   return object;
 }
 
@@ -96,15 +80,6 @@ std::optional<LoadedObject> ObjectAt(uintptr_t address) {
 bool IsInLibacc(HostAddress address) {
   return ObjectAt(address.value()) ==
          ObjectAt(reinterpret_cast<uintptr_t>(&IsInLibacc));
-}
-
-uint64_t CountUnloads() {
-  uint64_t count = 0;
-  ForEachObject([&](const dl_phdr_info& info) {
-    count = info.dlpi_subs;
-    return true;
-  });
-  return count;
 }
 
 // Missing information is not an error: the answer just says less.
@@ -118,7 +93,7 @@ class Symbolizer {
   }
 
   const SourcePosition& PositionOf(CallSite site) {
-    const uint64_t unloads = CountUnloads();
+    const uint64_t unloads = CountUnloadedObjects();
     const auto address = reinterpret_cast<uintptr_t>(site.return_address);
     const std::lock_guard lock(mutex_);
     Known& known = known_[{site.caller, address}];
@@ -161,9 +136,8 @@ class Symbolizer {
   backtrace_state* StateFor(const LoadedObject& object) {
     if (!absl::c_linear_search(objects_, object)) {
       objects_.clear();
-      ForEachObject([this](const dl_phdr_info& info) {
+      ForEachLoadedObject([this](const dl_phdr_info& info) {
         objects_.push_back(ToObject(info));
-        return false;
       });
       state_ = backtrace_create_state(nullptr, 0, IgnoreError, nullptr);
     }
