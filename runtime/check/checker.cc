@@ -89,18 +89,18 @@ class Checker : public Observer {
   FreeCheck& frees() { return frees_; }
 
   void Add(std::shared_ptr<DataEnvironment> environment) {
-    const Key key = KeyOf(environment->services().id);
+    const DeviceId id = environment->services().id;
     auto checks =
         std::make_shared<DeviceChecks>(std::move(environment), findings_);
     const std::lock_guard lock(mutex_);
-    devices_[key].swap(checks);
+    devices_[id].swap(checks);
     saw_device_ = true;
   }
 
   void OnEvent(const Event& event) override {
     frees_.OnEvent(event);
     std::unique_lock lock(mutex_);
-    const auto found = devices_.find(KeyOf(event.device_id));
+    const auto found = devices_.find(event.device_id);
     if (found == devices_.end()) return;
     const std::shared_ptr<DeviceChecks> checks = found->second;
     if (event.kind == EventKind::kDeviceShutdown) devices_.erase(found);
@@ -112,7 +112,7 @@ class Checker : public Observer {
     std::unique_lock lock(mutex_);
     const auto devices = devices_;
     lock.unlock();
-    for (const auto& [key, checks] : devices) checks->AtExit();
+    for (const auto& [id, checks] : devices) checks->AtExit();
 
     const auto [errors, advice] = findings_.counts();
     Report(absl::StrFormat("check: %d error%s, %d piece%s of advice%s", errors,
@@ -125,9 +125,6 @@ class Checker : public Observer {
   }
 
  private:
-  using Key = std::pair<DeviceType, int>;
-  static Key KeyOf(DeviceId id) { return {id.type, id.number}; }
-
   const char* WhatWasNotChecked() const {
     if (!saw_device_) {
       return "\n  Nothing was checked, since the program moved no data to a "
@@ -144,7 +141,7 @@ class Checker : public Observer {
   Findings findings_;
   FreeCheck frees_{findings_};
   std::mutex mutex_;  // Guards devices_.
-  std::map<Key, std::shared_ptr<DeviceChecks>> devices_;
+  std::map<DeviceId, std::shared_ptr<DeviceChecks>> devices_;
 };
 
 constinit std::atomic<Checker*> the_checker = nullptr;

@@ -28,7 +28,7 @@ class FreeCheck::Lock {
 };
 
 void FreeCheck::OnEvent(const Event& event) {
-  const std::pair device(event.device_id.type, event.device_id.number);
+  const DeviceId device = event.device_id;
   const CallSite site = CallScope::Current();
   if (event.kind == EventKind::kMap) {
     const Lock lock(*this);

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <map>
 #include <mutex>
-#include <utility>
 
 #include "runtime/check/findings.h"
 #include "runtime/check/range_map.h"
@@ -34,7 +33,7 @@ class FreeCheck {
   Findings& findings_;
   std::mutex mutex_;
   std::atomic<pthread_t> holder_ = {};
-  std::map<std::pair<DeviceType, int>, Mapped> devices_;
+  std::map<DeviceId, Mapped> devices_;
 };
 
 }  // namespace libacc

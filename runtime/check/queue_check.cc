@@ -21,7 +21,7 @@ void QueueCheck::OnEvent(const Event& event) {
     }
   } else if (event.kind == EventKind::kWait) {
     Order(event.queue, event.waiting);
-  } else if (event.kind == EventKind::kLaunch || IsTransfer(event.kind)) {
+  } else if (IsDeviceWork(event.kind)) {
     if (event.queue == QueueId::kSync) return;
     Queue& queue = queues_[event.queue];
     queue.last = {CallScope::Current(), queue.last.number + 1};

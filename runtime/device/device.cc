@@ -9,7 +9,7 @@ absl::Status Platform::CheckNumber(DeviceType type, int number) {
   ASSIGN_OR_RETURN(const int count, CountDevices());
   if (number >= 0 && number < count) return absl::OkStatus();
   return absl::UnavailableError(
-      absl::StrFormat("there is no %s device %d: the numbers go from 0 to %d",
+      absl::StrFormat("there is no %s device %d: the numbers run from 0 to %d",
                       Name(type), number, count - 1));
 }
 

@@ -92,7 +92,6 @@ class Platform {
   virtual absl::StatusOr<DeviceProperties> GetProperties(int number) = 0;
   virtual absl::StatusOr<std::unique_ptr<Device>> Open(int number) = 0;
 
- protected:
   // kUnavailable unless `number` names one of the devices.
   absl::Status CheckNumber(DeviceType type, int number);
 };

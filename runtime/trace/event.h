@@ -5,6 +5,7 @@
 #define RUNTIME_TRACE_EVENT_H_
 
 #include <atomic>
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -48,7 +49,7 @@ struct DeviceId {
   DeviceType type = DeviceType::kHost;
   int number = 0;
 
-  bool operator==(const DeviceId&) const = default;
+  auto operator<=>(const DeviceId&) const = default;
 };
 
 // Observers run on the thread that made the call, so its site is

@@ -46,6 +46,10 @@ constexpr bool IsTransfer(EventKind kind) {
          kind == EventKind::kDeviceCopy;
 }
 
+constexpr bool IsDeviceWork(EventKind kind) {
+  return kind == EventKind::kLaunch || IsTransfer(kind);
+}
+
 // Whether the work on the event's queue is complete when the event ends; for
 // kSync, on all the device's queues. Synchronous uploads may be deferred.
 constexpr bool CompletesQueuedWork(const Event& event) {

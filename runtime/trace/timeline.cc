@@ -47,10 +47,6 @@ std::string Arguments(const Event& event) {
   return arguments;
 }
 
-bool IsDeviceWork(EventKind kind) {
-  return kind == EventKind::kLaunch || IsTransfer(kind);
-}
-
 }  // namespace
 
 Timeline::Timeline(int descriptor)
@@ -135,8 +131,7 @@ void Timeline::AddSlice(int track, std::string_view name, Time begin, Time end,
 
 void Timeline::AddToQueue(const Event& event, Time begin, Time end,
                           std::string_view arguments) {
-  QueueTrack& track =
-      queues_[{event.device_id.type, event.device_id.number, event.queue}];
+  QueueTrack& track = queues_[{event.device_id, event.queue}];
   if (track.id == 0) {
     track.id = next_track_++;
     NameTrack(track.id, Name(event.device_id, event.queue));
@@ -150,8 +145,8 @@ void Timeline::AddToQueue(const Event& event, Time begin, Time end,
 
 void Timeline::EndPending(const Event& event, Time end) {
   for (auto& [key, track] : queues_) {
-    const auto [type, number, queue] = key;
-    if (DeviceId{type, number} == event.device_id &&
+    const auto [device, queue] = key;
+    if (device == event.device_id &&
         (event.queue == queue || event.queue == QueueId::kSync)) {
       EndPending(track, end);
     }

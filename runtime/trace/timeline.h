@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "runtime/trace/observer.h"
@@ -56,7 +56,7 @@ class Timeline : public Observer {
   int descriptor_;  // -1 when finished, or after a failed write.
   std::string buffer_;
   int next_track_ = 1;
-  std::map<std::tuple<DeviceType, int, QueueId>, QueueTrack> queues_;
+  std::map<std::pair<DeviceId, QueueId>, QueueTrack> queues_;
   absl::flat_hash_map<int, int> threads_;
   absl::flat_hash_map<std::string, size_t> bytes_in_use_;
 };
