@@ -148,7 +148,10 @@ std::vector<Completion> Ledger::TakeDue() { return std::exchange(due_, {}); }
 
 void Ledger::Abandon() {
   // Streams go first: batches and completions own memory that work may use.
-  for (const auto& [id, queue] : queues_) queue->stream.reset();
+  for (const auto& [id, queue] : queues_) {
+    queue->stream.reset();
+    queue->replaced_stream.reset();
+  }
   if (summary_.sync_is_unfinished) sync_.stream->Synchronize().IgnoreError();
 
   const auto clear = [this](Queue& queue) {

@@ -43,6 +43,9 @@ struct Queue {
 
   QueueId id = QueueId::kSync;
   std::shared_ptr<Stream> stream;  // Shared with the threads that are using it.
+  // libacc's own, while the queue runs on another. The program may hold it
+  // still, and put it back later.
+  std::shared_ptr<Stream> replaced_stream;
   bool shared = false;
   bool is_used = false;  // It has had work, or has been given a stream.
   size_t busy_index = kNotBusy;

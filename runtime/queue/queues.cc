@@ -147,8 +147,8 @@ absl::Status Queues::AdoptStream(QueueId queue, void* native) {
   const Lock lock(mutex_);
   ASSIGN_OR_RETURN(Queue* const target, ledger_->FindOrCreate(queue));
   RETURN_IF_ERROR(ledger_->FlushBatch(*target));
-  // A queue that is given its own stream back must not destroy it.
-  if (target->stream->native() != native) target->stream.swap(stream);
+  target->stream.swap(stream);
+  if (!target->replaced_stream) target->replaced_stream = std::move(stream);
   target->is_used = true;
   ledger_->Share(*target);
   return absl::OkStatus();

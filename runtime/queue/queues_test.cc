@@ -324,6 +324,18 @@ TEST_F(QueuesTest, AQueueMayAdoptItsOwnStream) {
   EXPECT_TRUE(absl::IsInvalidArgument(queues_.AdoptStream(kSync, nullptr)));
 }
 
+TEST_F(QueuesTest, AReplacedStreamCanBePutBack) {
+  Enqueue(kOne, Store(4));
+  void* const own = Must(queues_.ShareStream(kOne));
+  AdoptUnorderedStream(kOne);
+  AdoptUnorderedStream(kOne);
+  ASSERT_OK(queues_.AdoptStream(kOne, own));
+  StoreNatively(own, 5);
+  EXPECT_EQ(LoadAndWait(kOne), 5);
+  queues_.Abandon();
+  EXPECT_EQ(stand_in_usage().streams, 2u);  // The program's.
+}
+
 TEST_F(QueuesTest, TheEpochChangesWithEveryPossibleWrite) {
   uint64_t epoch = queues_.write_epoch();
   const auto changed = [&] {
