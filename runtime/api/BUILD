@@ -8,6 +8,7 @@ cc_library(
         "device_copy.h",
         "device_memory.cc",
         "devices.cc",
+        "errors.cc",
         "numbered_device.h",
         "present_data.cc",
         "queues.cc",
@@ -15,6 +16,7 @@ cc_library(
     ],
     visibility = [
         "//runtime:__pkg__",
+        "//runtime/fortran:__pkg__",
     ],
     deps = [
         "//include:headers",

@@ -18,8 +18,8 @@ namespace {
 void Memcpy(Direction direction, void* to, const void* from, size_t bytes,
             int async) {
   ThreadState& thread = ThreadState::Get();
-  CopyByAddress(thread.device(), direction, to, from, {bytes},
-                              thread.Queue(async));
+  const QueueId queue = thread.Queue(async);
+  CopyByAddress(thread.device(), direction, to, from, {bytes}, queue);
 }
 
 // Between two devices the bytes pass through the host, before the call returns.
@@ -27,24 +27,24 @@ void MemcpyBetween(void* to_data, void* from_data, size_t bytes, int to_number,
                    int from_number, int async) {
   constexpr size_t kChunkBytes = size_t{64} << 20;
   const QueueId queue = ThreadState::Get().Queue(async);
-  DeviceRuntime& target = NumberedDevice(to_number);
-  DeviceRuntime& source = NumberedDevice(from_number);
+  const NumberedDevice target(to_number);
+  const NumberedDevice source(from_number);
   if (bytes == 0) return;
   auto* const to = static_cast<std::byte*>(
-      RequireDevicePointer(target, "destination", NamedRange(to_data, bytes)));
+      RequireDevicePointer(*target, "destination", NamedRange(to_data, bytes)));
   auto* const from = static_cast<std::byte*>(
-      RequireDevicePointer(source, "source", NamedRange(from_data, bytes)));
-  if (to == from && &target == &source) return;
-  if (&target == &source) {
-    CopyByAddress(target, Direction::kWithinDevice, to, from, {bytes}, queue);
+      RequireDevicePointer(*source, "source", NamedRange(from_data, bytes)));
+  if (to_number == from_number) {
+    if (to == from) return;
+    CopyByAddress(*target, Direction::kWithinDevice, to, from, {bytes}, queue);
     return;
   }
   std::vector<std::byte> chunk(std::min(bytes, kChunkBytes));
   for (size_t done = 0; done < bytes; done += chunk.size()) {
     const Shape shape = {std::min(bytes - done, chunk.size())};
-    CopyByAddress(source, Direction::kToHost, chunk.data(), from + done, shape,
+    CopyByAddress(*source, Direction::kToHost, chunk.data(), from + done, shape,
                   QueueId::kSync);
-    CopyByAddress(target, Direction::kToDevice, to + done, chunk.data(), shape,
+    CopyByAddress(*target, Direction::kToDevice, to + done, chunk.data(), shape,
                   QueueId::kSync);
   }
 }
@@ -143,10 +143,6 @@ void acc_memcpy_d2d_async(void* data_arg_dest, void* data_arg_src, size_t bytes,
 void accx_trim() {
   LIBACC_ENTRY_POINT("accx_trim");
   OrFail(ThreadState::Get().device().pool().Trim());
-}
-
-void accx_set_error_callback(accx_error_callback callback, void* context) {
-  SetErrorCallback(callback, context);
 }
 
 }  // extern "C"

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "include/openacc.h"
+#include "runtime/api/numbered_device.h"
 #include "runtime/base/call_site.h"
 #include "runtime/device/emulated/platform.h"
 #include "runtime/process/error.h"
@@ -73,9 +74,10 @@ DeviceProperties PropertiesOf(DeviceId id) {
 
 // What the pool keeps for reuse is as good as free.
 size_t FreeMemory(DeviceId id) {
-  DeviceRuntime& device = ThreadState::Get().Open(id);
-  const Pool::Usage usage = device.pool().usage();
-  return OrFail(device.device().GetMemoryInfo()).free + usage.held - usage.live;
+  const NumberedDevice device(id);
+  const MemoryInfo info = OrFail(device->device().GetMemoryInfo());
+  const Pool::Usage usage = device->pool().usage();
+  return info.free + usage.held - usage.live;
 }
 
 const char* KeepForEver(std::string text) {
@@ -94,6 +96,7 @@ void ChooseType(acc_device_t dev_type) {
 void Shutdown(acc_device_t type, std::optional<int> number) {
   OrFail(Process::Get().Shutdown(Require(type), number));
   ThreadState::Get().ReleaseClosed();
+  ReturnToOwnDevice();
 }
 
 }  // namespace

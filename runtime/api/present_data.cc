@@ -224,8 +224,8 @@ int accx_get_counts(const void* data, size_t* structured, size_t* dynamic) {
 
 void acc_present_dump() {
   LIBACC_ENTRY_POINT("acc_present_dump");
-  std::fputs(DumpTable(ThreadState::Get().device().environment()).c_str(),
-                       stderr);
+  DeviceRuntime& device = ThreadState::Get().device();
+  std::fputs(DumpTable(device.environment()).c_str(), stderr);
 }
 
 }  // extern "C"

@@ -71,7 +71,7 @@ int acc_async_test(int wait_arg) {
 
 int acc_async_test_device(int wait_arg, int dev_num) {
   LIBACC_ENTRY_POINT("acc_async_test_device");
-  return Test(NumberedDevice(dev_num), wait_arg);
+  return Test(*NumberedDevice(dev_num), wait_arg);
 }
 
 int acc_async_test_all() {
@@ -81,7 +81,7 @@ int acc_async_test_all() {
 
 int acc_async_test_all_device(int dev_num) {
   LIBACC_ENTRY_POINT("acc_async_test_all_device");
-  return TestAll(NumberedDevice(dev_num));
+  return TestAll(*NumberedDevice(dev_num));
 }
 
 void acc_wait(int wait_arg) {
@@ -91,7 +91,7 @@ void acc_wait(int wait_arg) {
 
 void acc_wait_device(int wait_arg, int dev_num) {
   LIBACC_ENTRY_POINT("acc_wait_device");
-  Wait(NumberedDevice(dev_num), QueueOf(wait_arg), QueueId::kSync);
+  Wait(*NumberedDevice(dev_num), QueueOf(wait_arg), QueueId::kSync);
 }
 
 void acc_wait_async(int wait_arg, int async_arg) {
@@ -101,7 +101,7 @@ void acc_wait_async(int wait_arg, int async_arg) {
 
 void acc_wait_device_async(int wait_arg, int async_arg, int dev_num) {
   LIBACC_ENTRY_POINT("acc_wait_device_async");
-  Wait(NumberedDevice(dev_num), QueueOf(wait_arg), QueueOf(async_arg));
+  Wait(*NumberedDevice(dev_num), QueueOf(wait_arg), QueueOf(async_arg));
 }
 
 void acc_wait_all() {
@@ -111,7 +111,7 @@ void acc_wait_all() {
 
 void acc_wait_all_device(int dev_num) {
   LIBACC_ENTRY_POINT("acc_wait_all_device");
-  WaitAll(NumberedDevice(dev_num), QueueId::kSync);
+  WaitAll(*NumberedDevice(dev_num), QueueId::kSync);
 }
 
 void acc_wait_all_async(int async_arg) {
@@ -121,7 +121,7 @@ void acc_wait_all_async(int async_arg) {
 
 void acc_wait_all_device_async(int async_arg, int dev_num) {
   LIBACC_ENTRY_POINT("acc_wait_all_device_async");
-  WaitAll(NumberedDevice(dev_num), QueueOf(async_arg));
+  WaitAll(*NumberedDevice(dev_num), QueueOf(async_arg));
 }
 
 int acc_wait_any(int count, int wait_arg[]) {
@@ -131,7 +131,7 @@ int acc_wait_any(int count, int wait_arg[]) {
 
 int acc_wait_any_device(int count, int wait_arg[], int dev_num) {
   LIBACC_ENTRY_POINT("acc_wait_any_device");
-  return WaitAny(NumberedDevice(dev_num), count, wait_arg);
+  return WaitAny(*NumberedDevice(dev_num), count, wait_arg);
 }
 
 void acc_async_wait(int wait_arg) {

@@ -119,10 +119,11 @@ void CopySection(Direction direction, const accx_section* to,
   ThreadState& thread = ThreadState::Get();
   const Located target = Locate(to);
   const Located source = Locate(from);
-  CopyByAddress(thread.device(), direction, target.first_element.pointer(),
-                              source.first_element.pointer(),
-                              Pair(target.shape, source.shape),
-                              thread.Queue(async));
+  const Shape shape = Pair(target.shape, source.shape);
+  const QueueId queue = thread.Queue(async);
+  DeviceRuntime& device = thread.device();
+  CopyByAddress(device, direction, target.first_element.pointer(),
+                source.first_element.pointer(), shape, queue);
 }
 
 }  // namespace
