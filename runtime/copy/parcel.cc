@@ -71,12 +71,12 @@ Staging::Buffer Parcel::TakeBuffer() {
 absl::Status Parcel::SubmitPieces(Stream& stream, Direction direction) {
   const size_t table = RoundUp(used_, alignof(Piece));
   used_ = table;
+  const DeviceAddress staged = buffer_.device();
   const auto add_row = [&](DeviceAddress row, size_t offset, size_t bytes) {
     for (size_t done = 0; done < bytes; done += kLongestPiece) {
       Piece piece = {.to = row + done,
-                     .from = buffer_.device() + offset + done,
-                                            .bytes = std::min(kLongestPiece,
-                                                              bytes - done)};
+                     .from = staged + offset + done,
+                     .bytes = std::min(kLongestPiece, bytes - done)};
       if (direction == Direction::kToHost) std::swap(piece.to, piece.from);
       new ((buffer_.host() + used_).pointer()) Piece(piece);
       used_ += sizeof(Piece);
@@ -88,8 +88,7 @@ absl::Status Parcel::SubmitPieces(Stream& stream, Direction direction) {
               strip.place - buffer_.host() + i * strip.bytes, strip.bytes);
     }
   }
-  return stream.CopyPieces(buffer_.device() + table,
-                                          (used_ - table) / sizeof(Piece));
+  return stream.CopyPieces(staged + table, (used_ - table) / sizeof(Piece));
 }
 
 }  // namespace libacc

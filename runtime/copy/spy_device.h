@@ -22,12 +22,9 @@ class SpyDevice final : public Device {
     std::atomic<size_t> kernels = 0;
     std::atomic<size_t> piece_lists = 0;
     std::atomic<size_t> flat_bytes = 0;
-    std::atomic<size_t> waits = 0;  // For a stream, not for a marker.
 
     size_t copies() const { return flat + boxes + kernels + piece_lists; }
-    void Reset() {
-      flat = boxes = kernels = piece_lists = flat_bytes = waits = 0;
-    }
+    void Reset() { flat = boxes = kernels = piece_lists = flat_bytes = 0; }
   };
 
   Counts counts;
@@ -122,10 +119,7 @@ class SpyDevice final : public Device {
       return real_.WaitFor(marker);
     }
     absl::StatusOr<bool> IsIdle() override { return real_.IsIdle(); }
-    absl::Status Synchronize() override {
-      ++spy_.counts.waits;
-      return real_.Synchronize();
-    }
+    absl::Status Synchronize() override { return real_.Synchronize(); }
     void* native() override { return static_cast<Stream*>(this); }
 
    private:

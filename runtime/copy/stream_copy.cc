@@ -8,6 +8,8 @@ namespace {
 
 using Dimension = Layout::Dimension;
 
+static_assert(kMaxRank <= KernelCopy::kMaxRank);
+
 // Calls `copy` at each index of `loops`, until it fails. Every offset is folded
 // into the addresses, as the driver refuses an origin outside the allocation.
 absl::Status Repeat(absl::Span<const Dimension> loops, Ends ends,

@@ -16,9 +16,10 @@ namespace libacc {
 // Threads that help the caller with a loop.
 //
 // Helpers start when first needed, with the caller's affinity mask and with all
-// signals blocked. After a loop they stay awake just long enough to catch the
-// next slice of the same copy, and then sleep. The caller works too and waits
-// only for tasks that have begun, so a missing helper merely costs time.
+// signals but faults blocked. After a loop they stay awake just long enough to
+// catch the next slice of the same copy, and then sleep. The caller works too
+// and waits only for tasks that have begun, so a missing helper merely costs
+// time.
 class ThreadTeam {
  public:
   using Task = absl::FunctionRef<void(size_t index)>;

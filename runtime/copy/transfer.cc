@@ -288,12 +288,12 @@ absl::StatusOr<Staging::Buffer> Transfers::LeaseFor(Pipeline& pipeline,
 absl::StatusOr<Ticket> Transfers::UploadSlice(const Pipeline& pipeline,
                                               const Layout& slice,
                                               Staging::Buffer buffer) {
-  Pack(buffer.host(), HostAddress(pipeline.ends.from),
-                   PackedOn(Side::kTo, slice), pipeline.packing);
+  const HostAddress from(pipeline.ends.from);
+  Pack(buffer.host(), from, PackedOn(Side::kTo, slice), pipeline.packing);
 
   const DeviceAddress to(pipeline.ends.to);
-  const Ends ends = pipeline.method == Method::kKernel
-      ? Ends::Of(to, buffer.device()) : Ends::Of(to, buffer.host());
+  Ends ends = Ends::Of(to, buffer.host());
+  if (pipeline.method == Method::kKernel) ends = Ends::Of(to, buffer.device());
   return queues_.Enqueue(
       pipeline.queue, Effect::kWritesDevice, [&](Submission& submission) {
         submission.OnCompletion({}, [buffer = std::move(buffer)] {});

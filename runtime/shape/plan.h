@@ -74,8 +74,8 @@ double PackingNanoseconds(const Layout& layout, Side host_side);
 
 // A layout as a loop of the 2D or 3D copies that a copy engine accepts.
 struct Boxes {
-  Layout::Dimension rows = {.count =
-                                1};  // 1 if no dimension has valid pitches.
+  // The count is 1 if no dimension has valid pitches.
+  Layout::Dimension rows = {.count = 1};
   Layout::Dimension planes = {.count = 1};
   absl::InlinedVector<Layout::Dimension, 3> loops;
 };
