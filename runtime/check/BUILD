@@ -21,7 +21,7 @@ cc_library(
         "waste_check.h",
     ],
     hdrs = ["checker.h"],
-    visibility = ["//runtime:__subpackages__"],
+    visibility = ["//runtime/process:__pkg__"],
     deps = [
         ":parts",
         "//runtime/base",

@@ -26,8 +26,11 @@ cc_library(
     ],
     linkopts = ["-pthread"],
     visibility = [
-        "//runtime:__subpackages__",
-        "//tests:__subpackages__",
+        "//runtime/api:__pkg__",
+        "//runtime/check:__pkg__",
+        "//runtime/data:__pkg__",
+        "//runtime/launch:__pkg__",
+        "//runtime/process:__pkg__",
     ],
     deps = [
         "//runtime/base",

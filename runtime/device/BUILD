@@ -9,7 +9,16 @@ cc_library(
         "module.h",
         "stream.h",
     ],
-    visibility = ["//runtime:__subpackages__"],
+    visibility = [
+        "//runtime/copy:__pkg__",
+        "//runtime/data:__pkg__",
+        "//runtime/device:__subpackages__",
+        "//runtime/gcc:__pkg__",
+        "//runtime/launch:__pkg__",
+        "//runtime/memory:__pkg__",
+        "//runtime/process:__pkg__",
+        "//runtime/queue:__pkg__",
+    ],
     deps = [
         "//runtime/base",
         "@com_google_absl//absl/status:statusor",

@@ -2,9 +2,8 @@ load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = [
-    "//runtime:__subpackages__",
-    "//tests:__subpackages__",
-    "//tools:__subpackages__",
+    "//runtime:__pkg__",
+    "//runtime/process:__pkg__",
 ])
 
 exports_files(["symbols.txt"])

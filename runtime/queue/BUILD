@@ -2,8 +2,11 @@ load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = [
-    "//runtime:__subpackages__",
-    "//tests:__subpackages__",
+    "//runtime/copy:__pkg__",
+    "//runtime/data:__pkg__",
+    "//runtime/launch:__pkg__",
+    "//runtime/memory:__pkg__",
+    "//runtime/process:__pkg__",
 ])
 
 cc_library(

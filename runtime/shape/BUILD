@@ -2,8 +2,11 @@ load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = [
-    "//runtime:__subpackages__",
-    "//tests:__subpackages__",
+    "//runtime/api:__pkg__",
+    "//runtime/clause:__pkg__",
+    "//runtime/copy:__pkg__",
+    "//runtime/data:__pkg__",
+    "//runtime/gcc:__pkg__",
 ])
 
 cc_library(

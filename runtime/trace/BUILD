@@ -2,9 +2,14 @@ load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = [
-    "//runtime:__subpackages__",
-    "//tests:__subpackages__",
-    "//tools:__subpackages__",
+    "//runtime/api:__pkg__",
+    "//runtime/check:__pkg__",
+    "//runtime/data:__pkg__",
+    "//runtime/fortran:__pkg__",
+    "//runtime/gcc:__pkg__",
+    "//runtime/launch:__pkg__",
+    "//runtime/process:__pkg__",
+    "//runtime/prof:__pkg__",
 ])
 
 cc_library(

@@ -14,9 +14,13 @@ cc_library(
     ],
     hdrs = ["platform.h"],
     visibility = [
-        "//runtime:__subpackages__",
-        "//tests:__subpackages__",
-        "//tools:__subpackages__",
+        "//runtime/api:__pkg__",
+        "//runtime/copy:__pkg__",
+        "//runtime/device:__pkg__",
+        "//runtime/memory:__pkg__",
+        "//runtime/process:__pkg__",
+        "//runtime/queue:__pkg__",
+        "//tools/accinfo:__pkg__",
     ],
     deps = [
         "//runtime/base",

@@ -5,9 +5,10 @@ cc_library(
     srcs = ["platform.cc"],
     hdrs = ["platform.h"],
     visibility = [
-        "//runtime:__subpackages__",
-        "//tests:__subpackages__",
-        "//tools:__subpackages__",
+        "//runtime/device:__pkg__",
+        "//runtime/memory:__pkg__",
+        "//runtime/process:__pkg__",
+        "//tools/accinfo:__pkg__",
     ],
     deps = [
         "//runtime/base",
