@@ -55,7 +55,7 @@ Timeline::Timeline(int descriptor)
   if (const std::optional<int> rank = WorldRank()) {
     absl::StrAppend(&name, " rank ", *rank);
   }
-  // An array, because viewers accept one that a crash has left unclosed.
+  // An array, because one that a crash has cut short lacks only its `]`.
   buffer_ = absl::StrFormat(
       "[\n"
       R"({"ph":"M","pid":%d,"name":"process_name","args":{"name":%s}})",
@@ -138,8 +138,13 @@ void Timeline::AddToQueue(const Event& event, Time begin, Time end,
   }
   // Threads may submit at once, but the slices of a track must not overlap.
   begin = std::max(begin, track.last_end);
+  if (!track.pending_since) {
+    track.pending_since = begin;
+    // Of two slices that begin together, Perfetto puts the first written
+    // outside, and `pending` is written last.
+    begin += nanoseconds(10);
+  }
   track.last_end = std::max(begin, end);
-  if (!track.pending_since) track.pending_since = begin;
   AddSlice(track.id, Name(event.kind), begin, track.last_end, arguments);
 }
 

@@ -101,6 +101,7 @@ class ToolTest(unittest.TestCase):
 
         queue = slices("emulated 0 queue 4")
         self.assertEqual([r["name"] for r in queue], ["launch"] * 3 + ["pending"])
+        self.assertLess(queue[3]["ts"], queue[0]["ts"])
         (wait,) = (r for r in slices("thread 0") if r["name"] == f"wait {line('wait')}")
         self.assertAlmostEqual(queue[3]["ts"] + queue[3]["dur"], wait["ts"] + wait["dur"], 2)
         self.assertEqual(slices("thread 1")[-1]["name"], 'update odd "name"\\\ufffd.c:7')
