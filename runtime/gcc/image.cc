@@ -68,7 +68,8 @@ absl::StatusOr<Image> DecodeImage(unsigned version, const void* host_table,
       image.variables.size() != target.variable_names.count) {
     return absl::InvalidArgumentError(absl::StrFormat(
         "the program lists %d kernels and %d globals, but its GPU code has %d "
-        "and %d\n  Compile all its files with the same -foffload options.",
+        "and %d\n  Compile all its files with the same -foffload options, and "
+        "link without --gc-sections.",
         function_count, image.variables.size(), target.functions.count,
         target.variable_names.count));
   }
