@@ -2,20 +2,11 @@
 
 load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
 
-filegroup(
-    name = "children",
-    srcs = [
-        "children.h",
-        "//tests/stand_in:program_headers",
-    ],
-    visibility = ["//tests:__subpackages__"],
-)
-
 [acc_program(
     name = name,
     srcs = [
         name + ".c",
-        ":children",
+        "//tests/stand_in:program_headers",
     ],
     libacc_headers = True,
 ) for name in [
@@ -33,13 +24,11 @@ acc_program_test(
         "gpu",
     ],
     program = ":routines",
-    ways = ["linked"],
 )
 
 acc_program_test(
     name = "extensions_test",
     program = ":extensions",
-    ways = ["linked"],
 )
 
 acc_program_test(
@@ -53,6 +42,37 @@ acc_program_test(
         "STAND_IN_DEVICES": "2",
     },
     program = ":devices",
+    ways = ["linked"],
+)
+
+# These have no kernels.
+[acc_program(
+    name = name,
+    srcs = [
+        name + ".c",
+        "//tests/stand_in:program_headers",
+    ],
+    offload = False,
+) for name in [
+    "cuda",
+    "other_releases",
+]]
+
+acc_program_test(
+    name = "cuda_test",
+    devices = [
+        "stand_in",
+        "gpu",
+    ],
+    program = ":cuda",
+)
+
+acc_program_test(
+    name = "other_releases_test",
+    devices = ["emulated"],
+    env = {"LIBACC_EMULATED_DEVICES": "2"},
+    fast_paths = ["on"],
+    program = ":other_releases",
     ways = ["linked"],
 )
 
@@ -75,7 +95,7 @@ DEFAULTS = {
     name = name,
     srcs = [
         "default_device.c",
-        ":children",
+        "//tests/support",
     ],
     copts = copts + ["-DDEFAULT_TYPE=acc_device_" + type],
     offload = offload,

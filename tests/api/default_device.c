@@ -3,7 +3,7 @@
 
 #include <openacc.h>
 
-#include "tests/api/children.h"
+#include "tests/support/children.h"
 
 #ifndef DEFAULT_TYPE
 #define DEFAULT_TYPE acc_device_nvidia

@@ -4,7 +4,8 @@
 #include <openacc.h>
 #include <pthread.h>
 
-#include "tests/api/children.h"
+#include "tests/stand_in/program.h"
+#include "tests/support/children.h"
 
 static int value;
 static int other;
@@ -86,14 +87,40 @@ static void shuts_one_device_down(void) {
   CHECK(!acc_is_present(&value, sizeof value));
 }
 
+// Where the program's own CUDA calls would go; null on an emulated device.
+static void* current_context(void) {
+  void* context = NULL;
+  if (acc_get_device_type() == acc_device_nvidia) {
+    CHECK(((int (*)(void**))find_control("cuCtxGetCurrent"))(&context) == 0);
+  }
+  return context;
+}
+
+static void naming_another_device_keeps_the_cuda_context(void) {
+  use(1);
+#pragma acc enter data copyin(other) async(1)
+  put_on_both(&value);
+  void* const own = acc_get_current_cuda_context();
+  acc_wait_device(1, 1);
+  CHECK(current_context() == own);
+  acc_memcpy_d2d(&value, &value, sizeof value, 1, 0);
+  CHECK(current_context() == own);
+  acc_get_property(1, acc_device_current, acc_property_free_memory);
+  CHECK(current_context() == own);
+  acc_shutdown_device(1, acc_device_current);
+  CHECK(current_context() == own);
+}
+
 static void a_region_ends_on_the_device_where_it_began(void) {
+  void* own = NULL;
 #pragma acc data copy(value)
   {
 #pragma acc serial present(value)
     value = 8;
     use(1);
+    own = current_context();
   }
-  CHECK(value == 8);
+  CHECK(value == 8 && current_context() == own);
   use(0);
   CHECK(!acc_is_present(&value, sizeof value));
 }
@@ -150,6 +177,7 @@ int main(void) {
       PASSES(copies_between_devices),
       PASSES(waits_for_another_device),
       PASSES(shuts_one_device_down),
+      PASSES(naming_another_device_keeps_the_cuda_context),
       PASSES(a_region_ends_on_the_device_where_it_began),
       PASSES(turns_to_the_host_and_back),
       ENDS(dumps_the_table, 0, "*2 mappings*devices.c:*+0 is attached*"),

@@ -2,8 +2,9 @@
 
 #include <accx.h>
 #include <openacc.h>
+#include <string.h>
 
-#include "tests/stand_in/program.h"
+#include "tests/support/check.h"
 
 enum { kPlanes = 3, kRows = 5, kColumns = 7 };
 typedef int Cube[kPlanes][kRows][kColumns];

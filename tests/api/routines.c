@@ -3,7 +3,7 @@
 #include <openacc.h>
 #include <pthread.h>
 
-#include "tests/stand_in/program.h"
+#include "tests/support/check.h"
 
 enum { kCount = 64, kBytes = kCount * sizeof(int) };
 

@@ -60,7 +60,7 @@ acc_program(
     name = "own_profiler",
     srcs = [
         "own_profiler.c",
-        "//tests/programs:check.h",
+        "//tests/support",
     ],
     libacc_headers = True,
 )
@@ -73,4 +73,19 @@ acc_program_test(
     ],
     fast_paths = ["on"],
     program = "own_profiler",
+)
+
+acc_program(
+    name = "strided_update",
+    srcs = ["strided_update.c"],
+    libacc_headers = True,
+)
+
+acc_program_test(
+    name = "strided_update_test",
+    devices = ["emulated"],
+    expect_output = ["check: 0 errors, 0 pieces of advice"],
+    fast_paths = ["on"],
+    program = "strided_update",
+    ways = ["checked"],
 )

@@ -1,8 +1,10 @@
 /* A program that is its own acc_prof tool, with libacc's header. */
 #include <acc_prof.h>
+#include <openacc.h>
 #include <pthread.h>
+#include <string.h>
 
-#include "tests/programs/check.h"
+#include "tests/support/check.h"
 
 static int seen[acc_ev_last];
 static int registrations;

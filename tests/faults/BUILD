@@ -22,13 +22,17 @@ acc_program(
     size = "medium",
     args = [case],
     devices = ["stand_in"],
+    # ThreadSanitizer makes the interpreter too slow for every call.
+    env = select({
+        "//tests/support:tsan": {"EACH_CALL_STEP": step},
+        "//conditions:default": {},
+    }),
     program = ":each_call",
-    tags = ["notsan"],
-) for case in [
-    "fails_once",
-    "poisons_the_context",
-    "finds_no_memory",
-]]
+) for case, step in {
+    "fails_once": "13",
+    "finds_no_memory": "1",
+    "poisons_the_context": "7",
+}.items()]
 
 acc_program(
     name = "shortages",
@@ -55,6 +59,8 @@ acc_program(
     expect_failure = True,
     expect_output = [
         r"libacc: error: .*shortages.c:\d+.*out of memory",
+        r"device: +\d+ bytes free of 67108864; libacc has \d+ live and \d+ more pooled",
+        r"largest: +1048576 bytes in 1 from acc_malloc at shortages.c:\d+ .*\n +24 bytes in 2 from enter data at shortages.c:\d+",
         "the table is as before",
     ],
     program = ":shortages",
@@ -125,6 +131,10 @@ acc_program_test(
     program = ":shortages",
 )
 
+FAULT = "libacc: error: .*CUDA_ERROR_ILLEGAL_ADDRESS.*"
+
+FAULTY_KERNEL = r"kernel launch_faulty_kernel\S*, launched by compute construct at poison.c:15 "
+
 acc_program(
     name = "poison",
     srcs = ["poison.c"] + HEADERS,
@@ -136,7 +146,7 @@ acc_program(
     args = [case],
     devices = ["stand_in"],
     expect_failure = True,
-    expect_output = ["libacc: error: .*CUDA_ERROR_ILLEGAL_ADDRESS"],
+    expect_output = [FAULT + r"\n  " + FAULTY_KERNEL],
     program = ":poison",
     reject_output = [TWO_MESSAGES],
 ) for case in [
@@ -147,3 +157,17 @@ acc_program(
     "shut_down",
     "several_waiters",
 ]]
+
+# Either of two queued kernels may have faulted, unless each runs at once.
+[acc_program_test(
+    name = "two_candidates_sync_%s_test" % sync,
+    args = ["two_candidates"],
+    devices = ["stand_in"],
+    env = {"LIBACC_SYNC": sync},
+    expect_failure = True,
+    expect_output = [FAULT + after],
+    program = ":poison",
+) for sync, after in {
+    "off": r"\n  One of these faulted.*LIBACC_SYNC.*\n  kernel two_candidates.*\n  " + FAULTY_KERNEL,
+    "on": r"\n  " + FAULTY_KERNEL,
+}.items()]

@@ -4,7 +4,7 @@
 #include <openacc.h>
 #include <pthread.h>
 
-#include "tests/stand_in/program.h"
+#include "tests/support/one_case.h"
 
 static int result;
 
@@ -47,6 +47,14 @@ static void shut_down(void) {
   CHECK(!"the shutdown returned");
 }
 
+static void two_candidates(void) {
+  launch_faulty_kernel(1);
+#pragma acc parallel num_gangs(1) present(result) async(1)
+  result = 0;
+  acc_wait(1);
+  CHECK(!"the wait returned");
+}
+
 static void* wait_for_all(void* unused) {
   acc_wait_all();
   CHECK(!"the wait returned");
@@ -63,12 +71,9 @@ static void several_waiters(void) {
 }
 
 int main(int argc, char** argv) {
-  const struct Case cases[] = {CASE(synchronous),
-                               CASE(wait_for_queue),
-                               CASE(poll_queue),
-                               CASE(copy_back),
-                               CASE(shut_down),
-                               CASE(several_waiters),
-                               {0}};
+  const struct Case cases[] = {CASE(synchronous),     CASE(wait_for_queue),
+                               CASE(poll_queue),      CASE(copy_back),
+                               CASE(shut_down),       CASE(two_candidates),
+                               CASE(several_waiters), {0}};
   return run_case(cases, argc, argv);
 }

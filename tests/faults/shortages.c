@@ -75,6 +75,7 @@ static void inspect_table(const char* message, void* context) {
 
 static void prepare_table(void) {
   limit_device_memory(64 * kMiB);
+  CHECK(acc_malloc(kMiB) != NULL);
   holder.member = member;
 #pragma acc enter data copyin(held, holder)
   accx_set_error_callback(inspect_table, NULL);

@@ -2,8 +2,9 @@
 
 #include <accx.h>
 #include <openacc.h>
+#include <string.h>
 
-#include "tests/stand_in/program.h"
+#include "tests/support/check.h"
 
 enum { kLength = 64 };
 

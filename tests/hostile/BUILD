@@ -11,7 +11,7 @@ PROGRAMS = [
     name = name,
     srcs = [
         name + ".c",
-        "//tests/api:children",
+        "//tests/support",
     ],
     copts = ["-fno-optimize-sibling-calls"],
     libacc_headers = True,

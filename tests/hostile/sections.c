@@ -4,7 +4,7 @@
 #include <openacc.h>
 #include <stdint.h>
 
-#include "tests/api/children.h"
+#include "tests/support/children.h"
 
 static int matrix[4][6];
 

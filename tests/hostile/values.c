@@ -5,7 +5,7 @@
 #include <openacc.h>
 #include <stdint.h>
 
-#include "tests/api/children.h"
+#include "tests/support/children.h"
 
 void GOACC_data_end(void);
 void GOACC_data_start(int flags, size_t count, void** addresses, size_t* sizes,

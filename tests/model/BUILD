@@ -36,14 +36,28 @@ acc_program_test(
 acc_program_test(
     name = "stand_in_test",
     size = "medium",
-    args = [
-        "--operations=10000",
-        "--seed=1000000",
-        "--max-array=100000",
-    ],
+    args = ["--seed=1000000"] + select({
+        "//tests/support:tsan": [
+            "--operations=2000",
+            "--max-array=5000",
+        ],
+        "//conditions:default": [
+            "--operations=10000",
+            "--max-array=100000",
+        ],
+    }),
     devices = ["stand_in"],
     program = "model",
-    tags = ["notsan"],
+)
+
+# Shared memory breaks the model's rules, which shows that it can fail.
+acc_program_test(
+    name = "shrinking_test",
+    devices = ["host"],
+    expect_failure = True,
+    expect_output = [r"^It shrinks to this.*\n(  .*\n){1,3}byte \d+ should be"],
+    fast_paths = ["on"],
+    program = "model",
 )
 
 acc_program_test(
@@ -100,7 +114,7 @@ acc_program(
     name = "findings",
     srcs = [
         "findings.c",
-        "//tests/programs:check.h",
+        "//tests/support",
     ],
     libacc_headers = True,
 )

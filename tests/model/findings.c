@@ -4,7 +4,7 @@
 #include <openacc.h>
 #include <stddef.h>
 
-#include "tests/programs/check.h"
+#include "tests/support/check.h"
 
 struct Vector {
   int size;

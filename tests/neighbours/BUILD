@@ -12,7 +12,7 @@ acc_program(
     srcs = [
         "openmp.c",
         "team.c",
-        "//tests/stand_in:program_headers",
+        "//tests/support",
     ],
     source_copts = {"team.c": OPENMP},
 )
@@ -32,7 +32,7 @@ acc_program(
 acc_program_test(
     name = "host_threads_test",
     program = ":openmp",
-    tags = ["nosan"],
+    tags = ["notsan"],
 )
 
 LIBRARIES = [
@@ -46,5 +46,5 @@ acc_program_test(
     data = LIBRARIES,
     fast_paths = ["on"],
     program = ":openmp",
-    tags = ["nosan"],
+    tags = ["notsan"],
 )

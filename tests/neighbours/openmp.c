@@ -2,9 +2,11 @@
 //
 // OpenACC on OpenMP's host threads, and beside libraries with `omp target`.
 
+#include <dlfcn.h>
 #include <openacc.h>
+#include <string.h>
 
-#include "tests/stand_in/program.h"
+#include "tests/support/check.h"
 
 enum { kThreads = 4, kCount = 256 };
 

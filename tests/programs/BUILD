@@ -3,8 +3,6 @@
 
 load(":programs.bzl", "self_checking_program")
 
-exports_files(["check.h"])
-
 # Only the compiler wrappers, with libacc's module, pass a section's exact shape.
 SECTIONS = [
     "update_box.f90",

@@ -3,6 +3,11 @@
 
 load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
 
+HEADERS = [
+    "cases.h",
+    "//tests/support",
+]
+
 PROGRAMS = {
     "arrays": ["arrays.c"],
     "classes": ["classes.cpp"],
@@ -26,7 +31,7 @@ PROGRAMS = {
 
 [acc_program(
     name = name,
-    srcs = srcs + ["cases.h"],
+    srcs = srcs + HEADERS,
     # GCC warns of every `serial` construct that it ignores its vector length.
     linkopts = ["-foffload-options=-w"],
 ) for name, srcs in PROGRAMS.items()]
@@ -43,7 +48,7 @@ PROGRAMS = {
 # Without an image, the globals are found in the program's file.
 [acc_program(
     name = name + "_host_only",
-    srcs = PROGRAMS[name] + ["cases.h"],
+    srcs = PROGRAMS[name] + HEADERS,
     offload = False,
 ) for name in [
     "declare",
@@ -67,7 +72,7 @@ acc_program(
     name = "refusals",
     srcs = [
         "refusals.c",
-        "//tests/programs:check.h",
+        "//tests/support",
     ],
     offload = False,
 )

@@ -4,6 +4,7 @@ module cases
   implicit none
   integer, parameter :: n = 8
   integer, private :: checks = 0
+  logical, private :: any_wanted = .false.
 contains
   logical function wanted(name)
     character(*), intent(in) :: name
@@ -11,8 +12,13 @@ contains
     call get_command_argument(1, argument)
     wanted = argument == '' .or. argument == name
     if (wanted) write (error_unit, '(2a)') 'case ', name
+    any_wanted = any_wanted .or. wanted
     checks = 0
   end function
+
+  subroutine require_a_case()
+    if (.not. any_wanted) error stop 'no case has that name'
+  end subroutine
 
   subroutine check(condition)
     logical, intent(in) :: condition

@@ -8,15 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { N = 16, BYTES = N * sizeof(int), MAX_CASES = 64 };
+#include "tests/support/check.h"
 
-#define CHECK(condition)                                                     \
-  do {                                                                       \
-    if (!(condition)) {                                                      \
-      fprintf(stderr, "%s:%d: false: %s\n", __FILE__, __LINE__, #condition); \
-      exit(1);                                                               \
-    }                                                                        \
-  } while (0)
+enum { N = 16, BYTES = N * sizeof(int), MAX_CASES = 64 };
 
 #define PRESENT(variable) acc_is_present(&(variable), sizeof(variable))
 #define OUT_OF_LINE static __attribute__((noipa))

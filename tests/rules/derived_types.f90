@@ -303,23 +303,13 @@ contains
     !$acc exit data delete(this)
   end subroutine
 
-  subroutine polymorphic_dummy()
+  subroutine polymorphic_dummy(add)
+    procedure(add_to_object) :: add
     type(field) :: f
     f%a = from(0)
     call enter_object(f)
     call scribble_on_stack()
-    call add_to_object(f)
-    call check(all(f%a == from(0)))
-    call exit_object(f)
-    call check(all(f%a == from(1)) .and. .not. acc_is_present(f%step, 4))
-  end subroutine
-
-  subroutine polymorphic_dummy_without_clause()
-    type(field) :: f
-    f%a = from(0)
-    call enter_object(f)
-    call scribble_on_stack()
-    call add_to_whole_object(f)
+    call add(f)
     call check(all(f%a == from(0)))
     call exit_object(f)
     call check(all(f%a == from(1)) .and. .not. acc_is_present(f%step, 4))
@@ -383,9 +373,10 @@ program derived_types
   if (wanted('nested_types_from_the_leaves_up')) call nested_types_from_the_leaves_up()
   if (wanted('elements_of_an_array_of_types')) call elements_of_an_array_of_types()
   if (wanted('type_of_one_component')) call type_of_one_component()
-  if (wanted('polymorphic_dummy')) call polymorphic_dummy()
-  if (wanted('polymorphic_dummy_without_clause')) call polymorphic_dummy_without_clause()
+  if (wanted('polymorphic_dummy')) call polymorphic_dummy(add_to_object)
+  if (wanted('polymorphic_dummy_without_clause')) call polymorphic_dummy(add_to_whole_object)
   if (wanted('polymorphic_allocatable')) call polymorphic_allocatable()
   if (wanted('container_of_a_polymorphic_dummy_leaves_no_trace')) &
     call container_of_a_polymorphic_dummy_leaves_no_trace()
+  call require_a_case()
 end program

@@ -338,4 +338,5 @@ program descriptors
   if (wanted('routines_and_directives_mix')) call routines_and_directives_mix()
   if (wanted('no_create_and_if_present')) call no_create_and_if_present()
   if (wanted('characters_and_reductions')) call characters_and_reductions()
+  call require_a_case()
 end program

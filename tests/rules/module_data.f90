@@ -129,4 +129,5 @@ program module_data
   if (wanted('routines_see_the_array_come_and_go')) call routines_see_the_array_come_and_go()
   if (wanted('array_is_also_entered_by_hand')) call array_is_also_entered_by_hand()
   if (wanted('locals_are_declared_anew_in_each_call')) call locals_are_declared_anew_in_each_call()
+  call require_a_case()
 end program

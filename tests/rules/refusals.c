@@ -1,9 +1,10 @@
 /* What the rules forbid, and what LIBACC_STRICT and LIBACC_TRANSLATE_POINTERS
    take back. Each case runs in a child, which reads the settings afresh. */
 
+#include <openacc.h>
 #include <stdint.h>
 
-#include "tests/programs/check.h"
+#include "tests/support/children.h"
 
 enum { N = 16 };
 static int a[N];
@@ -67,6 +68,26 @@ static void declare_absent_present(void) {
 #pragma acc declare present(local)
 }
 
+static void freed_and_reused(void) {
+  acc_copyin(a, 4 * sizeof(int));
+  acc_copyin(a, 4 * sizeof(int));
+#pragma acc data copy(a)
+  a[4] = 1;
+}
+
+static void larger_than_mapped(void) {
+#pragma acc data copy(a[4 : 4])
+  {
+#pragma acc update self(a[4 : 8])
+  }
+}
+
+static void spans_two_mappings(void) {
+  enter_middle();
+  acc_copyin(a + 8, 4 * sizeof(int));
+  acc_update_self(a + 4, 8 * sizeof(int));
+}
+
 static void late_parent_implicit(void) {
 #pragma acc data copy(s.x[0 : N])
 #pragma acc parallel
@@ -107,32 +128,46 @@ static void address_in_an_integer(void) {
   CHECK(seen == address);
 }
 
-static void refused(void (*body)(void), const char* words) {
-  memset(message, 0, sizeof message);
-  expect_error(body);
-  CHECK(strstr(message, words) != NULL);
-}
+static const struct Expectation kByDefault[] = {
+    REFUSED(overlap_from_below, "only partly present"),
+    REFUSED(overlap_from_above, "only partly present"),
+    REFUSED(exit_too_much, "only partly present"),
+    REFUSED(update_too_much, "acc-gcc"),
+    REFUSED(whole_of_an_entered_section, "only partly present"),
+    REFUSED(default_present_whole, "only partly present"),
+    REFUSED(data_region_on_the_whole, "only partly present"),
+    REFUSED(update_absent, "not present"),
+    REFUSED(use_absent_device, "not present"),
+    REFUSED(declare_absent_present, "not present"),
+    /* A message has the variable, each collision with its counts and origin,
+       and the likely cause. */
+    REFUSED(freed_and_reused,
+            "data at refusals.c:*asked for: copy of a *(64 bytes)*"
+            "overlaps:  a *(16 bytes), structured count 0, dynamic count 2*"
+            "created by acc_copyin at refusals.c:*`exit data` is missing"),
+    REFUSED(larger_than_mapped,
+            "update at refusals.c:* of a+16 *(32 bytes)*"
+            "overlaps:  a+16 *(16 bytes), structured count 1, dynamic count 0*"
+            "created by data at refusals.c:*larger than the one mapped"),
+    REFUSED(spans_two_mappings,
+            "overlaps:  a+16 *overlaps:  a+32 *Map it as one section"),
+    {0}};
+
+static const struct Expectation kWhenStrict[] = {
+    REFUSED(late_parent_implicit, "Map the struct first"),
+    REFUSED(late_parent_entered, "Map the struct first"),
+    REFUSED(bare_pointer, "present(p\\[0:n])"),
+    REFUSED(whole_of_a_section, "Name that section"),
+    PASSES(portable_deep_copy),
+    {0}};
+
+static const struct Expectation kWithoutTranslation[] = {
+    PASSES(portable_deep_copy), PASSES(address_in_an_integer), {0}};
 
 int main(void) {
-  refused(overlap_from_below, "only partly present");
-  refused(overlap_from_above, "only partly present");
-  refused(exit_too_much, "only partly present");
-  refused(update_too_much, "acc-gcc");
-  refused(whole_of_an_entered_section, "only partly present");
-  refused(default_present_whole, "only partly present");
-  refused(data_region_on_the_whole, "only partly present");
-  refused(update_absent, "not present");
-  refused(use_absent_device, "not present");
-  refused(declare_absent_present, "not present");
-
+  int status = check_each(kByDefault);
   setenv("LIBACC_STRICT", "1", 1);
-  refused(late_parent_implicit, "Map the struct first");
-  refused(late_parent_entered, "Map the struct first");
-  refused(bare_pointer, "present(p[0:n])");
-  refused(whole_of_a_section, "Name that section");
-
+  status |= check_each(kWhenStrict);
   setenv("LIBACC_TRANSLATE_POINTERS", "0", 1);
-  portable_deep_copy();
-  address_in_an_integer();
-  return 0;
+  return status | check_each(kWithoutTranslation);
 }

@@ -25,7 +25,7 @@ PROGRAMS = {
             "cube.h",
         ],
         [
-            r"refused\.c:18",
+            r"refused\.c:19",
             r"cube\[3\]\[0:rows\]\[0\]",
             "dimension 2",
             "first section stayed",
@@ -59,7 +59,7 @@ PROGRAMS = {
     (
         acc_program(
             name = name,
-            srcs = srcs,
+            srcs = srcs + ["//tests/support"],
             copts = [
                 "-Wall",
                 "-Wextra",

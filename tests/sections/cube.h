@@ -4,17 +4,9 @@
 #define TESTS_SECTIONS_CUBE_H_
 
 #include <openacc.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define CHECK(condition)                                              \
-  do {                                                                \
-    if (!(condition)) {                                               \
-      fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition); \
-      exit(1);                                                        \
-    }                                                                 \
-  } while (0)
+#include "tests/support/check.h"
 
 enum { kPlanes = 4, kRows = 5, kColumns = 6 };
 static int cube[kPlanes][kRows][kColumns];

@@ -1,6 +1,7 @@
 /* A directive with one bad section moves nothing, and names its line. */
 
 #include <accx.h>
+#include <stdio.h>
 
 #include "tests/sections/cube.h"
 

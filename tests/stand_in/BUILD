@@ -45,6 +45,8 @@ cc_binary(
         "api/*.cc",
         "api/*.h",
     ]),
+    # These take longer to optimise than all tests spend in them.
+    copts = ["-O0"],
     linkopts = [
         "-Wl,--version-script=$(location exports.lds)",
         "-Wl,-soname,libcuda.so.1",
@@ -95,6 +97,7 @@ filegroup(
     srcs = [
         "control.h",
         "program.h",
+        "//tests/support",
     ],
     visibility = ["//tests:__subpackages__"],
 )

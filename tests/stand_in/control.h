@@ -6,7 +6,7 @@
 // Any other program finds the library through LD_LIBRARY_PATH, and is steered
 // by the environment variables named here.
 //
-// STAND_IN_REPORT=FILE writes every count at exit, one "name value" a line:
+// STAND_IN_REPORT=FILE appends every count at exit, one "name value" a line:
 // the fields of StandInUsage, then each driver function that was called.
 
 #ifndef TESTS_STAND_IN_CONTROL_H_

@@ -7,7 +7,10 @@ TWO_DEVICES = {
 
 acc_program(
     name = "threads",
-    srcs = ["threads.c"],
+    srcs = [
+        "threads.c",
+        "//tests/support",
+    ],
     libacc_headers = True,
 )
 

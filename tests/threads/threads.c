@@ -6,17 +6,10 @@
 #include <openacc.h>
 #include <pthread.h>
 #include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define REQUIRE(condition)                                                    \
-  do {                                                                        \
-    if (!(condition)) {                                                       \
-      fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition); \
-      _Exit(1);                                                               \
-    }                                                                         \
-  } while (0)
+#include "tests/support/check.h"
 
 enum { kThreads = 16, kRounds = 60, kSmall = 40, kLarge = 100000 };
 
@@ -56,20 +49,20 @@ static void SameRange(int thread) {
       int last = -1;
       int* device = acc_copyin(shared, count * sizeof(int));
       acc_memcpy_from_device(&last, device + count - 1, sizeof last);
-      REQUIRE(last == round + count - 1);
+      CHECK(last == round + count - 1);
     }
-    REQUIRE(DeviceHolds(shared, count, round));
+    CHECK(DeviceHolds(shared, count, round));
     /* Without this meeting, the range comes and goes under the others. */
     if (round % 3 == 0) {
       Meet();
       size_t structured = 0, dynamic = 0;
-      REQUIRE(accx_get_counts(shared, &structured, &dynamic));
-      REQUIRE(structured == 0 && dynamic == (size_t)(kThreads / device_count));
+      CHECK(accx_get_counts(shared, &structured, &dynamic));
+      CHECK(structured == 0 && dynamic == (size_t)(kThreads / device_count));
       Meet();
     }
 #pragma acc exit data delete(shared[0:count])
     Meet();
-    REQUIRE(!acc_is_present(shared, sizeof(int)));
+    CHECK(!acc_is_present(shared, sizeof(int)));
   }
 }
 
@@ -102,8 +95,8 @@ static void SameVariable(int thread) {
     ++tally[own];
   }
   Meet();
-  REQUIRE(*counter == 3 * kRounds * kThreads / device_count);
-  REQUIRE(tally[own] == 3 * kRounds);
+  CHECK(*counter == 3 * kRounds * kThreads / device_count);
+  CHECK(tally[own] == 3 * kRounds);
 }
 
 /* ---- Each thread attaches its own data to one parent --------------------- */
@@ -115,6 +108,11 @@ static struct Parent {
   } slots[kThreads];
 } parent;
 
+/* acc_copyin would hand the device address out, which ends the batching. */
+static void EnterParent(void) {
+  acc_copyin_async(&parent, sizeof parent, acc_async_sync);
+}
+
 static void SharedParent(int thread) {
   int own[kSmall];
   parent.slots[thread].data = own;
@@ -124,22 +122,20 @@ static void SharedParent(int thread) {
     const int queue = round % 2 ? acc_async_sync : thread % 5;
     Fill(own, kSmall, round * thread);
     /* The parent comes first, or late, or is there from another thread. */
-    if (round % 3 == 0)
-      acc_copyin_async(&parent, sizeof parent, acc_async_sync);
+    if (round % 3 == 0) EnterParent();
 #pragma acc enter data copyin(own) async(queue)
     acc_attach((void**)pointer);
-    if (round % 3 != 0)
-      acc_copyin_async(&parent, sizeof parent, acc_async_sync);
+    if (round % 3 != 0) EnterParent();
 #pragma acc parallel loop present(parent) async(queue)
     for (int i = 0; i < kSmall; ++i) ++parent.slots[thread].data[i];
     acc_wait(queue);
-    REQUIRE(own[0] == round * thread);
+    CHECK(own[0] == round * thread);
     acc_detach((void**)pointer);
 #pragma acc exit data copyout(own) delete(parent)
-    for (int i = 0; i < kSmall; ++i) REQUIRE(own[i] == round * thread + i + 1);
+    for (int i = 0; i < kSmall; ++i) CHECK(own[i] == round * thread + i + 1);
   }
   Meet();
-  REQUIRE(!acc_is_present(&parent, 1));
+  CHECK(!acc_is_present(&parent, 1));
 }
 
 /* ---- Lookups while the table changes ------------------------------------- */
@@ -156,13 +152,13 @@ static void Lookups(int thread) {
     for (int i = 0; i < kCells; ++i) {
       int* cell = &cells[i][thread];
       if (!looks || round == 0) addresses[i] = acc_create(cell, sizeof *cell);
-      REQUIRE(acc_is_present(cell, sizeof *cell));
-      REQUIRE(acc_deviceptr(cell) == addresses[i]);
-      REQUIRE(acc_hostptr(addresses[i]) == cell);
+      CHECK(acc_is_present(cell, sizeof *cell));
+      CHECK(acc_deviceptr(cell) == addresses[i]);
+      CHECK(acc_hostptr(addresses[i]) == cell);
     }
     for (int i = 0; !looks && i < kCells; ++i) {
       acc_delete(&cells[i][thread], sizeof(int));
-      REQUIRE(acc_deviceptr(&cells[i][thread]) == NULL);
+      CHECK(acc_deviceptr(&cells[i][thread]) == NULL);
     }
     sched_yield();
   }
@@ -215,8 +211,8 @@ static void Shutdown(int thread) {
       Advance(&shutdowns.ended, 1);
     }
     if ((round + thread) % 16 == 0) {
-      acc_init_device(doomed,
-                      device_type); /* It also makes that device current. */
+      /* It also makes that device current. */
+      acc_init_device(doomed, device_type);
       acc_set_device_num(DeviceOf(thread), device_type);
     }
     const long ended_before = Advance(&shutdowns.ended, 0);
@@ -224,8 +220,8 @@ static void Shutdown(int thread) {
         RunRound(own, round % 8 ? kSmall : kLarge, round + thread, thread % 3);
     const int is_disturbed = DeviceOf(thread) == doomed &&
                              Advance(&shutdowns.begun, 0) != ended_before;
-    REQUIRE(is_right || is_disturbed);
-    REQUIRE(acc_get_device_num(device_type) == DeviceOf(thread));
+    CHECK(is_right || is_disturbed);
+    CHECK(acc_get_device_num(device_type) == DeviceOf(thread));
   }
   free(own);
 }
@@ -255,14 +251,14 @@ int main(int argc, char** argv) {
   for (size_t i = 0; argc == 2 && i < sizeof kCases / sizeof kCases[0]; ++i) {
     if (strcmp(argv[1], kCases[i].name) == 0) body = kCases[i].body;
   }
-  REQUIRE(body != NULL);
+  CHECK(body != NULL);
 
   device_type = acc_get_device_type();
   device_count = acc_get_num_devices(device_type) >= 2 ? 2 : 1;
   pthread_barrier_init(&barrier, NULL, kThreads);
   pthread_t threads[kThreads];
   for (size_t i = 0; i < kThreads; ++i) {
-    REQUIRE(pthread_create(&threads[i], NULL, Start, (void*)i) == 0);
+    CHECK(pthread_create(&threads[i], NULL, Start, (void*)i) == 0);
   }
   for (size_t i = 0; i < kThreads; ++i) pthread_join(threads[i], NULL);
   return 0;

@@ -43,7 +43,6 @@ struct Context {
   int device = 0;
   bool active = false;
   int retain_count = 0;  // Of a primary context.
-  unsigned flags = 0;
   CUresult poison = CUDA_SUCCESS;
   std::map<CUlimit, size_t> limits;
   std::shared_ptr<Stream> default_stream;

@@ -1,14 +1,15 @@
 // Runs cases in child processes, so that each meets a runtime that has not
 // started, and may end it. The parent makes no OpenACC call.
 
-#ifndef TESTS_API_CHILDREN_H_
-#define TESTS_API_CHILDREN_H_
+#ifndef TESTS_SUPPORT_CHILDREN_H_
+#define TESTS_SUPPORT_CHILDREN_H_
 
 #include <fnmatch.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tests/stand_in/program.h"
+#include "tests/support/check.h"
 
 struct Ending {
   int status;  // Negative for a signal.
@@ -50,12 +51,18 @@ struct Expectation {
 #define PASSES(function) ENDS(function, 0, "")
 #define REFUSED(function, words) ENDS(function, 1, "libacc: error: *" words "*")
 
+static inline int count_errors(const char* output) {
+  int count = 0;
+  for (; (output = strstr(output, "libacc: error: ")) != NULL; ++output)
+    ++count;
+  return count;
+}
+
 static inline int is_met(struct Expectation expected) {
   const struct Ending ending = run_in_child(expected.run);
-  const char* const error = strstr(ending.output, "libacc: error: ");
   const int met = ending.status == expected.status &&
                   fnmatch(expected.output, ending.output, 0) == 0 &&
-                  (error == NULL || strstr(error + 1, "libacc: error") == NULL);
+                  count_errors(ending.output) <= 1;
   printf("%s %s: status %d\n%s", met ? "ok" : "FAILED", expected.name,
          ending.status, ending.output);
   return met;
@@ -70,4 +77,4 @@ static inline int check_each(const struct Expectation* list) {
   return status;
 }
 
-#endif  // TESTS_API_CHILDREN_H_
+#endif  // TESTS_SUPPORT_CHILDREN_H_
