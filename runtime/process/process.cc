@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "absl/strings/str_format.h"
 #include "runtime/base/status.h"
 #include "runtime/check/checker.h"
 #include "runtime/device/cuda/platform.h"
@@ -59,12 +58,17 @@ auto DeviceEvent(EventKind kind, DeviceId id) {
   return [=] { return Event{.kind = kind, .device_id = id}; };
 }
 
+void NoteExit() {
+  exiting = true;
+  AbandonEmulatedKernel();
+}
+
 // The main thread's objects are destroyed first of all when it calls exit. The
 // atexit handler comes too late if a library's constructor registered it, and
 // is missing if a destructor makes the first call.
 __attribute__((constructor)) void WatchForExit() {
   struct Watch {
-    ~Watch() { exiting = true; }
+    ~Watch() { NoteExit(); }
   };
   if (gettid() != getpid()) return;
   static const thread_local Watch watch;
@@ -84,7 +88,7 @@ Process::Process(Settings settings) : settings_(std::move(settings)) {
   platforms_[DeviceType::kHost] = CreateHostPlatform();
   platforms_[DeviceType::kNvidia] = CreateCudaPlatform(settings_);
   platforms_[DeviceType::kEmulated] = CreateEmulatedPlatform(settings_);
-  std::atexit([] { exiting = true; });
+  std::atexit(NoteExit);
   pthread_atfork(nullptr, nullptr, InForkedChild);
 }
 
@@ -174,11 +178,7 @@ void Process::NoteChoice(DeviceId id) {
 }
 
 absl::Status Process::CheckExists(DeviceId id) {
-  ASSIGN_OR_RETURN(const int count, platform(id.type).CountDevices());
-  if (id.number >= 0 && id.number < count) return absl::OkStatus();
-  return absl::UnavailableError(
-      absl::StrFormat("there is no %s device %d: the numbers run from 0 to %d",
-                      Name(id.type), id.number, count - 1));
+  return platform(id.type).CheckNumber(id.type, id.number);
 }
 
 std::shared_ptr<DeviceRuntime> Process::FindOpen(DeviceId id) {

@@ -4,7 +4,7 @@ load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
 
 HEADERS = [
     "counter.h",
-    "//tests/api:children",
+    "//tests/support",
 ]
 
 WITHOUT_GPU = [
@@ -67,9 +67,8 @@ acc_program_test(
     name = "exit_in_a_kernel_test",
     args = ["kernels"],
     devices = ["emulated"],
+    env = {"LIBACC_EMULATED_DEVICES": "2"},
     program = ":endings",
-    # The exit handlers run inside the kernel, and so take locks in a new order.
-    tags = ["nosan"],
     ways = ["linked"],
 )
 

@@ -3,7 +3,7 @@
 #include <openacc.h>
 
 #include "tests/life/counter.h"
-#include "tests/stand_in/program.h"
+#include "tests/support/check.h"
 
 static int table[1024];
 

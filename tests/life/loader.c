@@ -3,11 +3,12 @@
 // Opens, uses and closes the library again and again. With USES_OPENACC it has
 // kernels of its own; without, libacc first arrives with the library.
 
+#include <dlfcn.h>
 #include <malloc.h>
 #include <openacc.h>
 
 #include "tests/life/counter.h"
-#include "tests/stand_in/program.h"
+#include "tests/support/check.h"
 
 static int is_loaded(const char* path) {
   return dlopen(path, RTLD_NOW | RTLD_NOLOAD) != NULL;

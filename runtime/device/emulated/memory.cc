@@ -178,24 +178,27 @@ absl::StatusOr<uintptr_t> EmulatedMemory::Displacement(DeviceRange range) {
       " does not lie within one allocation of the emulated device");
 }
 
-void EmulatedMemory::WithDeviceValues(absl::FunctionRef<void()> kernel) {
-  std::unique_lock lock(mutex_);
-  // Another thread may unload a module that this kernel doesn't use.
-  const std::map<DeviceAddress, Variable> variables = variables_;
-  lock.unlock();
-  if (variables.empty()) {
-    kernel();
-    return;
+void EmulatedMemory::BeginKernel() {
+  {
+    const std::lock_guard lock(mutex_);
+    swapped_ = variables_;
   }
-  const auto swap_all = [&] {
-    for (const auto& [address, variable] : variables) {
-      Swap(address, *variable.shadow);
-    }
-  };
-  const std::lock_guard one_kernel_runs(swap_mutex);
-  swap_all();
-  kernel();
-  swap_all();
+  if (swapped_.empty()) return;
+  swap_mutex.lock();
+  SwapValues();
+}
+
+void EmulatedMemory::EndKernel() {
+  if (swapped_.empty()) return;
+  SwapValues();
+  swap_mutex.unlock();
+  swapped_.clear();
+}
+
+void EmulatedMemory::SwapValues() {
+  for (const auto& [address, variable] : swapped_) {
+    Swap(address, *variable.shadow);
+  }
 }
 
 }  // namespace libacc

@@ -8,7 +8,6 @@
 #include <mutex>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "runtime/base/address.h"
 #include "runtime/device/device.h"
@@ -48,8 +47,10 @@ class EmulatedMemory {
   // kInvalidArgument unless one allocation or variable holds all of the range.
   absl::StatusOr<uintptr_t> Displacement(DeviceRange range);
 
-  // Calls `kernel` while each variable holds its device value.
-  void WithDeviceValues(absl::FunctionRef<void()> kernel);
+  // Between these calls, which one thread at a time makes, each variable holds
+  // its device value. They are no scope, since a kernel may call exit().
+  void BeginKernel();
+  void EndKernel();
 
  private:
   struct Allocation {
@@ -63,7 +64,11 @@ class EmulatedMemory {
     int modules = 0;
   };
 
+  void SwapValues();
+
   const size_t capacity_;
+  // Those of the running kernel, while another thread may unload a module.
+  std::map<DeviceAddress, Variable> swapped_;
   std::mutex mutex_;  // Guards the rest; not held while a kernel runs.
   size_t used_ = 0;
   std::map<DeviceAddress, Allocation> allocations_;

@@ -95,12 +95,7 @@ class EmulatedPlatform final : public Platform {
   explicit EmulatedPlatform(const Settings& settings)
       : count_(settings.emulated_devices), memory_(settings.emulated_memory) {}
 
-  absl::StatusOr<int> CountDevices() override {
-    if (count_ > 0) return count_;
-    return absl::UnavailableError(
-        "there is no emulated device; set LIBACC_EMULATED_DEVICES to 1 or "
-        "more");
-  }
+  absl::StatusOr<int> CountDevices() override { return count_; }
   absl::StatusOr<DeviceProperties> GetProperties(int number) override {
     RETURN_IF_ERROR(CheckNumber(DeviceType::kEmulated, number));
     return DeviceProperties{.name = "Emulated device",
@@ -125,5 +120,6 @@ std::unique_ptr<Platform> CreateEmulatedPlatform(const Settings& settings) {
 }
 
 bool InEmulatedKernel() { return EmulatedStream::InKernel(); }
+void AbandonEmulatedKernel() { EmulatedStream::AbandonKernel(); }
 
 }  // namespace libacc

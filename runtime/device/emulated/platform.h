@@ -14,6 +14,10 @@ std::unique_ptr<Platform> CreateEmulatedPlatform(const Settings& settings);
 
 // Whether the calling thread is running a kernel of an emulated device.
 bool InEmulatedKernel();
+// For a thread that has called exit(). If it did so in such a kernel, as
+// Fortran's STOP does, this releases the kernel's locks: the exit handlers may
+// need a lock whose owner is waiting for one of them.
+void AbandonEmulatedKernel();
 
 }  // namespace libacc
 

@@ -5,6 +5,11 @@
 #include "absl/strings/str_cat.h"
 
 namespace libacc {
+namespace {
+
+constinit thread_local bool in_task = false;
+
+}  // namespace
 
 void Scheduler::RemoveLane(Lane lane) {
   const std::lock_guard lock(mutex_);
@@ -34,7 +39,7 @@ void Scheduler::RunBetweenTasks(absl::FunctionRef<void()> step) {
 }
 
 void Scheduler::Drain(Point point) {
-  while (failure_.ok() && !task_is_running_) {
+  while (failure_.ok() && !in_task) {
     const auto lane = lanes_.find(point.lane);
     if (lane == lanes_.end() || lane->second.front().number > point.number) {
       return;
@@ -46,9 +51,9 @@ void Scheduler::Drain(Point point) {
     DrainPredecessors({point.lane, entry.number});
     Drain(entry.awaited);
     if (entry.task == nullptr || !failure_.ok()) continue;
-    task_is_running_ = true;
+    in_task = true;
     const absl::Status status = entry.task();
-    task_is_running_ = false;
+    in_task = false;
     if (!status.ok()) {
       failure_ = absl::AbortedError(
           absl::StrCat("queued work faulted: ", status.message()));

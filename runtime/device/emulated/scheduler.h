@@ -45,6 +45,9 @@ class Scheduler {
   absl::Status RunThrough(Point point);
   // Calls `step` at once, but not while a task runs.
   void RunBetweenTasks(absl::FunctionRef<void()> step);
+  // For a task that will never return: lets the other threads go on. The
+  // calling thread runs no further task.
+  void AbandonTask() { mutex_.unlock(); }
 
  private:
   struct Entry {
@@ -61,7 +64,6 @@ class Scheduler {
   // Held while a task runs. A kernel that calls exit() comes back here through
   // the exit handlers.
   std::recursive_mutex mutex_;
-  bool task_is_running_ = false;
   uint64_t task_count_ = 0;
   std::map<Lane, std::deque<Entry>> lanes_;  // Only those with tasks.
   absl::Status failure_;

@@ -8,7 +8,8 @@
 namespace libacc {
 namespace {
 
-constinit thread_local bool in_kernel = false;
+// The stream whose kernel this thread is running.
+constinit thread_local EmulatedStream* running = nullptr;
 
 // The copy with pointers to the bytes in place of its device addresses.
 absl::StatusOr<KernelCopy> Resolve(EmulatedMemory& memory, Direction direction,
@@ -105,10 +106,12 @@ absl::Status EmulatedStream::CopyPieces(DeviceAddress pieces, size_t count) {
 }
 
 absl::Status EmulatedStream::Call(HostFunction function, DeviceAddress block) {
-  return Push([&memory = memory_, function, block] {
-    in_kernel = true;
-    memory.WithDeviceValues([&] { function(block.pointer()); });
-    in_kernel = false;
+  return Push([this, function, block] {
+    memory_.BeginKernel();
+    running = this;
+    function(block.pointer());
+    running = nullptr;
+    memory_.EndKernel();
     return absl::OkStatus();
   });
 }
@@ -136,7 +139,14 @@ absl::Status EmulatedStream::Synchronize() {
   return scheduler_.RunThrough(end);
 }
 
-bool EmulatedStream::InKernel() { return in_kernel; }
+bool EmulatedStream::InKernel() { return running != nullptr; }
+
+void EmulatedStream::AbandonKernel() {
+  if (EmulatedStream* const stream = std::exchange(running, nullptr)) {
+    stream->memory_.EndKernel();
+    stream->scheduler_.AbandonTask();
+  }
+}
 
 absl::Status EmulatedStream::PushCopy(Direction direction,
                                       const KernelCopy& copy) {

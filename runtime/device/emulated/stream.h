@@ -56,6 +56,8 @@ class EmulatedStream final : public CpuStream {
 
   // Whether the calling thread is inside Call's function.
   static bool InKernel();
+  // If so, gives up what that function holds: it will never return.
+  static void AbandonKernel();
 
  private:
   absl::Status PushCopy(Direction direction, const KernelCopy& copy);
