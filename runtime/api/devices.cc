@@ -96,7 +96,7 @@ void ChooseType(acc_device_t dev_type) {
 void Shutdown(acc_device_t type, std::optional<int> number) {
   OrFail(Process::Get().Shutdown(Require(type), number));
   ThreadState::Get().ReleaseClosed();
-  ReturnToOwnDevice();
+  ThreadState::ReturnToOwnDevice();
 }
 
 }  // namespace

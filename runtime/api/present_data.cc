@@ -22,8 +22,10 @@ void Enter(Action action, void* data, size_t bytes, int async) {
 }
 
 void* EnterAndLocate(Action action, void* data, size_t bytes) {
-  Enter(action, data, bytes, acc_async_sync);
-  return DevicePointer(ThreadState::Get().device(), data);
+  ThreadState& thread = ThreadState::Get();
+  const DataClause clause = {NamedRange(data, bytes), action};
+  return clause.range.empty() ? DevicePointer(thread.device(), data)
+                              : EnterAndExpose(thread, clause);
 }
 
 void Exit(Action action, Finalize finalize, void* data, size_t bytes,

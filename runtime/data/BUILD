@@ -29,6 +29,7 @@ cc_library(
         "leftovers.h",
         "loose_descriptors.h",
         "messages.h",
+        "present_region.h",
         "read_only.h",
         "region.h",
         "storage.h",

@@ -6,6 +6,7 @@
 #include "runtime/base/status.h"
 #include "runtime/clause/plan.h"
 #include "runtime/data/attach.h"
+#include "runtime/data/exposure.h"
 #include "runtime/data/leftovers.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/storage.h"
@@ -134,8 +135,8 @@ Survey FindMappings(PresentTable& table, const Directive& directive,
     if (Moves(clause.action, Direction::kToHost)) survey.copies_out = true;
     if (mapping == nullptr) {
       survey.misses_data = true;
-    } else if (mapping->dynamic == 0 && mapping->block != nullptr) {
-      mapping->block->on_one_queue = false;  // Another directive joins in.
+    } else {
+      JoinIn(*mapping);
     }
   }
   return survey;
@@ -205,7 +206,7 @@ absl::Status EnterWithMissing(Transaction& transaction,
 
 absl::Status EnterAndCommit(DataEnvironment& environment,
                             const Directive& directive, Construct construct,
-                            Region& region) {
+                            Region& region, DeviceAddress* exposed = nullptr) {
   const EventScope scope([&] {
     return Event{.kind = EventKind::kEnter,
                  .device_id = environment.services().id,
@@ -215,6 +216,13 @@ absl::Status EnterAndCommit(DataEnvironment& environment,
   transaction.AwaitTransits(directive);
   DropDeadPointerMembers(transaction, directive);
   RETURN_IF_ERROR(Enter(transaction, directive, {}, region));
+  if (exposed != nullptr) {
+    Mapping& mapping = *transaction.table().Find(directive.data[0].range);
+    if (mapping.exposure != Exposure::kExposed) {
+      ExposeReachable(transaction, mapping);
+    }
+    *exposed = mapping.ToDevice(directive.data[0].range.begin);
+  }
   return transaction.Commit();
 }
 
@@ -235,6 +243,15 @@ absl::Status EnterData(DataEnvironment& environment,
                        const Directive& directive) {
   Region unused;
   return EnterAndCommit(environment, directive, Construct::kExecutable, unused);
+}
+
+absl::StatusOr<DeviceAddress> EnterAndExpose(DataEnvironment& environment,
+                                             const DataClause& clause) {
+  Region unused;
+  DeviceAddress address;
+  RETURN_IF_ERROR(EnterAndCommit(environment, {{&clause, 1}},
+                                 Construct::kExecutable, unused, &address));
+  return address;
 }
 
 absl::Status BeginRegion(DataEnvironment& environment,

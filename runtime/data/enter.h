@@ -3,7 +3,7 @@
 #ifndef RUNTIME_DATA_ENTER_H_
 #define RUNTIME_DATA_ENTER_H_
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "runtime/clause/compute.h"
 #include "runtime/data/region.h"
 #include "runtime/data/transaction.h"
@@ -14,6 +14,9 @@ namespace libacc {
 
 absl::Status EnterData(DataEnvironment& environment,
                        const Directive& directive);
+// Also gives the program the data's device address.
+absl::StatusOr<DeviceAddress> EnterAndExpose(DataEnvironment& environment,
+                                             const DataClause& clause);
 absl::Status BeginRegion(DataEnvironment& environment,
                          const Directive& directive, Region& region);
 
@@ -21,6 +24,14 @@ absl::Status BeginRegion(DataEnvironment& environment,
 // has awaited the directive's transits.
 absl::Status Enter(Transaction& transaction, const Directive& directive,
                    absl::Span<const PartialStruct> structs, Region& region);
+
+// Another directive comes to use the mapping, perhaps on another queue. If it
+// has a dynamic count, one has done so before.
+inline void JoinIn(Mapping& mapping) {
+  if (mapping.dynamic == 0 && mapping.block != nullptr) {
+    mapping.block->on_one_queue = false;
+  }
+}
 
 // The mapping whose count a clause changes; null if its data is not present.
 inline Mapping* CountedMapping(PresentTable& table, const DataClause& clause) {

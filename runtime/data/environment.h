@@ -3,9 +3,10 @@
 // THE LOCKING CONTRACT
 //
 // One mutex guards the table, the counts and the attachments. They are reached
-// only through a Transaction, which holds it. A transaction decides what must
-// move and writes that down; the bytes move in Commit, after the mutex has been
-// released. So no lock is held across a copy, a wait or a profiler's callback.
+// only through a LockedEnvironment, which holds it and is mostly a Transaction.
+// That decides what must move and writes it down; the bytes move in Commit,
+// after the mutex has been released. So no lock is held across a copy, a wait
+// or a profiler's callback.
 //
 // Meanwhile the host ranges concerned are *in transit*. A transaction first
 // waits until none of its own ranges is, so a thread that finds data present
@@ -104,6 +105,7 @@ class DataEnvironment {
   bool IsInWhole(HostRange range) const;
 
  private:
+  friend class LockedEnvironment;
   friend class Transaction;
   friend class Transit;
 

@@ -13,7 +13,7 @@ bool Send(Transaction& transaction, const Attachment& now,
       transaction.services().pool.Allocate(now.pointer.size);
   if (!device.ok()) return false;
   if (loose.block != nullptr) transaction.Release(loose.block);
-  loose.block = new Block{{*device, now.pointer.size}, 1};
+  loose.block = new Block({*device, now.pointer.size}, 1);
   loose.data = now.device_value;
   loose.fingerprint = now.fingerprint;
   transaction.Note(EventKind::kAllocate, now.pointer.begin, *device,

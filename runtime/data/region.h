@@ -27,7 +27,7 @@ struct Region {
 
   // One structured count each; null for a clause that holds nothing.
   absl::InlinedVector<Mapping*, 32> held;
-  absl::InlinedVector<DataClause, 16> clauses;  // Empty if none copies out.
+  absl::InlinedVector<DataClause, 16> clauses;  // At least the copy-outs.
   absl::InlinedVector<PointerClause, 2> attached;
   absl::InlinedVector<Block*, 1> blocks;  // Behind the views.
   absl::InlinedVector<View, 2> views;

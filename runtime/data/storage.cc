@@ -134,7 +134,8 @@ absl::Status NewStorage::Place(Frame& frame) {
     return OutOfMemoryError(transaction_, address.status(), frame.request,
                             bytes);
   }
-  frame.block = new Block{{*address, bytes}, 0, on_one_queue};
+  frame.block = new Block({*address, bytes}, 0);
+  frame.block->on_one_queue = on_one_queue;
   frame.device = DeviceAddress(RoundUp(address->value(), alignment)) + lead;
   return absl::OkStatus();
 }

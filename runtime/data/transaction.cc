@@ -55,7 +55,8 @@ void Transaction::AwaitTransitsSlowly(
 void Transaction::OrderPatch(DeviceAddress pointer) {
   if (queue_ == QueueId::kSync) return;
   auto& patches = environment_.queued_patches_;
-  if (!std::exchange(has_patched_, true) && environment_.in_transit_.empty() &&
+  // If all earlier patches have been submitted and are over, they can go.
+  if (!std::exchange(has_queued_patch_, true) && !AnyInTransit() &&
       !services().queues.AnyBusy()) {
     patches.clear();
   }
@@ -73,6 +74,10 @@ void Transaction::Expose(Mapping& mapping) {
   mapping.exposure = Exposure::kFlushing;
   ++environment_.exposures_;
   work().exposed.push_back(mapping.host.begin);
+  // A single copy has nothing to be batched with before the flush.
+  if (work().transfers.size() == 1) {
+    work().transfers[0].visibility = Visibility::kExposed;
+  }
 }
 
 Event Transaction::MakeEvent(EventKind kind, HostAddress host,
@@ -135,8 +140,10 @@ absl::Status Transaction::RunTransfer(const Transfer& transfer) {
     return run();
   }
   const EventScope scope([&] {
-    return MakeEvent(EventKindOf(transfer), transfer.host.begin,
-                     transfer.device, BytesOf(transfer));
+    Event event = MakeEvent(EventKindOf(transfer), transfer.host.begin,
+                            transfer.device, BytesOf(transfer));
+    event.strided = event.bytes != transfer.host.size;
+    return event;
   });
   return run();
 }

@@ -23,20 +23,13 @@ enum class Construct : uint8_t {
   kCompute,     // Likewise, for one launch.
 };
 
-// One step of one directive: holds the environment's mutex until Commit, and
-// collects the device work. See the locking contract in environment.h.
-class Transaction {
+// The environment while its mutex is held. See the locking contract in
+// environment.h.
+class LockedEnvironment {
  public:
-  explicit Transaction(DataEnvironment& environment,
-                       QueueId queue = QueueId::kSync,
-                       Construct construct = Construct::kExecutable)
-      : environment_(environment),
-        lock_(environment.mutex_),
-        queue_(queue),
-        construct_(construct) {}
+  explicit LockedEnvironment(DataEnvironment& environment)
+      : environment_(environment), lock_(environment.mutex_) {}
 
-  QueueId queue() const { return queue_; }
-  Construct construct() const { return construct_; }
   const DeviceServices& services() const { return environment_.services_; }
   PresentTable& table() { return environment_.table_; }
   Attachments& attachments() { return environment_.attachments_; }
@@ -51,10 +44,29 @@ class Transaction {
     return environment_.allocations_;
   }
 
+  bool AnyInTransit() const { return !environment_.in_transit_.empty(); }
+
+ protected:
+  DataEnvironment& environment_;
+  std::unique_lock<BriefMutex> lock_;
+};
+
+// One step of one directive: holds the mutex until Commit, and collects the
+// device work.
+class Transaction : public LockedEnvironment {
+ public:
+  explicit Transaction(DataEnvironment& environment,
+                       QueueId queue = QueueId::kSync,
+                       Construct construct = Construct::kExecutable)
+      : LockedEnvironment(environment), queue_(queue), construct_(construct) {}
+
+  QueueId queue() const { return queue_; }
+  Construct construct() const { return construct_; }
+
   // Returns once `touches` is false for every range in transit. It may release
   // the mutex meanwhile, so it comes before anything else.
   void AwaitTransits(absl::FunctionRef<bool(HostRange)> touches) {
-    if (!environment_.in_transit_.empty()) [[unlikely]] {
+    if (AnyInTransit()) [[unlikely]] {
       AwaitTransitsSlowly(touches);
     }
   }
@@ -123,11 +135,9 @@ class Transaction {
   void FreeBlocks();
   void FinishExposures();
 
-  DataEnvironment& environment_;
-  std::unique_lock<BriefMutex> lock_;
   const QueueId queue_;
   const Construct construct_;
-  bool has_patched_ = false;
+  bool has_queued_patch_ = false;
   std::optional<Work> work_;
 };
 

@@ -81,7 +81,7 @@ absl::Status Free(DataEnvironment& environment, DeviceAddress address) {
         Describe(transaction.services().id), ", or was freed before"));
   }
   transaction.allocations().erase(address);
-  transaction.Release(new Block{block, 1});
+  transaction.Release(new Block(block, 1));
   return transaction.Commit();
 }
 

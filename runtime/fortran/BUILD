@@ -1,7 +1,7 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
-package(default_visibility = ["//runtime:__subpackages__"])
+package(default_visibility = ["//runtime:__pkg__"])
 
 exports_files(["symbols.txt"])
 
@@ -12,6 +12,7 @@ cc_library(
     visibility = ["//visibility:private"],
     deps = [
         "//include:headers",
+        "//runtime/gcc:gfortran_descriptor",
         "@com_google_absl//absl/container:inlined_vector",
         "@com_google_absl//absl/status",
         "@com_google_absl//absl/strings:str_format",
@@ -32,7 +33,10 @@ cc_library(
     deps = [
         ":argument",
         "//include:headers",
+        "//runtime/api",
         "//runtime/base",
+        "//runtime/gcc",
+        "//runtime/gcc:gfortran_descriptor",
         "//runtime/process:error",
         "//runtime/trace",
         "@com_google_absl//absl/container:inlined_vector",

@@ -9,29 +9,9 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
 #include "include/accx.h"
+#include "runtime/gcc/gfortran_descriptor.h"
 
 namespace libacc {
-
-// gfortran's own descriptor, which procedures without bind(c) receive. Only
-// `rank` of its dimensions exist.
-struct GfortranDescriptor {
-  struct Dimension {
-    ptrdiff_t stride;  // In units of `span`.
-    ptrdiff_t lower_bound;
-    ptrdiff_t upper_bound;
-  };
-
-  void* data;
-  ptrdiff_t offset;
-  size_t element_size;
-  int32_t version;
-  int8_t rank;
-  int8_t type;
-  int16_t attribute;
-  ptrdiff_t span;
-  Dimension dimensions[ACCX_MAX_RANK];
-};
-static_assert(offsetof(GfortranDescriptor, dimensions) == 40);
 
 // A scalar, array or section that a Fortran program passed, as it lies in
 // memory. An absent or unallocated one has no data and no elements.

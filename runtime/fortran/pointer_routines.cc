@@ -4,7 +4,8 @@
 
 #include "include/openacc.h"
 #include "runtime/base/call_site.h"
-#include "runtime/fortran/argument.h"
+#include "runtime/gcc/gfortran_descriptor.h"
+#include "runtime/gcc/map_entries.h"
 
 extern "C" {
 void GOACC_enter_data(int flags, size_t count, void** addresses,
@@ -18,7 +19,7 @@ void GOACC_exit_data(int flags, size_t count, void** addresses,
 namespace libacc {
 namespace {
 
-enum class Kind : uint16_t { kAttach = 0x50, kDetach = 0x51, kFinalize = 0xd1 };
+using gcc::Kind;
 
 // Does what gfortran compiles `enter data attach(w%p)` and its opposites to, so
 // that the whole descriptor travels, bounds included.
@@ -46,7 +47,7 @@ void AsDirective(Kind kind, void* descriptor, int async) {
 #define ALL_ROUTINES(rank)              \
   ONE_RANK(attach, Kind::kAttach, rank) \
   ONE_RANK(detach, Kind::kDetach, rank) \
-  ONE_RANK(detach_finalize, Kind::kFinalize, rank)
+  ONE_RANK(detach_finalize, Kind::kForceDetach, rank)
 
 extern "C" {
 ALL_ROUTINES(1)

@@ -12,8 +12,6 @@ cc_library(
         "descriptor.h",
         "device_directives.cc",
         "map_entries.cc",
-        "map_entries.h",
-        "plain_data.h",
         "queue_arguments.h",
         "registration.cc",
         "registration.h",
@@ -21,10 +19,13 @@ cc_library(
         "unannounced.h",
         "update.cc",
     ],
+    hdrs = ["map_entries.h"],
     visibility = [
         "//runtime:__pkg__",
+        "//runtime/fortran:__pkg__",
     ],
     deps = [
+        ":gfortran_descriptor",
         ":image",
         "//include:headers",
         "//runtime/base",
@@ -39,6 +40,12 @@ cc_library(
         "@com_google_absl//absl/strings:str_format",
     ],
     alwayslink = True,
+)
+
+cc_library(
+    name = "gfortran_descriptor",
+    hdrs = ["gfortran_descriptor.h"],
+    visibility = ["//runtime/fortran:__pkg__"],
 )
 
 cc_library(

@@ -1,10 +1,10 @@
 // The entry points of data, host_data, enter data, exit data, declare and wait.
 
 #include <cstdarg>
+#include <optional>
 
 #include "runtime/base/call_site.h"
 #include "runtime/gcc/decoder.h"
-#include "runtime/gcc/plain_data.h"
 #include "runtime/gcc/queue_arguments.h"
 #include "runtime/gcc/unannounced.h"
 #include "runtime/process/directives.h"
@@ -27,14 +27,19 @@ void UseDevice(ThreadState& thread, const MapEntries& entries) {
   }
 }
 
-void StartData(const MapEntries& entries) {
-  ThreadState& thread = BeginDirective();
-  PlainData plain;
-  if (const auto clauses = plain.Decode(entries);
-      clauses.has_value() && !thread.has_device_arrays()) {
-    BeginRegion(thread, {*clauses});
-    return;
+// Nothing for an entry that needs a Decoder. A create entry may be a pointer
+// member, but only beside an attach, which does.
+std::optional<DataClause> PlainClause(const Entry& entry) {
+  if (entry.size == 0) return std::nullopt;
+  const HostRange range = {entry.address, entry.size};
+  if (entry.kind == Kind::kPresent) [[likely]] {
+    return DataClause{range, Action::kPresent};
   }
+  if (entry.kind > Kind::kToFrom) return std::nullopt;
+  return DataClause{range, *ActionOf(entry.kind)};
+}
+
+void DecodeAndStartData(ThreadState& thread, const MapEntries& entries) {
   const Decoder decoder(thread, entries, Purpose::kEnter);
   const Directive directive = decoder.directive(QueueId::kSync);
   CreateDeclaredArrays(thread, entries);
@@ -47,6 +52,13 @@ void StartData(const MapEntries& entries) {
       thread.AddDeviceArray(entries[i].range());
     }
   }
+}
+
+[[gnu::flatten]] bool StartOnPresentData(ThreadState& thread,
+                                         const MapEntries entries) {
+  return !thread.has_device_arrays() &&
+         BeginPresentRegion(thread, entries.count,
+                            [&](size_t i) { return PlainClause(entries[i]); });
 }
 
 void EnterOrExit(Purpose purpose, int flags, const MapEntries& entries,
@@ -107,9 +119,11 @@ void GOACC_data_start(int flags, size_t count, void** addresses,
   LIBACC_ENTRY_POINT("data");
   if (StaysOnHost(flags)) {
     ThreadState::Get().PushRegion();
-  } else {
-    StartData({count, addresses, sizes, kinds});
+    return;
   }
+  ThreadState& thread = BeginDirective();
+  const MapEntries entries = {count, addresses, sizes, kinds};
+  if (!StartOnPresentData(thread, entries)) DecodeAndStartData(thread, entries);
 }
 
 void GOACC_data_end() {

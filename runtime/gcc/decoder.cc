@@ -21,36 +21,6 @@ bool IsFinal(Kind kind) {
          kind == Kind::kForceDetach;
 }
 
-constexpr std::optional<Action> ActionOf(Kind kind) {
-  switch (kind) {
-    case Kind::kAlloc:
-    case Kind::kForceAlloc:
-    case Kind::kDeviceResident:
-      return Action::kCreate;
-    case Kind::kTo:
-    case Kind::kForceTo:
-    case Kind::kFirstPrivate:
-      return Action::kCopyIn;
-    case Kind::kFrom:
-    case Kind::kForceFrom:
-      return Action::kCopyOut;
-    case Kind::kToFrom:
-    case Kind::kForceToFrom:
-      return Action::kCopy;
-    case Kind::kPresent:
-      return Action::kPresent;
-    case Kind::kNoCreate:
-    case Kind::kZeroLength:
-    case Kind::kDeleteZeroLength:
-      return Action::kNoCreate;
-    case Kind::kRelease:
-    case Kind::kDelete:
-      return Action::kDelete;
-    default:
-      return std::nullopt;
-  }
-}
-
 // GCC 15 and later don't mark a member's descriptor on exit, and that of an
 // unallocated array may be blank. A struct that starts with the pointer is told
 // from it by the member's own, smaller entry.

@@ -2,83 +2,64 @@
 
 #include <dlfcn.h>
 
-#include <cstdint>
 #include <cstring>
+#include <span>
+
+#include "runtime/data/attach.h"
 
 namespace libacc::gcc {
 namespace {
 
-struct Header {
-  uintptr_t data;
-  ptrdiff_t offset;
-  size_t element_bytes;
-  int32_t version;
-  int8_t rank;
-  int8_t type;
-  int16_t attribute;
-  size_t span;  // The unit of the strides.
-};
-
-// Unsigned, so that the garbage of an undefined pointer can't overflow.
-struct Bounds {
-  size_t stride;
-  size_t lower;
-  size_t upper;
-};
-
-static_assert(sizeof(Header) == 40 && sizeof(Bounds) == 24);
-
-template <typename T>
-T Read(HostAddress address) {
-  T value;
-  std::memcpy(&value, address.pointer(), sizeof value);
-  return value;
-}
+using Descriptor = GfortranDescriptor;
 
 // Reads the version, rank and type. The bytes may be ordinary data instead,
 // which a queue or another thread is free to write meanwhile.
-__attribute__((no_sanitize("thread"))) Header PeekAtHeader(
-    HostAddress address) {
+__attribute__((no_sanitize("thread"))) void PeekAtHeader(HostAddress address,
+                                                         Descriptor& header) {
   const auto* from = static_cast<const volatile char*>(address.pointer());
-  Header header = {};
-  for (size_t i = offsetof(Header, version); i < offsetof(Header, attribute);
-       ++i) {
+  for (size_t i = offsetof(Descriptor, version);
+       i < offsetof(Descriptor, attribute); ++i) {
     reinterpret_cast<char*>(&header)[i] = from[i];
   }
-  return header;
 }
 
 }  // namespace
 
 size_t DescriptorSize(HostRange bytes) {
   constexpr int kLastType = 15;
-  if (bytes.size < sizeof(Header)) return 0;
-  const Header header = PeekAtHeader(bytes.begin);
-  if (header.version != 0 || header.rank < 1 || header.rank > kMaxRank ||
-      header.type < 1 || header.type > kLastType) {
+  if (bytes.size < Descriptor::SizeOf(1)) return 0;
+  Descriptor header;
+  PeekAtHeader(bytes.begin, header);
+  if (header.version != 0 || header.rank < 1 ||
+      header.rank > Descriptor::kMaxRank || header.type < 1 ||
+      header.type > kLastType) {
     return 0;
   }
-  const size_t size = sizeof(Header) + header.rank * sizeof(Bounds);
+  const size_t size = Descriptor::SizeOf(header.rank);
   return size <= bytes.size ? size : 0;
 }
 
-std::optional<DescribedArray> ReadDescriptor(HostRange descriptor) {
-  const size_t size = DescriptorSize(descriptor);
+std::optional<DescribedArray> ReadDescriptor(HostRange bytes) {
+  const size_t size = DescriptorSize(bytes);
   if (size == 0) return std::nullopt;
-  const auto header = Read<Header>(descriptor.begin);
-  const size_t unit = header.span != 0 ? header.span : header.element_bytes;
+  Descriptor descriptor;
+  std::memcpy(&descriptor, bytes.begin.pointer(), size);
+  const size_t element_size = descriptor.element_size;
+  const size_t unit = descriptor.span != 0 ? descriptor.span : element_size;
 
-  DescribedArray array = {HostAddress(header.data), {header.element_bytes}};
-  size_t dense_stride = header.element_bytes;
-  for (size_t offset = sizeof(Header); offset < size;
-       offset += sizeof(Bounds)) {
-    const auto bounds = Read<Bounds>(descriptor.begin + offset);
-    const size_t extent = bounds.upper - bounds.lower + 1;
+  DescribedArray array = {HostAddress(descriptor.data), {element_size}};
+  size_t dense_stride = element_size;
+  for (const auto& dimension :
+       std::span(descriptor.dimensions, descriptor.rank)) {
+    // Unsigned, so that the garbage of an undefined pointer can't overflow.
+    const size_t step = dimension.stride;
+    const size_t extent =
+        static_cast<size_t>(dimension.upper_bound) - dimension.lower_bound + 1;
     const size_t count = static_cast<ptrdiff_t>(extent) > 0 ? extent : 0;
-    const auto stride = static_cast<ptrdiff_t>(bounds.stride * unit);
+    const auto stride = static_cast<ptrdiff_t>(step * unit);
     array.shape.dimensions.push_back({count, stride, stride});
-    array.nominal_size = count * bounds.stride * header.element_bytes;
-    array.is_contiguous &= bounds.stride * unit == dense_stride;
+    array.nominal_size = count * step * element_size;
+    array.is_contiguous &= step * unit == dense_stride;
     dense_stride *= count;
   }
   return array;
@@ -86,7 +67,7 @@ std::optional<DescribedArray> ReadDescriptor(HostRange descriptor) {
 
 bool IsClassContainer(HostAddress bytes) {
   Dl_info object;
-  return dladdr(Read<void*>(bytes + sizeof(void*)), &object) != 0;
+  return dladdr(LoadPointer(bytes + sizeof(void*)).pointer(), &object) != 0;
 }
 
 }  // namespace libacc::gcc

@@ -1,4 +1,4 @@
-// gfortran's own array descriptor.
+// Recognises and reads gfortran's descriptors among a program's bytes.
 
 #ifndef RUNTIME_GCC_DESCRIPTOR_H_
 #define RUNTIME_GCC_DESCRIPTOR_H_
@@ -7,13 +7,16 @@
 #include <optional>
 
 #include "runtime/base/address.h"
+#include "runtime/gcc/gfortran_descriptor.h"
 #include "runtime/shape/shape.h"
 
 namespace libacc::gcc {
 
-// A header of 40 bytes, and 24 for each dimension.
 constexpr bool IsDescriptorSize(size_t bytes) {
-  return bytes > 40 && bytes <= 40 + 24 * kMaxRank && (bytes - 40) % 24 == 0;
+  const size_t rank = (bytes - GfortranDescriptor::SizeOf(0)) /
+                      sizeof(GfortranDescriptor::Dimension);
+  return rank >= 1 && rank <= GfortranDescriptor::kMaxRank &&
+         bytes == GfortranDescriptor::SizeOf(rank);
 }
 
 // The size of the descriptor that the bytes start with; 0 if they hold none.
@@ -27,7 +30,7 @@ struct DescribedArray {
   bool is_contiguous = true;
 };
 
-std::optional<DescribedArray> ReadDescriptor(HostRange descriptor);
+std::optional<DescribedArray> ReadDescriptor(HostRange bytes);
 
 // A polymorphic scalar is the address of its object and that of its type's
 // table, which lies in the program or a library.

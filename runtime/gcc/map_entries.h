@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "runtime/base/address.h"
+#include "runtime/clause/clause.h"
 
 namespace libacc::gcc {
 
@@ -42,6 +44,37 @@ enum class Kind : uint8_t {
   kForceToFrom = 0x83,  // An implicit scalar of `kernels`.
   kForceDetach = 0xd1,
 };
+
+// Nothing for a kind that names no data.
+constexpr std::optional<Action> ActionOf(Kind kind) {
+  switch (kind) {
+    case Kind::kAlloc:
+    case Kind::kForceAlloc:
+    case Kind::kDeviceResident:
+      return Action::kCreate;
+    case Kind::kTo:
+    case Kind::kForceTo:
+    case Kind::kFirstPrivate:
+      return Action::kCopyIn;
+    case Kind::kFrom:
+    case Kind::kForceFrom:
+      return Action::kCopyOut;
+    case Kind::kToFrom:
+    case Kind::kForceToFrom:
+      return Action::kCopy;
+    case Kind::kPresent:
+      return Action::kPresent;
+    case Kind::kNoCreate:
+    case Kind::kZeroLength:
+    case Kind::kDeleteZeroLength:
+      return Action::kNoCreate;
+    case Kind::kRelease:
+    case Kind::kDelete:
+      return Action::kDelete;
+    default:
+      return std::nullopt;
+  }
+}
 
 struct Entry {
   // Empty for a null address, where the size may be garbage.

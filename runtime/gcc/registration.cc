@@ -12,11 +12,12 @@
 #include <utility>
 
 #include "runtime/base/call_site.h"
+#include "runtime/base/link_map.h"
 #include "runtime/gcc/constructors.h"
 #include "runtime/gcc/image.h"
-#include "runtime/launch/loaded_objects.h"
 #include "runtime/process/error.h"
 #include "runtime/process/process.h"
+#include "runtime/process/thread_state.h"
 
 namespace libacc::gcc {
 namespace {
@@ -52,14 +53,16 @@ Owner Register(const Registration& registration) {
   if (owner != Owner::kOpenMp &&
       !Process::HasImage(registration.target_table)) {
     OrFail(Process::AddImage(registration.target_table, std::move(image)));
+    ThreadState::ReturnToOwnDevice();
   }
   return owner;
 }
 
 Owner Unregister(const Registration& registration) {
   if (!Process::HasImage(registration.target_table)) return Owner::kOpenMp;
-  unloads_at_last_removal = CountUnloads();
+  unloads_at_last_removal = CountUnloadedObjects();
   OrFail(Process::RemoveImage(registration.target_table));
+  ThreadState::ReturnToOwnDevice();
   return OwnerOf(OrFail(Decode(registration)));
 }
 
@@ -82,7 +85,8 @@ void RegisterEarly(const void* address) {
   const std::optional<Registration> found = FindRegistration(address);
   // What is wrong with an image is reported when its constructor runs.
   if (found.has_value() && found->target_type == kNvidiaTarget &&
-      unloads_at_last_removal != CountUnloads() && Decode(*found).ok()) {
+      unloads_at_last_removal != CountUnloadedObjects() &&
+      Decode(*found).ok()) {
     Register(*found);
   }
 }

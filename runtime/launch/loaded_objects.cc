@@ -11,21 +11,10 @@
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/functional/function_ref.h"
+#include "runtime/base/link_map.h"
 
 namespace libacc {
 namespace {
-
-using Visitor = absl::FunctionRef<void(const dl_phdr_info&)>;
-
-void ForEachObject(Visitor visit) {
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, size_t, void* visitor) {
-        (*static_cast<Visitor*>(visitor))(*object);
-        return 0;
-      },
-      &visit);
-}
 
 // The values of the dynamic section's standard entries, by tag.
 std::array<uintptr_t, DT_NUM> DynamicEntries(const dl_phdr_info& object) {
@@ -115,7 +104,7 @@ absl::Span<const uintptr_t> FindSection(const dl_phdr_info& object,
 bool HasOnlyHostKernels() {
   bool has_host_kernels = false;
   bool has_device_kernels = false;
-  ForEachObject([&](const dl_phdr_info& object) {
+  ForEachLoadedObject([&](const dl_phdr_info& object) {
     if (!Imports(object, "GOACC_parallel")) return;
     (RegistersImage(object) ? has_device_kernels : has_host_kernels) = true;
   });
@@ -124,7 +113,7 @@ bool HasOnlyHostKernels() {
 
 Image FindHostOnlyGlobals() {
   Image image;
-  ForEachObject([&](const dl_phdr_info& object) {
+  ForEachLoadedObject([&](const dl_phdr_info& object) {
     if (RegistersImage(object)) return;
     DecodeVariables(FindSection(object, ".gnu.offload_vars"), image);
   });
@@ -133,25 +122,14 @@ Image FindHostOnlyGlobals() {
 
 absl::Span<const uint8_t* const> ConstructorsAround(HostAddress address) {
   absl::Span<const uint8_t* const> constructors;
-  ForEachObject([&](const dl_phdr_info& object) {
-    for (const Elf64_Phdr& header :
-         absl::MakeSpan(object.dlpi_phdr, object.dlpi_phnum)) {
-      const HostRange segment = {HostAddress(object.dlpi_addr + header.p_vaddr),
-                                 header.p_memsz};
-      if (header.p_type != PT_LOAD || !segment.Contains(address)) continue;
-      const std::array<uintptr_t, DT_NUM> entries = DynamicEntries(object);
-      constructors = {reinterpret_cast<const uint8_t* const*>(
-                          object.dlpi_addr + entries[DT_INIT_ARRAY]),
-                      entries[DT_INIT_ARRAYSZ] / sizeof(void*)};
-    }
-  });
+  ForEachSegmentAround(
+      {address, 1}, [&](const dl_phdr_info& object, const Elf64_Phdr&) {
+        const std::array<uintptr_t, DT_NUM> entries = DynamicEntries(object);
+        constructors = {reinterpret_cast<const uint8_t* const*>(
+                            object.dlpi_addr + entries[DT_INIT_ARRAY]),
+                        entries[DT_INIT_ARRAYSZ] / sizeof(void*)};
+      });
   return constructors;
-}
-
-uint64_t CountUnloads() {
-  uint64_t count = 0;
-  ForEachObject([&](const dl_phdr_info& object) { count = object.dlpi_subs; });
-  return count;
 }
 
 void DecodeVariables(absl::Span<const uintptr_t> table, Image& image) {

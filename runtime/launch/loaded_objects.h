@@ -19,9 +19,6 @@ Image FindHostOnlyGlobals();
 // address. Unlike dladdr, this does not wait for a dlopen on another thread.
 absl::Span<const uint8_t* const> ConstructorsAround(HostAddress address);
 
-// How many libraries have been unloaded so far.
-uint64_t CountUnloads();
-
 // Appends the variables of a table of (address, size) pairs.
 void DecodeVariables(absl::Span<const uintptr_t> table, Image& image);
 

@@ -20,12 +20,30 @@ bool Touch(const Extent& a, const Extent& b) {
 }  // namespace
 
 bool FreeList::empty() const {
-  return by_end_.empty() &&
+  return waiting_.empty() && by_end_.empty() &&
          std::all_of(recent_.begin(), recent_.end(),
                      [](const Extent& each) { return each.range.empty(); });
 }
 
-void FreeList::Add(Extent extent) {
+void FreeList::Add(const Extent& extent) {
+  if (Touch(RecentOf(extent), extent)) {
+    Merge(extent);
+  } else {
+    waiting_.push_back(extent);
+  }
+}
+
+void FreeList::MergeWaiting() {
+  if (waiting_.empty()) return;
+  std::ranges::sort(waiting_, {},
+                    [](const Extent& extent) { return extent.range.begin; });
+  for (const Extent& extent : waiting_) Merge(extent);
+  waiting_.clear();
+  constexpr size_t kKeptCapacity = 1024;
+  if (waiting_.capacity() > kKeptCapacity) waiting_.shrink_to_fit();
+}
+
+void FreeList::Merge(Extent extent) {
   Extent& recent = RecentOf(extent);
   if (!recent.range.empty() && Touch(recent, extent)) {
     extent.range = extent.range.Hull(recent.range);
@@ -36,7 +54,8 @@ void FreeList::Add(Extent extent) {
   recent = extent;
 }
 
-std::optional<Extent> FreeList::BestFit(size_t block_size) const {
+std::optional<Extent> FreeList::BestFit(size_t block_size) {
+  MergeWaiting();
   const SizeClass size_class = ClassOf(block_size);
   std::optional<Extent> best;
   if (const Extent& recent = recent_[static_cast<size_t>(size_class)];
@@ -102,6 +121,7 @@ void FreeList::File(Extent& recent) {
 }
 
 void FreeList::FileAll() {
+  MergeWaiting();
   for (Extent& recent : recent_) File(recent);
 }
 

@@ -33,16 +33,18 @@ struct Extent {
 // appear nowhere, so they cost no host memory.
 //
 // Programs allocate and free in runs, so the extent of each class that changed
-// last is kept outside the trees, and a run moves only its bounds.
+// last is kept outside the trees, and a run moves only its bounds. Extents that
+// come in any other order wait until one is wanted, and are then sorted, which
+// makes runs of them.
 class FreeList {
  public:
   bool empty() const;
 
-  void Add(Extent extent);
+  void Add(const Extent& extent);
 
   // The smallest extent of the block's class that holds it; among equals, the
   // lowest.
-  std::optional<Extent> BestFit(size_t block_size) const;
+  std::optional<Extent> BestFit(size_t block_size);
   // Takes the first bytes of an extent that is listed. What remains fits the
   // next request of that size best, so runs of blocks are adjacent.
   void Carve(const Extent& extent, size_t block_size);
@@ -71,6 +73,8 @@ class FreeList {
   static Extent ToExtent(const ByEnd::value_type& entry);
   static SizeKey KeyOf(const Extent& extent);
 
+  void Merge(Extent extent);
+  void MergeWaiting();
   Extent& RecentOf(const Extent& extent);
   // Moves a recent extent into the trees.
   void File(Extent& recent);
@@ -78,6 +82,7 @@ class FreeList {
   // Takes the neighbours of `extent` out of the trees, and adds them to it.
   void Absorb(Extent& extent);
 
+  std::vector<Extent> waiting_;
   std::array<Extent, kSizeClassCount> recent_;  // Each may be empty.
   ByEnd by_end_;
   absl::btree_set<SizeKey> by_size_;

@@ -7,9 +7,9 @@ cc_library(
     srcs = [
         "address_index.cc",
         "attachments.cc",
-        "mapping.cc",
         "present_table.cc",
         "read_gate.cc",
+        "slots.cc",
     ],
     hdrs = [
         "address_index.h",
@@ -17,6 +17,7 @@ cc_library(
         "mapping.h",
         "present_table.h",
         "read_gate.h",
+        "slots.h",
     ],
     visibility = ["//runtime/data:__pkg__"],
     deps = [

@@ -5,6 +5,10 @@
 
 namespace libacc {
 
+UntypedAddressIndex::~UntypedAddressIndex() {
+  for (const Leaf* leaf : leaves_) delete leaf;
+}
+
 void UntypedAddressIndex::Leaf::TakeTail(Leaf& other, size_t first) {
   const size_t count = other.size - first;
   std::copy_n(other.keys.data() + first, count, keys.data() + size);
@@ -45,6 +49,8 @@ void UntypedAddressIndex::Erase(uintptr_t key) {
   Leaf& leaf = *leaves_[position];
   uintptr_t* const keys = leaf.keys.data();
   void** const values = leaf.values.data();
+  __builtin_prefetch(&leaf.size);
+  if (position > 0) __builtin_prefetch(&leaves_[position - 1]->size);
   const size_t slot = leaf.Search(key);
   assert(keys[slot] == key);
   std::copy(keys + slot + 1, keys + leaf.size, keys + slot);
@@ -65,11 +71,11 @@ UntypedAddressIndex::Leaf& UntypedAddressIndex::AddLeaf(size_t position,
                                                         uintptr_t first_key) {
   if (spare_ == nullptr) spare_ = std::make_unique<Leaf>();
   first_keys_.insert(first_keys_.begin() + position, first_key);
-  return **leaves_.insert(leaves_.begin() + position, std::move(spare_));
+  return **leaves_.insert(leaves_.begin() + position, spare_.release());
 }
 
 void UntypedAddressIndex::RemoveLeaf(size_t position) {
-  spare_ = std::move(leaves_[position]);
+  spare_.reset(leaves_[position]);
   leaves_.erase(leaves_.begin() + position);
   first_keys_.erase(first_keys_.begin() + position);
 }

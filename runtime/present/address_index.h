@@ -8,6 +8,8 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/present/slots.h"
+
 namespace libacc {
 
 // An ordered map from an address to a pointer.
@@ -18,6 +20,11 @@ namespace libacc {
 // benchmark beside this file compares the two.
 class UntypedAddressIndex {
  public:
+  UntypedAddressIndex() = default;
+  ~UntypedAddressIndex();
+  UntypedAddressIndex(const UntypedAddressIndex&) = delete;
+  UntypedAddressIndex& operator=(const UntypedAddressIndex&) = delete;
+
   bool empty() const { return leaves_.empty(); }
 
   // The entry with the greatest key that is not above `key`, or null.
@@ -37,27 +44,40 @@ class UntypedAddressIndex {
 
  private:
   static constexpr size_t kLeafCapacity = 128;
+  static constexpr size_t kLineBytes = 64;
+  static constexpr size_t kKeysPerLine = kLineBytes / sizeof(uintptr_t);
 
   // Never empty. The keys beyond its size are the greatest there is, so that a
   // search takes the same steps in every leaf.
-  struct Leaf {
+  struct alignas(kLineBytes) Leaf : InSlots<Leaf> {
     Leaf() { keys.fill(UINTPTR_MAX); }
 
-    // The last position whose key is not above `key`; 0 if there is none.
+    // The last position whose key is not above `key`; 0 if there is none. In a
+    // large index each step would miss the cache in turn, so all the lines that
+    // the next steps may need are asked for together.
     size_t Search(uintptr_t key) const {
-      size_t low = 0;
-#pragma GCC unroll 7
-      for (size_t half = kLeafCapacity / 2; half > 0; half /= 2) {
+      constexpr size_t kQuarter = kLeafCapacity / 4;
+      key = std::min(key, UINTPTR_MAX - 1);
+      size_t low =
+          kQuarter * ((keys[kQuarter] <= key) + (keys[2 * kQuarter] <= key) +
+                      (keys[3 * kQuarter] <= key));
+#pragma GCC unroll 4
+      for (size_t i = 0; i < kQuarter; i += kKeysPerLine) {
+        __builtin_prefetch(&keys[low + i]);
+        __builtin_prefetch(&values[low + i]);
+      }
+#pragma GCC unroll 5
+      for (size_t half = kQuarter / 2; half > 0; half /= 2) {
         low = keys[low + half] <= key ? low + half : low;
       }
-      return std::min(low, size - 1);
+      return low;
     }
     // Appends the entries of `other` from `first` on, and takes them from it.
     void TakeTail(Leaf& other, size_t first);
 
-    size_t size = 0;
     std::array<uintptr_t, kLeafCapacity> keys;
     std::array<void*, kLeafCapacity> values;
+    size_t size = 0;
   };
 
   // The last leaf whose first key is not above `key`; 0 if there is none.
@@ -73,9 +93,9 @@ class UntypedAddressIndex {
   size_t MakeRoomFor(uintptr_t key);
 
   std::vector<uintptr_t> first_keys_;
-  std::vector<std::unique_ptr<Leaf>> leaves_;
-  std::unique_ptr<Leaf>
-      spare_;  // Saves a malloc when one entry comes and goes.
+  std::vector<Leaf*> leaves_;  // Owned. Plain pointers shift much faster.
+  // Saves a malloc when one entry comes and goes.
+  std::unique_ptr<Leaf> spare_;
 };
 
 template <typename T>

@@ -48,7 +48,7 @@ Attachments::List Attachments::WithTargetIn(HostRange range) const {
 }
 
 void Attachments::Set(const Attachment& attachment) {
-  Node* const node = new Node{attachment};
+  Node* const node = new Node{.attachment = attachment};
   for (const Attachment& old : WithPointerIn(attachment.pointer)) {
     Erase(old.pointer.begin);
   }

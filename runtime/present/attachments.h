@@ -6,6 +6,7 @@
 #include "absl/container/inlined_vector.h"
 #include "runtime/base/address.h"
 #include "runtime/present/address_index.h"
+#include "runtime/present/slots.h"
 
 namespace libacc {
 
@@ -15,8 +16,8 @@ struct Attachment {
   HostRange pointer;   // 8 bytes, or a whole Fortran descriptor.
   HostAddress target;  // A byte of the target; null once that has left.
   DeviceAddress device_value;
-  uint64_t fingerprint =
-      0;  // Of the pointer's host bytes when it was attached.
+  // Of the pointer's host bytes when it was attached.
+  uint64_t fingerprint = 0;
   uint64_t count = 0;
 };
 
@@ -52,7 +53,7 @@ class Attachments {
 
  private:
   // Those with the same target form a list, whose head is in the index.
-  struct Node {
+  struct Node : InSlots<Node> {
     Attachment attachment;
     Node* previous = nullptr;
     Node* next = nullptr;

@@ -7,13 +7,16 @@
 
 #include "runtime/base/address.h"
 #include "runtime/base/call_site.h"
+#include "runtime/present/slots.h"
 
 namespace libacc {
 
 // Device memory from the pool. A struct and its members share one.
-struct Block {
+struct Block : InSlots<Block> {
+  Block(DeviceRange range, uint32_t users) : range(range), users(users) {}
+
   DeviceRange range;
-  uint32_t users = 0;
+  uint32_t users;
   // Only the queue of the compute construct that created it has touched it.
   bool on_one_queue = false;
 };
@@ -33,12 +36,7 @@ enum class Exposure : uint8_t {
 };
 
 // Host bytes that have a device copy. A lookup reads the first three fields.
-struct Mapping {
-  // Mappings lie close together, not among the program's own allocations, which
-  // spares a lookup a miss in the TLB.
-  static void* operator new(size_t size);
-  static void operator delete(void* memory);
-
+struct Mapping : InSlots<Mapping> {
   DeviceAddress ToDevice(HostAddress address) const {
     return device + (address - host.begin);
   }

@@ -26,6 +26,12 @@ Mapping* PresentTable::Layer::OverlappingOnDevice(DeviceRange range) const {
                                                                    : nullptr;
 }
 
+Mapping* PresentTable::FindAndRemember(HostRange range) {
+  Mapping* const whole = FindWhole(range);
+  if (whole != nullptr) recent_[PlaceOf(range)] = {whole, removals_};
+  return whole;
+}
+
 Mapping* PresentTable::Find(DeviceAddress address) const {
   Mapping* const whole = wholes_.OverlappingOnDevice({address, 1});
   return whole != nullptr ? whole : members_.OverlappingOnDevice({address, 1});

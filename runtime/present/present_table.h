@@ -44,15 +44,15 @@ class PresentTable {
 
   // FindWhole for directives, which mostly name what they named before.
   Mapping* RecallWhole(HostRange range) {
-    constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-    Recent& recent =
-        recent_[range.begin.value() * kGoldenRatio >> (64 - kRecentBits)];
-    if (recent.removals == removals_ && recent.whole->host.Contains(range)) {
-      return recent.whole;
-    }
-    Mapping* const whole = FindWhole(range);
-    if (whole != nullptr) recent = {whole, removals_};
-    return whole;
+    Mapping* const recalled = RecallOnly(range);
+    return recalled != nullptr ? recalled : FindAndRemember(range);
+  }
+  // The same, but also null if the range has not been named lately.
+  Mapping* RecallOnly(HostRange range) const {
+    const Recent& recent = recent_[PlaceOf(range)];
+    return recent.removals == removals_ && recent.whole->host.Contains(range)
+               ? recent.whole
+               : nullptr;
   }
   bool has_members() const { return !members_.by_host.empty(); }
 
@@ -102,6 +102,11 @@ class PresentTable {
   };
   static constexpr int kRecentBits = 9;
 
+  static size_t PlaceOf(HostRange range) {
+    constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+    return range.begin.value() * kGoldenRatio >> (64 - kRecentBits);
+  }
+  Mapping* FindAndRemember(HostRange range);
   Layer& LayerOf(const Mapping& mapping) {
     return mapping.is_member() ? members_ : wholes_;
   }

@@ -1,4 +1,7 @@
+#include <algorithm>
+#include <array>
 #include <atomic>
+#include <cstring>
 #include <map>
 #include <memory>
 #include <random>
@@ -10,6 +13,7 @@
 #include "runtime/present/address_index.h"
 #include "runtime/present/attachments.h"
 #include "runtime/present/present_table.h"
+#include "runtime/present/slots.h"
 
 namespace libacc {
 namespace {
@@ -28,6 +32,20 @@ Mapping* Add(PresentTable& table, HostRange host, uintptr_t device,
   mapping->device = DeviceAddress(device);
   mapping->kind = kind;
   return &table.Insert(std::move(mapping));
+}
+
+TEST(Slots, AreAlignedAndDisjointAndComeBack) {
+  constexpr size_t kSize = 192;
+  static constinit Slots slots(kSize);
+  static std::array<void*, 30000> taken;  // Some lie in huge pages.
+  for (void*& slot : taken) slot = std::memset(slots.Take(), 1, kSize);
+  std::ranges::sort(taken);
+  for (size_t i = 1; i < taken.size(); ++i) {
+    ASSERT_EQ(HostAddress(taken[i]).value() % Slots::kLargestAlignment, 0);
+    ASSERT_GE(HostAddress(taken[i]) - HostAddress(taken[i - 1]), kSize);
+  }
+  slots.Return(taken[7]);
+  EXPECT_EQ(slots.Take(), taken[7]);
 }
 
 TEST(AddressIndex, AgreesWithAMapWhileItGrowsAndShrinks) {

@@ -49,6 +49,13 @@ void EnterData(ThreadState& thread, const Directive& directive) {
   OrFail(EnterData(device.environment(), directive));
 }
 
+void* EnterAndExpose(ThreadState& thread, const DataClause& clause) {
+  DeviceRuntime& device = thread.device();
+  if (device.shares_memory()) return clause.range.begin.pointer();
+  ReleaseEndedData();
+  return OrFail(EnterAndExpose(device.environment(), clause)).pointer();
+}
+
 void ExitData(ThreadState& thread, const Directive& directive) {
   DeviceRuntime& device = thread.device();
   if (device.shares_memory()) return;
@@ -74,9 +81,11 @@ void BeginRegion(ThreadState& thread, const Directive& directive) {
 void EndRegion(ThreadState& thread) {
   const ThreadState::OpenRegion& open = thread.InnermostRegion();
   // A shutdown has ended the lifetime of all the device's data.
-  if (open.device != nullptr && !open.device->closed()) {
+  if (open.device != nullptr && !open.device->closed() &&
+      !EndPresentRegion(open.device->environment(), open.region)) {
     OrFail(EndRegion(open.device->environment(), open.region, QueueId::kSync,
                      Construct::kData));
+    if (open.device != thread.bound_device()) ThreadState::ReturnToOwnDevice();
   }
   thread.PopRegion();
 }
@@ -106,10 +115,10 @@ void Wait(DeviceRuntime& device, QueueId awaited, QueueId waiting) {
 
 void WaitAll(DeviceRuntime& device, QueueId waiting) {
   const EventScope scope(WaitEvent(device, QueueId::kSync, waiting));
-  if (waiting != QueueId::kSync)
+  if (waiting != QueueId::kSync) {
     return OrFail(device.queues().OrderAll(waiting));
-  // Synchronous copies that are still deferred are on no queue, and can stay
-  // so.
+  }
+  // Deferred synchronous copies are on no queue, and can stay deferred.
   OrFail(device.queues().WaitForBusy());
   device.program().ClearSuspects();
 }

@@ -8,6 +8,7 @@
 
 #include "absl/types/span.h"
 #include "runtime/clause/compute.h"
+#include "runtime/data/present_region.h"
 #include "runtime/process/thread_state.h"
 
 namespace libacc {
@@ -24,11 +25,26 @@ inline HostRange NamedRange(const void* data, size_t bytes) {
 }
 
 void EnterData(ThreadState& thread, const Directive& directive);
+// Returns the device address of the clause's data.
+void* EnterAndExpose(ThreadState& thread, const DataClause& clause);
 void ExitData(ThreadState& thread, const Directive& directive);
 void Update(ThreadState& thread, absl::Span<const UpdateClause> clauses,
             QueueId queue);
 
 void BeginRegion(ThreadState& thread, const Directive& directive);
+// See data/present_region.h. It opens no region if it returns false.
+template <typename ClauseAt>
+bool BeginPresentRegion(ThreadState& thread, size_t count, ClauseAt clause_at) {
+  DeviceRuntime& device = thread.device();
+  ThreadState::OpenRegion& open = thread.PushRegion();
+  if (device.shares_memory() || !BeginPresentRegion(device.environment(), count,
+                                                    clause_at, open.region)) {
+    thread.PopRegion();
+    return false;
+  }
+  open.device = &device;
+  return true;
+}
 void EndRegion(ThreadState& thread);
 
 // Runs the compiler's host version of a kernel, at once and on host memory.

@@ -53,6 +53,12 @@ DeviceRuntime& ThreadState::Open(DeviceId id) {
   return *kept_.emplace_back(OrFail(std::move(device)));
 }
 
+void ThreadState::ReturnToOwnDevice() {
+  if (current != nullptr && current->bound_device() != nullptr) {
+    OrFail(current->device_->device().MakeCurrent());
+  }
+}
+
 void ThreadState::ReleaseClosed() {
   if (device_ != nullptr && device_->closed()) device_ = nullptr;
   std::erase_if(kept_, [&](const std::shared_ptr<DeviceRuntime>& device) {

@@ -36,6 +36,9 @@ class ThreadState {
   }
   // Any device. Valid until this thread's next call.
   DeviceRuntime& Open(DeviceId id);
+  // Work on a GPU makes its context the current one. After work on another, the
+  // program's own CUDA calls must go to the calling thread's device again.
+  static void ReturnToOwnDevice();
   bool is_opening() const { return is_opening_; }
   // Lets go of the devices that have been shut down.
   void ReleaseClosed();

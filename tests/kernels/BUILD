@@ -33,7 +33,7 @@ OUTPUTS = {"printing": ["".join([
     name = "%s_%s" % (name, level),
     srcs = [
         source,
-        "require.h",
+        "//tests/support",
     ],
     copts = ["-" + level],
     linkopts = ["-" + level],
@@ -44,7 +44,6 @@ OUTPUTS = {"printing": ["".join([
     devices = GPUS,
     expect_output = OUTPUTS.get(name, []),
     program = "%s_%s" % (name, level),
-    tags = ["notsan"],
     ways = ["linked"],
 ) for name in SOURCES for level in LEVELS]
 

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdint.h>
 
-#include "tests/kernels/require.h"
+#include "tests/support/check.h"
 
 enum { N = 512 };
 
@@ -16,8 +16,8 @@ static void firstprivate_stays_private(void) {
     table[i % 3] = i;
     out[i] = start + table[i % 3];
   }
-  REQUIRE(start == 7 && table[0] == 1 && table[2] == 3);
-  for (int i = 0; i < N; ++i) REQUIRE(out[i] == 7 + 2 * i);
+  CHECK(start == 7 && table[0] == 1 && table[2] == 3);
+  for (int i = 0; i < N; ++i) CHECK(out[i] == 7 + 2 * i);
 }
 
 // All gangs share one copy, although it never comes back.
@@ -33,7 +33,7 @@ static void copyin_is_shared(int queue) {
 #pragma acc wait
     int sum = 0;
     for (int i = 0; i < N; ++i) sum += out[i] - 5;
-    REQUIRE(next == 5 && sum == N * (N - 1) / 2);
+    CHECK(next == 5 && sum == N * (N - 1) / 2);
   }
 }
 
@@ -49,8 +49,8 @@ static void written_by_the_last_gang(void) {
     for (int i = 0; i < N; ++i) {
       if (i == N - 1 && untouched % 2) flag = 1, record.b[1] = record.a;
     }
-    REQUIRE(flag == round % 2 && untouched == round);
-    REQUIRE(record.b[0] == 2 && record.b[1] == (round % 2 ? 1 : 3));
+    CHECK(flag == round % 2 && untouched == round);
+    CHECK(record.b[0] == 2 && record.b[1] == (round % 2 ? 1 : 3));
   }
 }
 
@@ -68,8 +68,8 @@ static void written_indirectly(int which) {
     volatile uintptr_t hidden = ~(uintptr_t)&cast;
     *(int*)~hidden = 4;
   }
-  REQUIRE(called == 1 && first == 2 * which && second == 2 * !which);
-  REQUIRE(listed[which] == 3 && listed[!which] == 0 && cast == 4);
+  CHECK(called == 1 && first == 2 * which && second == 2 * !which);
+  CHECK(listed[which] == 3 && listed[!which] == 0 && cast == 4);
 }
 
 static void of_growing_size(void) {
@@ -78,7 +78,7 @@ static void of_growing_size(void) {
     for (int i = 0; i < size; ++i) bytes[i] = i % 50;
 #pragma acc parallel loop copy(bytes[0 : size])
     for (int i = 0; i < size; ++i) bytes[i] += size % 7 + 1;
-    for (int i = 0; i < size; ++i) REQUIRE(bytes[i] == i % 50 + size % 7 + 1);
+    for (int i = 0; i < size; ++i) CHECK(bytes[i] == i % 50 + size % 7 + 1);
   }
 }
 
@@ -93,7 +93,7 @@ static void queued_with_their_own_values(void) {
     }
 #pragma acc wait
   }
-  for (int i = 0; i < N; ++i) REQUIRE(out[i] == (i >> 1) * 0.5);
+  for (int i = 0; i < N; ++i) CHECK(out[i] == (i >> 1) * 0.5);
 }
 
 static void* reduce_often(void* number) {
@@ -102,7 +102,7 @@ static void* reduce_often(void* number) {
     long sum = round / 2;
 #pragma acc parallel loop num_gangs(4) reduction(+ : sum)
     for (int i = 0; i < 100; ++i) sum += term;
-    REQUIRE(sum == round / 2 + 100 * term);
+    CHECK(sum == round / 2 + 100 * term);
   }
   return NULL;
 }
@@ -111,7 +111,7 @@ static void from_many_threads(void) {
   enum { THREADS = 40 };
   pthread_t threads[THREADS];
   for (intptr_t i = 0; i < THREADS; ++i) {
-    REQUIRE(pthread_create(&threads[i], NULL, reduce_often, (void*)i) == 0);
+    CHECK(pthread_create(&threads[i], NULL, reduce_often, (void*)i) == 0);
   }
   for (int i = 0; i < THREADS; ++i) pthread_join(threads[i], NULL);
 }

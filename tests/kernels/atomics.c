@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "tests/kernels/require.h"
+#include "tests/support/check.h"
 
 enum { N = 600 };
 
@@ -22,12 +22,12 @@ enum { N = 600 };
     }                                                                          \
     char drawn[2 * N] = {0};                                                   \
     for (int i = 0; i < N; ++i) {                                              \
-      REQUIRE(before[i] >= 0 && before[i] < after[i] - 0.5 &&                  \
-              after[i] <= 2 * N);                                              \
-      REQUIRE(!drawn[(int)before[i]]++);                                       \
-      REQUIRE(!drawn[(int)after[i] - 1]++);                                    \
+      CHECK(before[i] >= 0 && before[i] < after[i] - 0.5 &&                    \
+            after[i] <= 2 * N);                                                \
+      CHECK(!drawn[(int)before[i]]++);                                         \
+      CHECK(!drawn[(int)after[i] - 1]++);                                      \
     }                                                                          \
-    REQUIRE(next == 2 * N);                                                    \
+    CHECK(next == 2 * N);                                                      \
   }
 TICKETS(int)
 TICKETS(float)
@@ -49,8 +49,8 @@ static void subnormal_floats(void) {
       cancelled += -FLT_MIN;
     }
   }
-  REQUIRE(sum == (N + 1) * tiny && added == sum);
-  REQUIRE(cancelled == tiny && kept == tiny);
+  CHECK(sum == (N + 1) * tiny && added == sum);
+  CHECK(cancelled == tiny && kept == tiny);
 }
 
 static void subnormal_doubles(void) {
@@ -58,7 +58,7 @@ static void subnormal_doubles(void) {
   double sum = tiny;
 #pragma acc parallel loop reduction(+ : sum)
   for (int i = 0; i < N; ++i) sum += tiny;
-  REQUIRE(sum == (N + 1) * tiny);
+  CHECK(sum == (N + 1) * tiny);
 }
 
 // These look like sums, and are not.
@@ -73,7 +73,7 @@ static void other_updates(void) {
 #pragma acc atomic update
     halved /= 2;
   }
-  REQUIRE(down == N - N * (N - 1) / 2.0 && flipped == 1 && halved == 1);
+  CHECK(down == N - N * (N - 1) / 2.0 && flipped == 1 && halved == 1);
 }
 
 static void histogram(void) {
@@ -84,7 +84,7 @@ static void histogram(void) {
 #pragma acc atomic update
     bins[i * 7 % BINS] += 0.5;
   }
-  for (int bin = 0; bin < BINS; ++bin) REQUIRE(bins[bin] == 0.5 * N / BINS);
+  for (int bin = 0; bin < BINS; ++bin) CHECK(bins[bin] == 0.5 * N / BINS);
 }
 
 int main(void) {

@@ -4,14 +4,14 @@
 #include <limits.h>
 #include <math.h>
 
-#include "tests/kernels/require.h"
+#include "tests/support/check.h"
 
 enum { MOST = 40000 };
 static int visits[MOST];
 
 static void require_visits(int count, int times) {
   for (int i = 0; i < MOST; ++i) {
-    REQUIRE(visits[i] == (i < count ? times : 0));
+    CHECK(visits[i] == (i < count ? times : 0));
     visits[i] = 0;
   }
 }
@@ -25,7 +25,7 @@ static void small_and_large_in_turn(void) {
     for (int i = 0; i < n; ++i) ++visits[i], ++count;
 #pragma acc parallel loop copy(visits)
     for (long i = 3L * n; i > 0; i -= 3) ++visits[i / 3 - 1];
-    REQUIRE(count == (n < 0 ? 0 : n));
+    CHECK(count == (n < 0 ? 0 : n));
     require_visits(n, 2);
   }
 }
@@ -40,7 +40,7 @@ static void given_numbers_are_exact(void) {
 #pragma acc loop gang vector
       for (int i = 0; i < 2000; ++i) ++visits[i];
     }
-    REQUIRE(gangs == numbers[k]);
+    CHECK(gangs == numbers[k]);
     require_visits(2000, 1);
   }
 }
@@ -116,7 +116,7 @@ static void calls_and_early_exits(int skip) {
       ++count;
     }
   }
-  REQUIRE(count == (skip ? 0 : 2500));
+  CHECK(count == (skip ? 0 : 2500));
   require_visits(count, 1);
 }
 

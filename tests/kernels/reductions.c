@@ -3,7 +3,7 @@
 
 #include <complex.h>
 
-#include "tests/kernels/require.h"
+#include "tests/support/check.h"
 
 enum { N = 1500 };
 
@@ -21,7 +21,7 @@ enum { N = 1500 };
       for (int i = 0; i < N; ++i) BODY;                        \
       const T actual[] = {RESULTS};                            \
       for (size_t k = 0; k < sizeof actual / sizeof(T); ++k) { \
-        REQUIRE(actual[k] == expected[k]);                     \
+        CHECK(actual[k] == expected[k]);                       \
       }                                                        \
     }                                                          \
   }
@@ -96,7 +96,7 @@ static void odd_sizes(void) {
     pair += I;
     wide += 1;
   }
-  REQUIRE(narrow == 3 + 2 * N && pair == 1 + N * I && wide == N + I);
+  CHECK(narrow == 3 + 2 * N && pair == 1 + N * I && wide == N + I);
 }
 
 // An inner reduction runs many times in one kernel.
@@ -111,7 +111,7 @@ static void rows(void) {
     sums[row] = sum;
   }
   for (int row = 0; row < ROWS; ++row) {
-    REQUIRE(sums[row] == row + (row + 1) * COLUMNS);
+    CHECK(sums[row] == row + (row + 1) * COLUMNS);
   }
 }
 
@@ -123,7 +123,7 @@ static void into_present_variable(void) {
     for (int i = 0; i < N; ++i) sum += 1;
 #pragma acc wait(1)
   }
-  REQUIRE(sum == 1 + 3 * N);
+  CHECK(sum == 1 + 3 * N);
 }
 
 int main(void) {

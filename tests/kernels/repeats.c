@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "tests/kernels/require.h"
+#include "tests/support/check.h"
 
 enum { LENGTH = 64, ROUNDS = 60, THREADS = 4 };
 
@@ -34,7 +34,7 @@ static void queued_launches_keep_their_values(void) {
     for (int i = 0; i < LENGTH; ++i) set(values, i, 1, i * i, 1);
     acc_wait(1);
   }
-  for (int i = 0; i < LENGTH; ++i) REQUIRE(values[i] == i * i);
+  for (int i = 0; i < LENGTH; ++i) CHECK(values[i] == i * i);
 }
 
 static void arrays_and_lengths_may_change(void) {
@@ -44,7 +44,7 @@ static void arrays_and_lengths_may_change(void) {
     int* values = arrays[round / 2 % 2];
     const int n = round % 3 == 0 ? LENGTH : 5;
     set(values, 0, n, round, acc_async_sync);
-    REQUIRE(sum(values, n) == n * round);
+    CHECK(sum(values, n) == n * round);
   }
 }
 
@@ -54,7 +54,7 @@ static void synchronous_launches_follow_all_queues(void) {
 #pragma acc data copyin(values)
   for (int round = 1; round <= ROUNDS; ++round) {
     add(values, 1, round % 3);
-    REQUIRE(sum(values, LENGTH) == round * LENGTH);
+    CHECK(sum(values, LENGTH) == round * LENGTH);
   }
 }
 
@@ -66,7 +66,7 @@ static void* count_alone(void* queue_pointer) {
     for (int round = 0; round < ROUNDS; ++round) add(values, 3, queue);
 #pragma acc wait
   }
-  for (int i = 0; i < LENGTH; ++i) REQUIRE(values[i] == 3 * ROUNDS);
+  for (int i = 0; i < LENGTH; ++i) CHECK(values[i] == 3 * ROUNDS);
   return NULL;
 }
 
@@ -74,14 +74,14 @@ static void threads_share_a_kernel(void) {
   int queues[THREADS] = {acc_async_sync, acc_async_sync, 1, 1};
   pthread_t threads[THREADS];
   for (int i = 0; i < THREADS; ++i) {
-    REQUIRE(pthread_create(&threads[i], NULL, count_alone, &queues[i]) == 0);
+    CHECK(pthread_create(&threads[i], NULL, count_alone, &queues[i]) == 0);
   }
   for (int i = 0; i < THREADS; ++i) pthread_join(threads[i], NULL);
 }
 
-#define CUDA(function, ...)                                                \
-  REQUIRE(((int (*)())dlsym(dlopen("libcuda.so.1", RTLD_NOW), #function))( \
-              __VA_ARGS__) == 0)
+#define CUDA(function, ...)                                              \
+  CHECK(((int (*)())dlsym(dlopen("libcuda.so.1", RTLD_NOW), #function))( \
+            __VA_ARGS__) == 0)
 
 // Only a real driver can do this.
 static void the_program_may_capture_a_queue(void) {
@@ -102,7 +102,7 @@ static void the_program_may_capture_a_queue(void) {
     CUDA(cuGraphLaunch, executable, stream);
     acc_wait(QUEUE);
   }
-  for (int i = 0; i < LENGTH; ++i) REQUIRE(values[i] == 21 * ROUNDS);
+  for (int i = 0; i < LENGTH; ++i) CHECK(values[i] == 21 * ROUNDS);
 }
 
 int main(int argc, char** argv) {

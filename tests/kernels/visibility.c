@@ -4,7 +4,7 @@
 #include <dlfcn.h>
 #include <openacc.h>
 
-#include "tests/kernels/require.h"
+#include "tests/support/check.h"
 
 enum { MOST = 6000, ROUNDS = 60 };
 
@@ -14,12 +14,12 @@ static int* allocate_mapped(size_t bytes) {
   int (*allocate)(void*, size_t, unsigned) =
       dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuMemHostAlloc");
   int* memory = NULL;
-  REQUIRE(allocate && allocate(&memory, bytes, PORTABLE_AND_MAPPED) == 0);
+  CHECK(allocate && allocate(&memory, bytes, PORTABLE_AND_MAPPED) == 0);
   return memory;
 }
 
 static void require_all(const volatile int* values, int n, int expected) {
-  for (int i = n - 1; i >= 0; --i) REQUIRE(values[i] == expected);
+  for (int i = n - 1; i >= 0; --i) CHECK(values[i] == expected);
 }
 
 int main(void) {
@@ -35,6 +35,6 @@ int main(void) {
     reduction(+ : count)
     for (int i = 0; i < n; ++i) values[i] = -round, ++count;
     require_all(values, n, -round);
-    REQUIRE(count == n);
+    CHECK(count == n);
   }
 }

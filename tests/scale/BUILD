@@ -9,7 +9,10 @@ acc_program(
 
 acc_program(
     name = "limits",
-    srcs = ["limits.c"],
+    srcs = [
+        "limits.c",
+        "//tests/support",
+    ],
     libacc_headers = True,
 )
 
@@ -30,7 +33,7 @@ acc_program(
 ) for case in [
     "launches",
     "mappings",
-    "pointers",
+    "pointers_in_a_parent",
     "updates",
 ]]
 

@@ -1,7 +1,7 @@
 /* Times each operation in a table of 100,000 mappings and in one of a million,
    and prints how much slower it gets. The mappings are the targets of as many
    pointers in one parent. They are visited in address order, as a loop over an
-   array of structs would, and then in a new random order each time. */
+   array of structs would; in one random order; and in a new one each time. */
 
 #include <openacc.h>
 #include <stdio.h>
@@ -13,6 +13,10 @@ enum { kEnter, kAttach, kDeviceptr, kHostptr, kDetach, kExit, kOperations };
 
 static const char* const kNames[kOperations] = {
     "enter", "attach", "deviceptr", "hostptr", "detach", "exit"};
+
+enum { kOrdered, kShuffled, kRandom, kOrders };
+static const char* const kOrderNames[kOrders] = {"ordered", "shuffled",
+                                                 "random"};
 
 static double objects[kMany][4];
 static void* pointers[kMany];
@@ -62,16 +66,18 @@ static void ChooseOrder(int count, int shuffles) {
 }
 
 /* Lowers `best` to the nanoseconds that each operation takes. */
-static void Measure(int count, int shuffles, double best[kOperations]) {
+static void Measure(int count, int order, double best[kOperations]) {
 #pragma acc enter data copyin(pointers[0:count])
   for (int operation = 0; operation < kOperations; ++operation) {
-    ChooseOrder(count, shuffles);
+    if (operation == 0 || order == kRandom) {
+      ChooseOrder(count, order != kOrdered);
+    }
     for (int turn = 0; operation == kHostptr && turn < count; ++turn) {
       addresses[turn] = acc_deviceptr(objects[visited[turn]]);
     }
     const double start = Nanoseconds();
     for (int turn = 0; turn < count; ++turn) Apply(operation, turn);
-    acc_wait_all();
+    acc_free(acc_malloc(1)); /* Completes whatever has been put off. */
     const double each = (Nanoseconds() - start) / count;
     if (best[operation] == 0 || each < best[operation]) best[operation] = each;
   }
@@ -80,18 +86,18 @@ static void Measure(int count, int shuffles, double best[kOperations]) {
 
 int main(void) {
   for (int i = 0; i < kMany; ++i) pointers[i] = objects[i];
-  for (int shuffles = 0; shuffles < 2; ++shuffles) {
+  for (int order = 0; order < kOrders; ++order) {
     double few[kOperations] = {0};
     double many[kOperations] = {0};
     for (int trial = 0; trial < kTrials; ++trial) {
-      Measure(kFew, shuffles, few);
-      Measure(kMany, shuffles, many);
+      Measure(kFew, order, few);
+      Measure(kMany, order, many);
     }
-    const char* order = shuffles ? "random" : "ordered";
+    const char* name = kOrderNames[order];
     for (int i = 0; i < kOperations; ++i) {
-      printf("%s_%s_100k %.0f ns\n", kNames[i], order, few[i]);
-      printf("%s_%s_1m %.0f ns\n", kNames[i], order, many[i]);
-      printf("%s_%s_growth %.2f times\n", kNames[i], order, many[i] / few[i]);
+      printf("%s_%s_100k %.0f ns\n", kNames[i], name, few[i]);
+      printf("%s_%s_1m %.0f ns\n", kNames[i], name, many[i]);
+      printf("%s_%s_growth %.2f times\n", kNames[i], name, many[i] / few[i]);
     }
   }
   return 0;

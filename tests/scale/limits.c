@@ -1,29 +1,17 @@
 /* What libacc must manage at large sizes. The argument names a case. */
 
 #include <accx.h>
-#include <malloc.h>
 #include <openacc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
-#define REQUIRE(condition)                                                    \
-  do {                                                                        \
-    if (!(condition)) {                                                       \
-      fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition); \
-      exit(1);                                                                \
-    }                                                                         \
-  } while (0)
+#include "tests/support/one_case.h"
 
 enum { kMillion = 1000000 };
 
-static size_t HeapBytes(void) {
-  const struct mallinfo2 heap = mallinfo2();
-  return heap.uordblks + heap.hblkhd;
-}
-
-/* Unlike the heap, this includes pinned and emulated memory. */
+/* This includes pinned memory, and the emulated device's. */
 static size_t PeakResidentBytes(void) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
@@ -37,27 +25,25 @@ static int* pointers[kMillion];
    emptier than address order does. */
 static int* Scattered(long turn) { return objects[turn * 618033 % kMillion]; }
 
-static void Mappings(void) {
+static void mappings(void) {
   acc_init(acc_get_device_type());
-  const size_t before = HeapBytes();
+  const size_t before = PeakResidentBytes();
   for (long turn = 0; turn < kMillion; ++turn) {
     acc_create(Scattered(turn), sizeof objects[0]);
   }
-  const size_t peak = HeapBytes();
-  const size_t each = (peak - before) / kMillion;
-  printf("%zu bytes of host memory a mapping\n", each);
-  REQUIRE(each > 0 && each <= 200);
   for (long i = 0; i < kMillion; ++i) {
-    REQUIRE(acc_is_present(objects[i], sizeof objects[i]));
+    CHECK(acc_is_present(objects[i], sizeof objects[i]));
     acc_delete(objects[i], sizeof objects[i]);
   }
   /* What the first million left behind serves the second. */
   for (long i = 0; i < kMillion; ++i) acc_create(objects[i], sizeof objects[i]);
-  REQUIRE(HeapBytes() <= peak);
+  const size_t each = (PeakResidentBytes() - before) / kMillion;
+  printf("%zu bytes of host memory a mapping\n", each);
+  CHECK(each > 0 && each <= 200);
 }
 
 /* The parent comes last, and is updated with all its pointers attached. */
-static void Pointers(void) {
+static void pointers_in_a_parent(void) {
   for (long i = 0; i < kMillion; ++i) {
     pointers[i] = objects[i];
     objects[i][3] = (int)i;
@@ -72,9 +58,9 @@ static void Pointers(void) {
 #pragma acc update self(pointers)
   }
   for (long i = 0; i < kMillion; ++i) {
-    REQUIRE(pointers[i] == objects[i] && objects[i][0] == 0);
+    CHECK(pointers[i] == objects[i] && objects[i][0] == 0);
     acc_copyout(objects[i], sizeof objects[i]);
-    REQUIRE(objects[i][0] == i + 1);
+    CHECK(objects[i][0] == i + 1);
   }
 }
 
@@ -88,7 +74,7 @@ static void RequireFlatMemory(void (*step)(long turn)) {
   }
   const size_t growth = PeakResidentBytes() - before;
   printf("memory grew by %zu bytes\n", growth);
-  REQUIRE(growth < 10 * (kMillion - kMillion / 5));
+  CHECK(growth < 10 * (kMillion - kMillion / 5));
   acc_wait_all();
 }
 
@@ -99,10 +85,10 @@ static void Launch(long turn) {
   total += turn;
 }
 
-static void Launches(void) {
+static void launches(void) {
 #pragma acc data copy(total)
   RequireFlatMemory(Launch);
-  REQUIRE(total == (long)kMillion * (kMillion - 1) / 2);
+  CHECK(total == (long)kMillion * (kMillion - 1) / 2);
 }
 
 enum { kRows = 1000 };
@@ -119,7 +105,7 @@ static void Update(long turn) {
   }
 }
 
-static void Updates(void) {
+static void updates(void) {
 #pragma acc data create(sent, fetched)
   {
     for (int row = 0; row < kRows; ++row) sent[row][7] = row;
@@ -130,16 +116,16 @@ static void Updates(void) {
 #pragma acc update self(sent)
   }
   for (int row = 0; row < kRows; ++row) {
-    REQUIRE(sent[row][7] == row && fetched[row][7] == -row);
+    CHECK(sent[row][7] == row && fetched[row][7] == -row);
   }
 }
 
 /* One mapping whose offsets don't fit in 32 bits, in every way of copying. */
-static void Huge(void) {
+static void huge(void) {
   const size_t count = ((size_t)9 << 29) / sizeof(size_t);
   const size_t step = count / 1000;
   size_t* data = malloc(count * sizeof *data);
-  REQUIRE(data != NULL);
+  CHECK(data != NULL);
   for (size_t i = 0; i < count; ++i) data[i] = i;
 #pragma acc data copy(data[0:count])
   {
@@ -148,39 +134,27 @@ static void Huge(void) {
 
     size_t* last = &data[count - 1];
 #pragma acc update self(last[0:1])
-    REQUIRE(*last == 3 * (count - 1) + 1 && last[-1] == count - 2);
+    CHECK(*last == 3 * (count - 1) + 1 && last[-1] == count - 2);
 
     const accx_section sparse = {
         data, sizeof *data, 1, {{count, 0, 1000, (ptrdiff_t)step}}};
     accx_update_self(&sparse, acc_async_sync);
     for (size_t i = 0; i < 1000 * step; i += step) {
-      REQUIRE(data[i] == 3 * i + 1 && data[i + 1] == i + 1);
+      CHECK(data[i] == 3 * i + 1 && data[i + 1] == i + 1);
     }
     accx_update_device(&sparse, acc_async_sync);
 
     size_t* device = acc_deviceptr(data);
-    REQUIRE(acc_deviceptr(last) == device + count - 1);
-    REQUIRE(acc_hostptr(device + count - 1) == last);
+    CHECK(acc_deviceptr(last) == device + count - 1);
+    CHECK(acc_hostptr(device + count - 1) == last);
   }
-  for (size_t i = 0; i < count; ++i) REQUIRE(data[i] == 3 * i + 1);
+  for (size_t i = 0; i < count; ++i) CHECK(data[i] == 3 * i + 1);
   free(data);
 }
 
 int main(int argc, char** argv) {
-  static const struct {
-    const char* name;
-    void (*run)(void);
-  } kCases[] = {{"mappings", Mappings},
-                {"pointers", Pointers},
-                {"launches", Launches},
-                {"updates", Updates},
-                {"huge", Huge}};
-  for (size_t i = 0; argc == 2 && i < sizeof kCases / sizeof kCases[0]; ++i) {
-    if (strcmp(argv[1], kCases[i].name) != 0) continue;
-    kCases[i].run();
-    return 0;
-  }
-  fprintf(stderr, "Usage: %s mappings|pointers|launches|updates|huge\n",
-          argv[0]);
-  return 2;
+  const struct Case cases[] = {CASE(mappings), CASE(pointers_in_a_parent),
+                               CASE(launches), CASE(updates),
+                               CASE(huge),     {0}};
+  return run_case(cases, argc, argv);
 }

@@ -1,0 +1,86 @@
+// The short way into and out of a data region whose arrays are present before
+// and after it. Every routine of a large code may open one.
+
+#ifndef RUNTIME_DATA_PRESENT_REGION_H_
+#define RUNTIME_DATA_PRESENT_REGION_H_
+
+#include <cstddef>
+#include <optional>
+
+#include "absl/types/span.h"
+#include "runtime/data/enter.h"
+#include "runtime/data/region.h"
+#include "runtime/data/transaction.h"
+
+namespace libacc {
+
+inline bool MayTakeShortWay(const LockedEnvironment& locked) {
+  return !IsObserved() && locked.services().settings.fast_paths &&
+         !locked.AnyInTransit();
+}
+
+// Does what BeginRegion would, if that is only to count. Otherwise it returns
+// false and leaves `region` empty. `clause_at(i)` gives a plain array's clause,
+// or nothing if there is more to it.
+template <typename ClauseAt>
+bool BeginPresentRegion(DataEnvironment& environment, size_t count,
+                        ClauseAt clause_at, Region& region) {
+  LockedEnvironment locked(environment);
+  if (!MayTakeShortWay(locked)) return false;
+
+  PresentTable& table = locked.table();
+  region.held.resize(count);
+  Mapping** const held = region.held.data();
+
+  // This loop calls nothing, so its values stay in registers.
+  size_t next = 0;
+  if (!table.has_members()) {
+    for (; next < count; ++next) {
+      const std::optional<DataClause> clause = clause_at(next);
+      if (!clause || Moves(clause->action, Direction::kToHost)) break;
+      held[next] = table.RecallOnly(clause->range);
+      if (held[next] == nullptr) break;
+    }
+  }
+  for (; next < count; ++next) {
+    const std::optional<DataClause> clause = clause_at(next);
+    held[next] = clause ? CountedMapping(table, *clause) : nullptr;
+    if (held[next] == nullptr || held[next]->is_member()) {
+      region.Clear();
+      return false;
+    }
+    if (Moves(clause->action, Direction::kToHost)) {
+      region.clauses.push_back(*clause);
+    }
+  }
+  for (Mapping* mapping : absl::MakeSpan(held, count)) {
+    JoinIn(*mapping);
+    ++mapping->structured;
+  }
+  return true;
+}
+
+// Does what EndRegion would, if that is only to count; or else nothing.
+inline bool EndPresentRegion(DataEnvironment& environment,
+                             const Region& region) {
+  if (!region.attached.empty() || !region.blocks.empty()) return false;
+  LockedEnvironment locked(environment);
+  if (!MayTakeShortWay(locked)) return false;
+
+  const absl::Span<Mapping* const> held = region.held;
+  for (size_t i = 0; i < held.size(); ++i) {
+    if (held[i] == nullptr) continue;
+    --held[i]->structured;
+    if (held[i]->is_unreferenced()) [[unlikely]] {
+      for (Mapping* mapping : held.first(i + 1)) {
+        if (mapping != nullptr) ++mapping->structured;
+      }
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace libacc
+
+#endif  // RUNTIME_DATA_PRESENT_REGION_H_
