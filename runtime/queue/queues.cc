@@ -133,6 +133,11 @@ absl::StatusOr<void*> Queues::ShareStream(QueueId queue) {
   void* const native = target->is_used ? target->stream->native() : nullptr;
   lock.unlock();
   if (has_host_work) RETURN_IF_ERROR(Wait(queue));
+  // Not left to the queue's next work: CUDA refuses to wait for the default
+  // stream once the program has begun to capture this one.
+  if (ledger_->summary().sync_is_unfinished) {
+    RETURN_IF_ERROR(Wait(QueueId::kSync));
+  }
   RunCompletions();
   return native;
 }

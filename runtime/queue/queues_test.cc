@@ -318,6 +318,17 @@ TEST_F(QueuesTest, AnAdoptedStreamIsAlwaysBusy) {
   EXPECT_EQ(LoadAndWait(kTwo), 6);
 }
 
+// The program may be capturing it, and then CUDA refuses any wait.
+TEST_F(QueuesTest, WorkOnAStreamThatWasJustSharedWaitsForNothing) {
+  Defer(kSync, Store(1));
+  Enqueue(kOne, Store(2));
+  Must(queues_.ShareStream(kOne));
+  stand_in_reset_counts();
+  Enqueue(kOne, Store(3));
+  EXPECT_EQ(stand_in_calls("cuStreamSynchronize"), 0);
+  EXPECT_EQ(LoadAndWait(kOne), 3);
+}
+
 TEST_F(QueuesTest, AQueueMayAdoptItsOwnStream) {
   EXPECT_OK(queues_.AdoptStream(kOne, Must(queues_.ShareStream(kOne))));
   EXPECT_EQ(LoadAndWait(kOne), 0);

@@ -4,7 +4,6 @@ acc_program(
     name = "growth",
     srcs = ["growth.c"],
     libacc_headers = True,
-    tags = ["benchmark"],
 )
 
 acc_program(

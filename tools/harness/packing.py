@@ -29,7 +29,7 @@ bundle=$(cd "$(dirname "$0")" && pwd)
 tree=$(mktemp -d)
 trap 'rm -rf "$tree"' EXIT
 trap 'exit 130' INT TERM
-for archive in "$bundle"/*.tar.xz; do python3 -m tarfile -e "$archive" "$tree"; done
+for archive in "$bundle"/*.tar.xz; do python3 -W ignore -m tarfile -e "$archive" "$tree"; done
 LD_LIBRARY_PATH=$tree/libacc/system${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}:/usr/local/cuda/lib64 \\
   PYTHONPATH=$tree/libacc python3 -uBS "$tree/libacc/PROGRAM" "$@"
 """
