@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cstring>
 #include <map>
@@ -34,10 +33,11 @@ Mapping* Add(PresentTable& table, HostRange host, uintptr_t device,
   return &table.Insert(std::move(mapping));
 }
 
+// LeakSanitizer also checks that the chunks can still be reached afterwards.
 TEST(Slots, AreAlignedAndDisjointAndComeBack) {
   constexpr size_t kSize = 192;
   static constinit Slots slots(kSize);
-  static std::array<void*, 30000> taken;  // Some lie in huge pages.
+  std::vector<void*> taken(30000);  // Some lie in huge pages.
   for (void*& slot : taken) slot = std::memset(slots.Take(), 1, kSize);
   std::ranges::sort(taken);
   for (size_t i = 1; i < taken.size(); ++i) {

@@ -31,6 +31,13 @@ std::byte* MapHugePage() {
 
 }  // namespace
 
+// A program's leak checker doesn't search the huge pages, which may hold the
+// only other pointers into these. So they form a list.
+struct Slots::SmallChunk {
+  alignas(kLargestAlignment) std::byte bytes[kSmallChunk];
+  SmallChunk* previous;
+};
+
 void* Slots::Take() {
   const std::lock_guard lock(mutex_);
   if (free_ != nullptr) return std::exchange(free_, free_->next);
@@ -49,7 +56,9 @@ void Slots::AddChunk() {
   unused_ = total_bytes_ >= kBytesBeforeHugePages ? MapHugePage() : nullptr;
   unused_bytes_ = unused_ != nullptr ? kHugePage : kSmallChunk;
   if (unused_ == nullptr) {
-    unused_ = new (std::align_val_t{kLargestAlignment}) std::byte[kSmallChunk];
+    auto* const chunk = new SmallChunk;
+    chunk->previous = std::exchange(last_small_chunk_, chunk);
+    unused_ = chunk->bytes;
   }
   total_bytes_ += unused_bytes_;
 }

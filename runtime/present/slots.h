@@ -28,6 +28,7 @@ class Slots {
   struct FreeSlot {
     FreeSlot* next;
   };
+  struct SmallChunk;
 
   void AddChunk();
 
@@ -37,6 +38,7 @@ class Slots {
   std::byte* unused_ = nullptr;  // The rest of the last chunk.
   size_t unused_bytes_ = 0;
   size_t total_bytes_ = 0;
+  SmallChunk* last_small_chunk_ = nullptr;
 };
 
 // The base of a `Record` whose `new` and `delete` use slots.
