@@ -49,8 +49,9 @@ std::optional<DescribedArray> ReadDescriptor(HostRange bytes) {
 
   DescribedArray array = {HostAddress(descriptor.data), {element_size}};
   size_t dense_stride = element_size;
+  // Not `descriptor.rank`: the bytes may have changed since they were checked.
   for (const auto& dimension :
-       std::span(descriptor.dimensions, descriptor.rank)) {
+       std::span(descriptor.dimensions, RankOfSize(size))) {
     // Unsigned, so that the garbage of an undefined pointer can't overflow.
     const size_t step = dimension.stride;
     const size_t extent =

@@ -12,9 +12,13 @@
 
 namespace libacc::gcc {
 
+constexpr size_t RankOfSize(size_t bytes) {
+  return (bytes - GfortranDescriptor::SizeOf(0)) /
+         sizeof(GfortranDescriptor::Dimension);
+}
+
 constexpr bool IsDescriptorSize(size_t bytes) {
-  const size_t rank = (bytes - GfortranDescriptor::SizeOf(0)) /
-                      sizeof(GfortranDescriptor::Dimension);
+  const size_t rank = RankOfSize(bytes);
   return rank >= 1 && rank <= GfortranDescriptor::kMaxRank &&
          bytes == GfortranDescriptor::SizeOf(rank);
 }
