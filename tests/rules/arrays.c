@@ -49,6 +49,39 @@ CASE(dynamic_count_outlasts_a_region) {
   CHECK(!PRESENT(a) && a[1] == 1 && counts_from(3, a + 2, 3) && a[5] == 5);
 }
 
+CASE(a_region_on_present_data_may_become_its_last_holder) {
+  int stays[N] = {0}, leaves[N], dropped[N];
+  int *front = leaves, *back = leaves + 8;
+  acc_copyin(stays, BYTES);
+  acc_copyin(count_from(0, leaves, N), BYTES);
+  acc_copyin(count_from(0, dropped, N), BYTES);
+#pragma acc data copy(stays, back[0 : 8]) present(front[0 : 8], dropped)
+  {
+#pragma acc parallel loop
+    for (int i = 0; i < N; ++i) stays[i] = dropped[i] = ++leaves[i];
+#pragma acc exit data delete (leaves, dropped)
+    CHECK(PRESENT(leaves) && PRESENT(dropped));
+  }
+  CHECK(!PRESENT(leaves) && !PRESENT(dropped) && PRESENT(stays));
+  CHECK(counts_from(0, front, 8) && counts_from(9, back, 8));
+  CHECK(counts_from(0, dropped, N) && stays[0] == 0);
+  acc_copyout(stays, BYTES);
+  CHECK(!PRESENT(stays) && counts_from(1, stays, N));
+}
+
+CASE(a_region_on_present_and_absent_data_counts_each_once) {
+  int before[N] = {0}, absent[N], after[N] = {0};
+  count_from(0, absent, N);
+#pragma acc enter data copyin(before, after)
+#pragma acc data copy(before, absent, after)
+#pragma acc parallel loop
+  for (int i = 0; i < N; ++i) before[i] = after[i] = ++absent[i];
+  CHECK(!PRESENT(absent) && counts_from(1, absent, N));
+  CHECK(before[0] == 0 && after[0] == 0);
+#pragma acc exit data copyout(before, after)
+  CHECK(counts_from(1, before, N) && counts_from(1, after, N));
+}
+
 CASE(parts_are_present_at_their_offset) {
   int a[N] = {0};
   char* const device = acc_copyin(a + 4, 8 * sizeof(int));
