@@ -227,6 +227,18 @@ class GraphTest : public CudaModuleTest {
     stand_in_reset_counts();
   }
 
+  void LaunchOn(Stream& stream) {
+    ASSERT_TRUE(
+        kernel_
+            ->LaunchDirectly(stream, {1, 1, 32}, Add(1), Completion::kAwaited)
+            .ok());
+  }
+
+  // The last launch is the first that may come from a graph.
+  void LaunchOften(Stream& stream) {
+    for (int i = 0; i <= Launcher::kLaunchesBeforeGraph; ++i) LaunchOn(stream);
+  }
+
   void ExpectOnlyPlainLaunches() {
     ASSERT_TRUE(Load().ok());
     WarmUp();
@@ -252,19 +264,36 @@ TEST_F(GraphTest, IsSetAgainOnlyWhenTheLaunchChanges) {
 TEST_F(GraphTest, EachStreamGetsItsOwn) {
   ASSERT_TRUE(Load().ok());
   const std::unique_ptr<Stream> other = *device_->CreateStream();
-  for (Stream* stream : {&device_->default_stream(), other.get()}) {
-    for (int i = 0; i <= Launcher::kLaunchesBeforeGraph; ++i) {
-      ASSERT_TRUE(kernel_
-                      ->LaunchDirectly(*stream, {1, 1, 32}, Add(1),
-                                       Completion::kAwaited)
-                      .ok());
-    }
-  }
+  LaunchOften(device_->default_stream());
+  LaunchOften(*other);
   EXPECT_EQ(stand_in_calls("cuGraphInstantiateWithFlags"), 2);
   EXPECT_EQ(stand_in_calls("cuGraphLaunch"), 2);
   module_.reset();
   EXPECT_EQ(stand_in_calls("cuGraphExecDestroy"), 2);
   EXPECT_EQ(stand_in_calls("cuGraphDestroy"), 2);
+}
+
+TEST_F(GraphTest, OneKernelLeavesSomeForTheOthers) {
+  ASSERT_TRUE(Load().ok());
+  std::array<std::unique_ptr<Stream>, 10> streams;
+  for (std::unique_ptr<Stream>& stream : streams) {
+    stream = *device_->CreateStream();
+    LaunchOften(*stream);
+  }
+  EXPECT_EQ(stand_in_calls("cuGraphInstantiateWithFlags"), 8);
+}
+
+TEST_F(GraphTest, IsNotLaunchedWhereTheProgramMayBeCapturing) {
+  ASSERT_TRUE(Load().ok());
+  const std::unique_ptr<Stream> stream = *device_->CreateStream();
+  LaunchOften(*stream);
+  stand_in_reset_counts();
+  stand_in_inject(
+      {"cuStreamIsCapturing", 1, 1, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT});
+  LaunchOn(*stream);
+  EXPECT_EQ(stand_in_calls("cuLaunchKernel"), 1);
+  LaunchOn(*stream);
+  EXPECT_EQ(stand_in_calls("cuGraphLaunch"), 1);
 }
 
 TEST_F(GraphTest, IsNotLaunchedBehindACopy) {
