@@ -12,17 +12,7 @@ using Attributes = CudaContext::Attributes;
 
 constexpr std::pair<int Attributes::*, CUdevice_attribute> kAttributes[] = {
     {&Attributes::compute_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR},
-    {&Attributes::compute_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
     {&Attributes::multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
-    {&Attributes::warp_size, CU_DEVICE_ATTRIBUTE_WARP_SIZE},
-    {&Attributes::max_threads_per_block,
-     CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK},
-    {&Attributes::max_threads_per_multiprocessor,
-     CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR},
-    {&Attributes::max_registers_per_block,
-     CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK},
-    {&Attributes::max_registers_per_multiprocessor,
-     CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR},
     {&Attributes::max_pitch, CU_DEVICE_ATTRIBUTE_MAX_PITCH},
 };
 

@@ -17,13 +17,7 @@ class CudaContext {
  public:
   struct Attributes {
     int compute_major = 0;
-    int compute_minor = 0;
     int multiprocessors = 0;
-    int warp_size = 0;
-    int max_threads_per_block = 0;
-    int max_threads_per_multiprocessor = 0;
-    int max_registers_per_block = 0;
-    int max_registers_per_multiprocessor = 0;
     int max_pitch = 0;
   };
 
