@@ -10,7 +10,6 @@
 namespace libacc {
 namespace {
 
-constexpr size_t kPageBytes = 4096;
 constexpr size_t kPoolAlignment = 16;  // Of even the smallest block.
 
 Ranges HostRangesOf(const PresentTable::Mappings& mappings) {

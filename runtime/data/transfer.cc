@@ -27,7 +27,6 @@ __attribute__((no_sanitize("address", "thread"))) void ReadPadding(
 // not mapped. The kernel reads that part, and leaves it zero if it can't.
 absl::Status UploadPadding(const Transfer& transfer, Copier& copier,
                            Copier::Route route) {
-  constexpr size_t kPageBytes = 4096;
   const HostRange host = transfer.host;
   const size_t doubtful =
       std::min(host.size, (host.end().value() - 1) % kPageBytes + 1);

@@ -11,6 +11,10 @@
 
 namespace libacc {
 
+// The unit of memory protection, and the padding after a struct of unknown
+// size.
+inline constexpr size_t kPageBytes = 4096;
+
 // A copy that has been decided on, and is yet to be made.
 struct Transfer {
   enum class Kind : uint8_t {

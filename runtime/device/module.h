@@ -52,6 +52,9 @@ struct Image {
 // temporaries, small variables that exist on the device for this launch alone.
 struct Arguments {
   static constexpr size_t kAlignment = 16;
+  static constexpr size_t AlignmentOf(size_t temporary_size) {
+    return temporary_size > sizeof(uint64_t) ? kAlignment : sizeof(uint64_t);
+  }
 
   struct Temporary {
     uint32_t offset = 0;  // In `bytes`.

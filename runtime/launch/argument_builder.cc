@@ -62,9 +62,7 @@ void ArgumentBuilder::LayOut() {
   size_t size = slots_.size() * sizeof(uint64_t);
   for (Variable& variable : variables_) {
     const HostRange host = variable.host;
-    variable.offset =
-        RoundUp(size, host.size > sizeof(uint64_t) ? Arguments::kAlignment
-                                                   : sizeof(uint64_t));
+    variable.offset = RoundUp(size, Arguments::AlignmentOf(host.size));
     size = variable.offset + host.size;
     const bool has_result = variable.clause != nullptr &&
                             Moves(variable.clause->action, Direction::kToHost);

@@ -14,12 +14,9 @@ constexpr size_t kMaxTotalBytes = 2048;
 using Claims = absl::InlinedVector<HostRange, 64>;
 
 bool IsSmallCopyIn(const DataClause& clause) {
-  const size_t alignment = clause.range.size > sizeof(uint64_t)
-                               ? Arguments::kAlignment
-                               : sizeof(uint64_t);
   return clause.range.size <= kMaxBytes && !clause.parent &&
          Moves(clause.action, Direction::kToDevice) &&
-         clause.alignment <= alignment;
+         clause.alignment <= Arguments::AlignmentOf(clause.range.size);
 }
 
 // All the bytes that the construct refers to, as often as it does.

@@ -44,17 +44,21 @@ OUTPUTS = {"printing": ["".join([
     devices = GPUS,
     expect_output = OUTPUTS.get(name, []),
     program = "%s_%s" % (name, level),
+    tags = ["notsan"],  # It would take minutes, for one host thread.
     ways = ["linked"],
 ) for name in SOURCES for level in LEVELS]
 
-acc_program_test(
-    name = "capture_test",
-    args = ["capture"],
-    devices = ["gpu"],
+[acc_program_test(
+    name = case + "_test",
+    args = [case],
+    devices = devices,
     fast_paths = ["on"],
     program = "repeats_O2",
     ways = ["linked"],
-)
+) for case, devices in {
+    "capture": ["gpu"],
+    "threads_share_a_kernel": GPUS,
+}.items()]
 
 acc_program(
     name = "failing",

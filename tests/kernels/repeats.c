@@ -4,9 +4,8 @@
 #include <dlfcn.h>
 #include <openacc.h>
 #include <pthread.h>
-#include <string.h>
 
-#include "tests/support/check.h"
+#include "tests/support/one_case.h"
 
 enum { LENGTH = 64, ROUNDS = 60, THREADS = 4 };
 
@@ -83,35 +82,41 @@ static void threads_share_a_kernel(void) {
   CHECK(((int (*)())dlsym(dlopen("libcuda.so.1", RTLD_NOW), #function))( \
             __VA_ARGS__) == 0)
 
-// Only a real driver can do this.
-static void the_program_may_capture_a_queue(void) {
-  enum { QUEUE = 1, GLOBAL_MODE = 0 };
+// The program records one queue into a graph of its own, which only a real
+// driver can do. Meanwhile a kernel on another queue comes to want a graph.
+static void capture(void) {
+  enum { QUEUE = 1, OTHER_QUEUE = 2, GLOBAL_MODE = 0 };
   int values[LENGTH] = {0};
+  int others[LENGTH] = {0};
   void* graph = NULL;
   void* executable = NULL;
-#pragma acc data copy(values)
+#pragma acc data copy(values, others)
   {
     for (int round = 0; round < ROUNDS; ++round) add(values, 1, QUEUE);
-    acc_wait(QUEUE);
+    add(others, 1, OTHER_QUEUE);
+    acc_wait_all();
     void* stream = acc_get_cuda_stream(QUEUE);
     CUDA(cuStreamBeginCapture_v2, stream, GLOBAL_MODE);
-    for (int round = 0; round < ROUNDS; ++round) add(values, 10, QUEUE);
+    for (int round = 0; round < ROUNDS; ++round) {
+      add(values, 10, QUEUE);
+      add(others, 1, OTHER_QUEUE);
+    }
     CUDA(cuStreamEndCapture, stream, &graph);
     CUDA(cuGraphInstantiateWithFlags, &executable, graph, 0ULL);
     CUDA(cuGraphLaunch, executable, stream);
     CUDA(cuGraphLaunch, executable, stream);
-    acc_wait(QUEUE);
+    acc_wait_all();
   }
-  for (int i = 0; i < LENGTH; ++i) CHECK(values[i] == 21 * ROUNDS);
+  for (int i = 0; i < LENGTH; ++i) {
+    CHECK(values[i] == 21 * ROUNDS && others[i] == 1 + ROUNDS);
+  }
 }
 
 int main(int argc, char** argv) {
-  if (argc > 1 && strcmp(argv[1], "capture") == 0) {
-    the_program_may_capture_a_queue();
-    return 0;
-  }
+  const struct Case cases[] = {
+      CASE(capture), CASE(threads_share_a_kernel), {0}};
+  if (argc > 1) return run_case(cases, argc, argv);
   queued_launches_keep_their_values();
   arrays_and_lengths_may_change();
   synchronous_launches_follow_all_queues();
-  threads_share_a_kernel();
 }

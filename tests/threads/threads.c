@@ -43,8 +43,11 @@ static void SameRange(int thread) {
     const int count = round % 2 ? kSmall : kLarge;
     if (thread == 0) Fill(shared, count, round);
     Meet();
-    if (thread % 4 < 2) {
+    if (thread % 8 < 2) {
 #pragma acc enter data copyin(shared[0:count])
+    } else if (thread % 8 < 4) {
+#pragma acc data copyin(shared[0:count])
+      acc_create_async(shared, count * sizeof(int), acc_async_sync);
     } else {
       int last = -1;
       int* device = acc_copyin(shared, count * sizeof(int));

@@ -106,7 +106,7 @@ void PacketPlan::PlaceInScratch() {
       if (!InScratch(i) || static_cast<bool>(temporary.result) != results) {
         continue;
       }
-      const size_t alignment = temporary.size > 8 ? Arguments::kAlignment : 8;
+      const size_t alignment = Arguments::AlignmentOf(temporary.size);
       scratch_offsets_[i] =
           RoundUp(end, alignment) + temporary.offset % alignment;
       end = RoundUp(scratch_offsets_[i] + temporary.size, 8);
