@@ -99,7 +99,7 @@ static void capture(void) {
     CUDA(cuStreamBeginCapture_v2, stream, GLOBAL_MODE);
     for (int round = 0; round < ROUNDS; ++round) {
       add(values, 10, QUEUE);
-      add(others, 1, OTHER_QUEUE);
+      add(others, round % 2 * 2, OTHER_QUEUE);
     }
     CUDA(cuStreamEndCapture, stream, &graph);
     CUDA(cuGraphInstantiateWithFlags, &executable, graph, 0ULL);

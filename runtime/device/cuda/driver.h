@@ -70,7 +70,8 @@
   X(cuGraphExecDestroy, 10000)             \
   X(cuGraphExecKernelNodeSetParams, 12000) \
   X(cuGraphLaunch, 10000)                  \
-  X(cuStreamIsCapturing, 10000)
+  X(cuStreamIsCapturing, 10000)            \
+  X(cuThreadExchangeStreamCaptureMode, 10010)
 
 // Calls a function of a Driver and gives its result as an absl::Status:
 //   RETURN_IF_ERROR(CUDA_CALL(driver, cuStreamSynchronize, stream));

@@ -26,6 +26,22 @@ bool MayBeCapturing(const Driver& driver, CUstream stream) {
           status != CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
+// Making a graph may allocate, which would spoil the program's capture of any
+// other stream, unless the thread is in this mode.
+class RelaxedCaptureMode {
+ public:
+  explicit RelaxedCaptureMode(const Driver& driver) : driver_(driver) {
+    driver_.cuThreadExchangeStreamCaptureMode(&mode_);
+  }
+  ~RelaxedCaptureMode() { driver_.cuThreadExchangeStreamCaptureMode(&mode_); }
+  RelaxedCaptureMode(const RelaxedCaptureMode&) = delete;
+  RelaxedCaptureMode& operator=(const RelaxedCaptureMode&) = delete;
+
+ private:
+  const Driver& driver_;
+  CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
+};
+
 }  // namespace
 
 Launcher::Launcher(const CudaContext& context, GraphQuota* quota)
@@ -60,6 +76,7 @@ Graph* Launcher::GraphFor(CUstream stream, const KernelLaunch& launch) {
     return nullptr;
   }
   plain_launches_ = 0;
+  const RelaxedCaptureMode relaxed(driver);
   std::unique_ptr<Graph> graph = Graph::Create(driver, *quota_, launch);
   if (graph == nullptr) return nullptr;
   return graphs_.emplace_back(stream, std::move(graph)).second.get();

@@ -121,6 +121,7 @@ std::span<const EntryPoint> EntryPoints() {
       ENTRY(cuStreamSynchronize, 2000),
       ENTRY(cuStreamWaitEvent, 3020),
       ENTRY(cuStreamWriteValue32, 11070),
+      ENTRY(cuThreadExchangeStreamCaptureMode, 10010),
   };
   return kEntryPoints;
 }

@@ -65,6 +65,15 @@ CUresult cuStreamIsCapturing(CUstream handle, CUstreamCaptureStatus* status) {
   });
 }
 
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* mode) {
+  static thread_local CUstreamCaptureMode own = CU_STREAM_CAPTURE_MODE_GLOBAL;
+  return Enter(__func__, Needs::kInit, [&](Driver&) {
+    if (mode == nullptr) return CUDA_ERROR_INVALID_VALUE;
+    std::swap(*mode, own);
+    return CUDA_SUCCESS;
+  });
+}
+
 CUresult cuStreamSynchronize(CUstream handle) {
   return OnStream(__func__, handle, [](Driver& driver, const auto& stream) {
     return driver.scheduler.Wait(Horizon(driver, stream));
