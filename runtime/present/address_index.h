@@ -18,6 +18,10 @@ namespace libacc {
 // above them, so that a lookup is two binary searches without a branch that
 // depends on the key. absl::btree_map mispredicts one at every level; the
 // benchmark beside this file compares the two.
+//
+// A leaf that goes leaves a hole in those arrays, and holes are closed many at
+// a time. A hole has the first key of the leaf after it, so no search ends in
+// one. The first and the last position are never holes.
 class UntypedAddressIndex {
  public:
   UntypedAddressIndex() = default;
@@ -25,14 +29,14 @@ class UntypedAddressIndex {
   UntypedAddressIndex(const UntypedAddressIndex&) = delete;
   UntypedAddressIndex& operator=(const UntypedAddressIndex&) = delete;
 
-  bool empty() const { return leaves_.empty(); }
+  bool empty() const { return branches_.empty(); }
 
   // The entry with the greatest key that is not above `key`, or null.
   void* AtOrBelow(uintptr_t key) const {
     if (empty()) return nullptr;
-    const Leaf& leaf = *leaves_[LeafFor(key)];
-    const size_t slot = leaf.Search(key);
-    return leaf.keys[slot] <= key ? leaf.values[slot] : nullptr;
+    const Branch& branch = branches_[LeafFor(key)];
+    const size_t slot = branch.Search(key);
+    return branch.leaf->keys[slot] <= key ? branch.leaf->values[slot] : nullptr;
   }
   // The entry with the least key that is above `key`, or null.
   void* Above(uintptr_t key) const;
@@ -44,6 +48,7 @@ class UntypedAddressIndex {
 
  private:
   static constexpr size_t kLeafCapacity = 128;
+  static constexpr size_t kQuarter = kLeafCapacity / 4;
   static constexpr size_t kLineBytes = 64;
   static constexpr size_t kKeysPerLine = kLineBytes / sizeof(uintptr_t);
 
@@ -52,32 +57,38 @@ class UntypedAddressIndex {
   struct alignas(kLineBytes) Leaf : InSlots<Leaf> {
     Leaf() { keys.fill(UINTPTR_MAX); }
 
-    // The last position whose key is not above `key`; 0 if there is none. In a
-    // large index each step would miss the cache in turn, so all the lines that
-    // the next steps may need are asked for together.
-    size_t Search(uintptr_t key) const {
-      constexpr size_t kQuarter = kLeafCapacity / 4;
-      key = std::min(key, UINTPTR_MAX - 1);
-      size_t low =
-          kQuarter * ((keys[kQuarter] <= key) + (keys[2 * kQuarter] <= key) +
-                      (keys[3 * kQuarter] <= key));
-#pragma GCC unroll 4
-      for (size_t i = 0; i < kQuarter; i += kKeysPerLine) {
-        __builtin_prefetch(&keys[low + i]);
-        __builtin_prefetch(&values[low + i]);
-      }
-#pragma GCC unroll 5
-      for (size_t half = kQuarter / 2; half > 0; half /= 2) {
-        low = keys[low + half] <= key ? low + half : low;
-      }
-      return low;
-    }
+    // Asks at once for all the cache lines that a change at `slot` may move.
+    void PrefetchFrom(size_t slot) const;
     // Appends the entries of `other` from `first` on, and takes them from it.
     void TakeTail(Leaf& other, size_t first);
 
     std::array<uintptr_t, kLeafCapacity> keys;
     std::array<void*, kLeafCapacity> values;
     size_t size = 0;
+  };
+
+  // In a large index each step of a search would miss the cache in turn. A
+  // branch tells which quarter of its leaf to fetch, and that comes at once.
+  struct Branch {
+    // The last position whose key is not above `key`; 0 if there is none.
+    size_t Search(uintptr_t key) const {
+      key = std::min(key, UINTPTR_MAX - 1);
+      size_t low = kQuarter * ((quarters[0] <= key) + (quarters[1] <= key) +
+                               (quarters[2] <= key));
+#pragma GCC unroll 4
+      for (size_t i = 0; i < kQuarter; i += kKeysPerLine) {
+        __builtin_prefetch(&leaf->keys[low + i]);
+        __builtin_prefetch(&leaf->values[low + i]);
+      }
+#pragma GCC unroll 5
+      for (size_t half = kQuarter / 2; half > 0; half /= 2) {
+        low = leaf->keys[low + half] <= key ? low + half : low;
+      }
+      return low;
+    }
+
+    Leaf* leaf;  // Owned, but plain, so that it shifts fast. Null in a hole.
+    std::array<uintptr_t, 3> quarters;  // The first keys of the last three.
   };
 
   // The last leaf whose first key is not above `key`; 0 if there is none.
@@ -88,13 +99,26 @@ class UntypedAddressIndex {
     }
     return low - first_keys_.data();
   }
-  Leaf& AddLeaf(size_t position, uintptr_t first_key);
+  Leaf& LeafAt(size_t position) const { return *branches_[position].leaf; }
+  bool IsHole(size_t position) const {
+    return branches_[position].leaf == nullptr;
+  }
+  // The nearest position on that side that has a leaf; there must be one.
+  size_t Before(size_t position) const;
+  size_t After(size_t position) const;
+  // Also for the holes before it.
+  void SetFirstKey(size_t position, uintptr_t key);
+  // Copies those of the leaf's keys that also stand above it.
+  void NoteChange(size_t position);
+  Leaf& AddLeaf(size_t position);
   void RemoveLeaf(size_t position);
+  void CloseHoles();
   size_t MakeRoomFor(uintptr_t key);
 
   std::vector<uintptr_t> first_keys_;
-  std::vector<Leaf*> leaves_;  // Owned. Plain pointers shift much faster.
-  // Saves a malloc when one entry comes and goes.
+  std::vector<Branch> branches_;
+  size_t holes_ = 0;
+  // Saves an allocation when one entry comes and goes.
   std::unique_ptr<Leaf> spare_;
 };
 

@@ -49,13 +49,14 @@ TEST(Slots, AreAlignedAndDisjointAndComeBack) {
 }
 
 TEST(AddressIndex, AgreesWithAMapWhileItGrowsAndShrinks) {
-  constexpr uintptr_t kKeys = 3000;
+  constexpr uintptr_t kKeys = 10000;
   std::vector<int> values(kKeys);
   std::map<uintptr_t, int*> expected;
   AddressIndex<int> index;
   std::mt19937 random(1);
-  for (int step = 0; step < 60000; ++step) {
-    const bool grows = step / 15000 % 2 == 0;
+  for (int step = 0; step < 120000; ++step) {
+    // Some steps go against the trend, and so meet the holes that others leave.
+    const bool grows = (step / 30000 % 2 == 0) != (step % 16 == 0);
     const uintptr_t key = random() % kKeys;
     if (grows && expected.emplace(key, &values[key]).second) {
       index.Insert(key, &values[key]);
@@ -72,7 +73,7 @@ TEST(AddressIndex, AgreesWithAMapWhileItGrowsAndShrinks) {
 }
 
 TEST(AddressIndex, KeepsRisingKeysAndEmptiesAgain) {
-  std::vector<int> values(1000);
+  std::vector<int> values(20000);
   AddressIndex<int> index;
   for (size_t i = 0; i < values.size(); ++i) index.Insert(2 * i, &values[i]);
   for (size_t i = 0; i < values.size(); ++i) {
