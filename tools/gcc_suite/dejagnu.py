@@ -21,6 +21,7 @@ class Directives:
     env: dict[str, str] = field(default_factory=dict)
     should_fail: bool = False  # The program must end in an error.
     known_failure: bool = False  # GCC itself does not expect to pass.
+    reads_clock: bool = False  # It compares times, so it needs the device to itself.
     output: list[str] = field(default_factory=list)  # Regular expressions, in order.
 
 
@@ -88,7 +89,7 @@ def condition_met(words: list[str], facts: Collection[str], flags: Collection[st
 
 def parse(source: str, facts: Collection[str], flags: Collection[str]) -> Directives:
     """Returns what `source` asks for, on a target with these `facts` and compiler `flags`."""
-    result = Directives()
+    result = Directives(reads_clock="gettimeofday" in source or "timer.h" in source)
     for name, text in DIRECTIVE.findall(source):
         if name == "dg-do":
             action, *clauses = split_words(text)

@@ -35,6 +35,10 @@ class DirectiveTest(unittest.TestCase):
     def test_a_file_with_no_directive_runs(self) -> None:
         self.assertEqual(parse("int main() {}"), Directives())
 
+    def test_notices_a_test_that_times_itself(self) -> None:
+        self.assertTrue(parse("gettimeofday (&start, NULL);").reads_clock)
+        self.assertTrue(parse('#include "timer.h"').reads_clock)
+
     def test_reads_the_action_and_its_target(self) -> None:
         self.assertFalse(parse("/* { dg-do compile } */").runs)
         self.assertTrue(parse("! { dg-do run { target gpu } }").supported)

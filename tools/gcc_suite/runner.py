@@ -75,8 +75,10 @@ class Runner:
         built = [name for name in supported if (self.suite / name).exists()]
         if not built:
             sys.exit("no test that can run here matches")
+        together = [name for name in built if not tests[name].reads_clock]
         with ThreadPoolExecutor(self.options.jobs) as pool:
-            results = list(pool.map(lambda name: self.compare(name, tests[name]), built))
+            results = list(pool.map(lambda name: self.compare(name, tests[name]), together))
+        results += [self.compare(name, tests[name]) for name in built if tests[name].reads_clock]
 
         for verdict in ["passed though listed", "failed as under libgomp"]:
             if names := [result.name for result in results if result.verdict() == verdict]:
