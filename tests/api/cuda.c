@@ -4,9 +4,6 @@
 
 #include "tests/stand_in/program.h"
 
-#define DRIVER(function, ...) \
-  CHECK(((int (*)())find_control(#function))(__VA_ARGS__) == 0)
-
 enum { kCount = 64, kBytes = kCount * sizeof(int) };
 
 static int values[kCount];

@@ -91,7 +91,7 @@ static void shuts_one_device_down(void) {
 static void* current_context(void) {
   void* context = NULL;
   if (acc_get_device_type() == acc_device_nvidia) {
-    CHECK(((int (*)(void**))find_control("cuCtxGetCurrent"))(&context) == 0);
+    DRIVER(cuCtxGetCurrent, &context);
   }
   return context;
 }

@@ -33,7 +33,7 @@ OUTPUTS = {"printing": ["".join([
     name = "%s_%s" % (name, level),
     srcs = [
         source,
-        "//tests/support",
+        "//tests/stand_in:program_headers",
     ],
     copts = ["-" + level],
     linkopts = ["-" + level],

@@ -1,10 +1,10 @@
 // A kernel that is launched often starts from a CUDA graph. Each launch must
 // still see its own arguments, and keep its place among all other work.
 
-#include <dlfcn.h>
 #include <openacc.h>
 #include <pthread.h>
 
+#include "tests/stand_in/program.h"
 #include "tests/support/one_case.h"
 
 enum { LENGTH = 64, ROUNDS = 60, THREADS = 4 };
@@ -78,10 +78,6 @@ static void threads_share_a_kernel(void) {
   for (int i = 0; i < THREADS; ++i) pthread_join(threads[i], NULL);
 }
 
-#define CUDA(function, ...)                                              \
-  CHECK(((int (*)())dlsym(dlopen("libcuda.so.1", RTLD_NOW), #function))( \
-            __VA_ARGS__) == 0)
-
 // The program records one queue into a graph of its own, which only a real
 // driver can do. Meanwhile a kernel on another queue comes to want a graph.
 static void capture(void) {
@@ -96,15 +92,15 @@ static void capture(void) {
     add(others, 1, OTHER_QUEUE);
     acc_wait_all();
     void* stream = acc_get_cuda_stream(QUEUE);
-    CUDA(cuStreamBeginCapture_v2, stream, GLOBAL_MODE);
+    DRIVER(cuStreamBeginCapture_v2, stream, GLOBAL_MODE);
     for (int round = 0; round < ROUNDS; ++round) {
       add(values, 10, QUEUE);
       add(others, round % 2 * 2, OTHER_QUEUE);
     }
-    CUDA(cuStreamEndCapture, stream, &graph);
-    CUDA(cuGraphInstantiateWithFlags, &executable, graph, 0ULL);
-    CUDA(cuGraphLaunch, executable, stream);
-    CUDA(cuGraphLaunch, executable, stream);
+    DRIVER(cuStreamEndCapture, stream, &graph);
+    DRIVER(cuGraphInstantiateWithFlags, &executable, graph, 0ULL);
+    DRIVER(cuGraphLaunch, executable, stream);
+    DRIVER(cuGraphLaunch, executable, stream);
     acc_wait_all();
   }
   for (int i = 0; i < LENGTH; ++i) {

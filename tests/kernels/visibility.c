@@ -1,20 +1,17 @@
 // When a synchronous construct returns, all of its writes have landed. The host
 // looks at once, with no copy in between, since they go to its own memory.
 
-#include <dlfcn.h>
 #include <openacc.h>
 
-#include "tests/support/check.h"
+#include "tests/stand_in/program.h"
 
 enum { MOST = 6000, ROUNDS = 60 };
 
 static int* allocate_mapped(size_t bytes) {
   enum { PORTABLE_AND_MAPPED = 3 };
   acc_init(acc_device_nvidia);
-  int (*allocate)(void*, size_t, unsigned) =
-      dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuMemHostAlloc");
   int* memory = NULL;
-  CHECK(allocate && allocate(&memory, bytes, PORTABLE_AND_MAPPED) == 0);
+  DRIVER(cuMemHostAlloc, &memory, bytes, PORTABLE_AND_MAPPED);
   return memory;
 }
 

@@ -22,4 +22,8 @@ static inline void* find_control(const char* name) {
   return function;
 }
 
+// Calls a function of the stand-in or of a real driver, which must succeed.
+#define DRIVER(function, ...) \
+  CHECK(((int (*)())find_control(#function))(__VA_ARGS__) == 0)
+
 #endif  // TESTS_STAND_IN_PROGRAM_H_

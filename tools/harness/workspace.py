@@ -14,6 +14,7 @@ BIN = ROOT / "bazel-bin"
 DEPS = Path(os.environ.get("LIBACC_DEPS") or Path.home() / ".cache/libacc")
 ABSEIL = Path(os.environ.get("LIBACC_ABSL") or DEPS / "absl-prebuilt")
 CUDA = Path(os.environ.get("CUDA_HOME") or "/usr/local/cuda")
+CUDA_INCLUDES = [DEPS / "cuda/targets/x86_64-linux/include", CUDA / "include"]
 
 
 class Rule:
