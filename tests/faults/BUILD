@@ -92,7 +92,7 @@ acc_program_test(
     "no_pinned_memory": {"STAND_IN_PINNED_MEMORY": "0"},
     "old_driver": {"STAND_IN_DRIVER_VERSION": "11030"},
     "slow_gpu": {"STAND_IN_POLLS_PER_STEP": "100"},
-    "old_gpu": {"STAND_IN_COMPUTE_CAPABILITY": "50"},
+    "old_gpu": {"STAND_IN_COMPUTE_CAPABILITY": "52"},
 }.items()]
 
 # On these it can't run, and must not fall back to the host.

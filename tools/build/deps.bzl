@@ -91,9 +91,12 @@ _libbacktrace = repository_rule(implementation = _libbacktrace_impl, local = Tru
 
 def _machine_impl(ctx):
     toolkit = ctx.os.environ.get("CUDA_HOME") or "/usr/local/cuda"
-    offload = _output_of(ctx, ["gcc", "-print-prog-name=accel/nvptx-none/mkoffload"])
+    test_gcc = ctx.os.environ.get("TEST_GCC")  # Set by tools/with_gcc.
+    gcc = test_gcc + "/bin/gcc" if test_gcc else "gcc"
+    offload = _output_of(ctx, [gcc, "-print-prog-name=accel/nvptx-none/mkoffload"])
     facts = {
         "CUDA_TOOLKIT": toolkit if ctx.path(toolkit + "/include/cublas_v2.h").exists else None,
+        "GCC_FOLDER": test_gcc + "/bin" if test_gcc else None,
         "HAS_MPI": bool(ctx.which("mpicc") and ctx.which("mpirun")),
         "HAS_NVPTX": offload.startswith("/"),
     }
@@ -103,7 +106,7 @@ def _machine_impl(ctx):
 _machine = repository_rule(
     doc = "Tells BUILD files which optional software is installed.",
     implementation = _machine_impl,
-    environ = ["CUDA_HOME"],
+    environ = ["CUDA_HOME", "TEST_GCC"],
     local = True,
 )
 

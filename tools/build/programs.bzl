@@ -1,6 +1,6 @@
-"""Builds OpenACC programs with the system's GCC, and tests them on libacc."""
+"""Builds OpenACC programs with the system's GCC or that of tools/with_gcc, and tests them on libacc."""
 
-load("@libacc_machine//:facts.bzl", "CUDA_TOOLKIT", "HAS_MPI", "HAS_NVPTX")
+load("@libacc_machine//:facts.bzl", "CUDA_TOOLKIT", "GCC_FOLDER", "HAS_MPI", "HAS_NVPTX")
 
 _LIBRARY = Label("//runtime:libacc.so.1")
 
@@ -21,6 +21,10 @@ def _drivers(sources):
 
 def _quote(words):
     return " ".join(["'%s'" % word.replace("'", "'\\''") for word in words])
+
+def _run(ctx, command, **kwargs):
+    path = "PATH=%s:$PATH\n" % _quote([GCC_FOLDER]) if GCC_FOLDER else ""
+    ctx.actions.run_shell(command = path + command, use_default_shell_env = True, **kwargs)
 
 def _mpi_flags(ctx, driver, step):
     wrapper = {"g++": "mpicxx", "gcc": "mpicc", "gfortran": "mpifort"}[driver]
@@ -44,13 +48,13 @@ def _compile(ctx):
             " -J$prefix" if driver == "gfortran" else "",
             _mpi_flags(ctx, driver, "compile"),
         ))
-    ctx.actions.run_shell(
+    _run(
+        ctx,
         inputs = ctx.files.srcs + ctx.files.headers + ctx.files.wrappers,
         outputs = objects,
         command = "\n".join(commands),
         mnemonic = "AccCompile",
         progress_message = "Compiling OpenACC program %{label}",
-        use_default_shell_env = True,
     )
     return objects
 
@@ -61,14 +65,14 @@ def _link(ctx, objects, output, libraries, flags):
     command = [driver] + ctx.attr.flags + ["-o", output.path] + [file.path for file in inputs] + flags + ctx.attr.linkopts
     if driver == "gfortran" and "g++" in drivers:
         command.append("-lstdc++")
-    ctx.actions.run_shell(
+    _run(
+        ctx,
         inputs = inputs,
         outputs = [output],
         # GCC's table of offloaded functions needs text relocations; -z notext stops the warning.
         command = _quote(command + ["-lm", "-pthread", "-Wl,-z,notext"]) + _mpi_flags(ctx, driver, "link"),
         mnemonic = "AccLink",
         progress_message = "Linking OpenACC program %{output}",
-        use_default_shell_env = True,
     )
 
 def _acc_binary_impl(ctx):

@@ -1,4 +1,4 @@
-"""Unpacks libgomp's OpenACC tests from Debian's gcc-12-source and builds each one once."""
+"""Unpacks libgomp's OpenACC tests from Debian's source package of GCC and builds each one once."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from pathlib import Path
 
 from tools.gcc_suite import dejagnu
 from tools.harness import process
-from tools.harness.workspace import CUDA
+from tools.harness.workspace import CUDA, TEST_GCC
 
+SYSTEM = TEST_GCC or Path("/")
 TESTS = "libgomp/testsuite"
 FLAGS = [
     "-fopenacc",
@@ -37,10 +38,19 @@ if (CUDA / "include/cublas_v2.h").exists():
     GPU_FACTS |= TOOLKIT_FACTS
 
 
+def compiler(name: str) -> str:
+    return str(TEST_GCC / "bin" / name) if TEST_GCC else name
+
+
+def find_release() -> int:
+    return int(subprocess.check_output([compiler("gcc"), "-dumpversion"], text=True).split(".")[0])
+
+
 def unpack(sources: Path) -> None:
-    archives = sorted(Path("/usr/src/gcc-12").glob("gcc-12*.tar.xz"))
+    name = f"gcc-{find_release()}"
+    archives = sorted((SYSTEM / "usr/src" / name).glob(f"{name}*.tar.xz"))
     if not archives:
-        sys.exit("GCC's tests are missing: install Debian's package gcc-12-source")
+        sys.exit(f"GCC's tests are missing: install Debian's package {name}-source")
     with tempfile.TemporaryDirectory(dir=sources.parent) as scratch:
         partial = Path(scratch, "sources")
         partial.mkdir()
@@ -56,7 +66,8 @@ def compile_test(source: Path, test: dejagnu.Directives, binary: Path) -> None:
     if binary.exists() or log.exists():
         return
     binary.parent.mkdir(parents=True, exist_ok=True)
-    command = [*COMPILERS[source.suffix], *FLAGS, "-w", "-s", "-o", "test"]
+    driver, *flags = COMPILERS[source.suffix]
+    command = [compiler(driver), *flags, *FLAGS, "-w", "-s", "-o", "test"]
     command += [str(source.parent / name) for name in [source.name, *test.sources]]
     command += [f"-I{source.parent}", f"-I{source.parents[3]}/include", f"-I{CUDA}/include"]
     command += [f"-L{CUDA}/lib64", f"-L{CUDA}/lib64/stubs", *test.flags, "-lm", "-pthread"]

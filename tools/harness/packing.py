@@ -11,7 +11,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tools.harness.workspace import ROOT
+from tools.harness.workspace import ROOT, TEST_GCC
 
 # The GPU machine may have another GCC's libraries, or none.
 SYSTEM_LIBRARIES = [
@@ -53,6 +53,8 @@ def add_support_files(workspace: Path, python_packages: list[str]) -> None:
         if found.is_absolute():
             soname = subprocess.check_output(["objdump", "-p", found], text=True).split("SONAME")[1]
             add_file(found, workspace / "system" / soname.split()[0])
+    for library in TEST_GCC.glob("carried/*") if TEST_GCC else []:
+        add_file(library, workspace / "system" / library.name)
     for package in python_packages:
         for module in (ROOT / package).glob("*.py"):
             add_file(module, workspace / module.relative_to(ROOT))

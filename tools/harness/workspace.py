@@ -15,6 +15,8 @@ DEPS = Path(os.environ.get("LIBACC_DEPS") or Path.home() / ".cache/libacc")
 ABSEIL = Path(os.environ.get("LIBACC_ABSL") or DEPS / "absl-prebuilt")
 CUDA = Path(os.environ.get("CUDA_HOME") or "/usr/local/cuda")
 CUDA_INCLUDES = [DEPS / "cuda/targets/x86_64-linux/include", CUDA / "include"]
+# Where tools/with_gcc has put the compiler for test programs; None for the machine's own.
+TEST_GCC = Path(os.environ["TEST_GCC"]) if os.environ.get("TEST_GCC") else None
 
 
 class Rule:
