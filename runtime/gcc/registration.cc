@@ -22,8 +22,6 @@
 namespace libacc::gcc {
 namespace {
 
-constexpr int kNvidiaTarget = 5;
-
 // How many libraries had been unloaded when an image last left. While the
 // number stays the same, that image's library is still running its destructors.
 constinit std::atomic<uint64_t> unloads_at_last_removal = UINT64_MAX;
@@ -84,8 +82,7 @@ __attribute__((constructor)) void RegisterExecutable() {
 void RegisterEarly(const void* address) {
   const std::optional<Registration> found = FindRegistration(address);
   // What is wrong with an image is reported when its constructor runs.
-  if (found.has_value() && found->target_type == kNvidiaTarget &&
-      unloads_at_last_removal != CountUnloadedObjects() &&
+  if (found.has_value() && unloads_at_last_removal != CountUnloadedObjects() &&
       Decode(*found).ok()) {
     Register(*found);
   }

@@ -23,7 +23,10 @@ static inline void* find_control(const char* name) {
 }
 
 // Calls a function of the stand-in or of a real driver, which must succeed.
-#define DRIVER(function, ...) \
-  CHECK(((int (*)())find_control(#function))(__VA_ARGS__) == 0)
+// Its arguments are integers and pointers, which travel alike in a call of
+// either kind.
+#define DRIVER(function, first, ...)                                \
+  CHECK(((int (*)(__typeof__(first), ...))find_control(#function))( \
+            first, ##__VA_ARGS__) == 0)
 
 #endif  // TESTS_STAND_IN_PROGRAM_H_
