@@ -133,12 +133,7 @@ absl::StatusOr<void*> Queues::ShareStream(QueueId queue) {
   void* const native = target->is_used ? target->stream->native() : nullptr;
   lock.unlock();
   if (has_host_work) RETURN_IF_ERROR(Wait(queue));
-  // Not left to the queue's next work: CUDA refuses to wait for the default
-  // stream once the program has begun to capture this one.
-  if (ledger_->summary().sync_is_unfinished) {
-    RETURN_IF_ERROR(Wait(QueueId::kSync));
-  }
-  RunCompletions();
+  RETURN_IF_ERROR(PrepareForProgram());
   return native;
 }
 
@@ -149,13 +144,24 @@ absl::Status Queues::AdoptStream(QueueId queue, void* native) {
   }
   ASSIGN_OR_RETURN(std::shared_ptr<Stream> stream, device_.AdoptStream(native));
   RETURN_IF_ERROR(Wait(queue));
-  const Lock lock(mutex_);
+  Lock lock(mutex_);
   ASSIGN_OR_RETURN(Queue* const target, ledger_->FindOrCreate(queue));
   RETURN_IF_ERROR(ledger_->FlushBatch(*target));
   target->stream.swap(stream);
   if (!target->replaced_stream) target->replaced_stream = std::move(stream);
   target->is_used = true;
   ledger_->Share(*target);
+  lock.unlock();
+  return PrepareForProgram();
+}
+
+// Not left to the queue's next work: CUDA refuses to wait for the default
+// stream once the program has begun to capture the queue's.
+absl::Status Queues::PrepareForProgram() {
+  if (ledger_->summary().sync_is_unfinished) {
+    RETURN_IF_ERROR(Wait(QueueId::kSync));
+  }
+  RunCompletions();
   return absl::OkStatus();
 }
 

@@ -128,6 +128,8 @@ class Queues {
   // Follows new work: gives up `lock`, and sees to a shared queue's promise.
   absl::Status Conclude(Queue& queue, Effect effect, Lock lock);
   void Account(Effect effect);
+  // The last step before the program uses a queue's stream itself.
+  absl::Status PrepareForProgram();
 
   absl::StatusOr<bool> Finish(QueueId id, Patience patience);
   absl::StatusOr<bool> FinishBusy(Patience patience);

@@ -329,6 +329,16 @@ TEST_F(QueuesTest, WorkOnAStreamThatWasJustSharedWaitsForNothing) {
   EXPECT_EQ(LoadAndWait(kOne), 3);
 }
 
+// Or the program could not capture that work into a graph.
+TEST_F(QueuesTest, WorkOnAnAdoptedStreamDoesNotWaitForTheDefaultOne) {
+  Defer(kSync, Store(3));
+  AdoptUnorderedStream(kOne);
+  stand_in_reset_counts();
+  Enqueue(kOne, Store(4));
+  EXPECT_EQ(stand_in_calls("cuStreamSynchronize"), 0);
+  EXPECT_EQ(LoadAndWait(kOne), 4);
+}
+
 TEST_F(QueuesTest, AQueueMayAdoptItsOwnStream) {
   EXPECT_OK(queues_.AdoptStream(kOne, Must(queues_.ShareStream(kOne))));
   EXPECT_EQ(LoadAndWait(kOne), 0);
