@@ -23,6 +23,11 @@ bool DataEnvironment::IsInWhole(HostRange range) const {
   return table_.FindWhole(range) != nullptr;
 }
 
+bool DataEnvironment::OverlapsAny(HostRange range) const {
+  const ReadGate::Reader reader(table_.gate());
+  return table_.OverlapsAny(range);
+}
+
 HostRange DataEnvironment::ExtentAround(HostAddress address) const {
   const ReadGate::Reader reader(table_.gate());
   const Mapping* const mapping = table_.Find(address);

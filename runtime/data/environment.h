@@ -22,6 +22,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -55,6 +56,12 @@ struct DeviceServices {
 // A block from acc_malloc.
 struct Allocation {
   size_t size = 0;
+  CallSite site;
+};
+
+// A block that acc_free has released.
+struct FreedBlock {
+  DeviceRange range;
   CallSite site;
 };
 
@@ -103,6 +110,8 @@ class DataEnvironment {
   HostRange ExtentAround(HostAddress address) const;
   // Whether the range is present, and not just as a struct member.
   bool IsInWhole(HostRange range) const;
+  // Whether any byte of the range, which is not empty, is present.
+  bool OverlapsAny(HostRange range) const;
 
  private:
   friend class LockedEnvironment;
@@ -115,6 +124,7 @@ class DataEnvironment {
   PresentTable table_;
   Attachments attachments_;
   absl::btree_map<DeviceAddress, Allocation> allocations_;
+  std::deque<FreedBlock> freed_blocks_;  // The last few, latest first.
   absl::btree_map<HostAddress, LooseDescriptor> loose_descriptors_;
   std::vector<Link> links_;
   // The queue that last wrote each pointer, while any queue is busy.

@@ -69,7 +69,8 @@ void RunOnDevice(ThreadState& thread, HostFunction function,
   if (!device.program().Has(function)) [[unlikely]] {
     RegisterEarly(reinterpret_cast<const void*>(function));
   }
-  const Decoder decoder(thread, entries, Decoder::Purpose::kCompute);
+  Decoder decoder(thread, entries, Decoder::Purpose::kCompute);
+  decoder.AddGlobals(device.program().GlobalsOf(function));
   OrFail(Compute(device.environment(), device.program(), function,
                  options.geometry, decoder.construct(queue)));
 }

@@ -65,6 +65,25 @@ Decoder::Decoder(ThreadState& thread, const MapEntries& entries,
   AddHomesOfPointers();
 }
 
+// GCC gives a kernel no entry for a `declare create` allocatable that only its
+// routines use. These clauses are those that naming it would have made.
+void Decoder::AddGlobals(const KernelGlobals& globals) {
+  for (const HostRange variable : globals.variables) {
+    if (!HasDescribedArray(variable) || DescriptorAt(variable.begin)) continue;
+    const HostRange array = ArrayOf(variable);
+    const auto overlaps = [&](HostRange other) {
+      return other.Overlaps(array);
+    };
+    if (!globals.is_guess && !array.empty() &&
+        !thread_.device().environment().OverlapsAny(array) &&
+                        std::ranges::none_of(data_, overlaps,
+                                             &DataClause::range)) {
+      data_.push_back({.range = array, .implicit = true});
+    }
+    pointers_.push_back({variable, 0, IfAbsent::kIgnore});
+  }
+}
+
 void Decoder::Decode(size_t index) {
   const Entry entry = entries_[index];
   if (const std::optional<Action> action = ActionOf(entry.kind)) {
@@ -311,8 +330,7 @@ bool Decoder::IsPointerMember(size_t index) const {
 bool Decoder::IsBareDescriptor(size_t index) const {
   const Entry entry = entries_[index];
   return purpose_ == Purpose::kCompute && index >= members_end_ &&
-         entry.kind == Kind::kTo && IsDescriptorSize(entry.size) &&
-         DescriptorSize(entry.range()) == entry.size &&
+         entry.kind == Kind::kTo && IsDescriptor(entry.range()) &&
          PresentFrom(entry.address).empty() &&
          !PresentFrom(LoadPointer(entry.address)).empty();
 }

@@ -6,6 +6,7 @@
 #include "absl/container/inlined_vector.h"
 #include "runtime/clause/compute.h"
 #include "runtime/gcc/map_entries.h"
+#include "runtime/launch/program.h"
 #include "runtime/process/thread_state.h"
 
 namespace libacc::gcc {
@@ -20,6 +21,7 @@ class Decoder {
   enum class Purpose { kEnter, kExit, kCompute };
 
   Decoder(ThreadState& thread, const MapEntries& entries, Purpose purpose);
+  void AddGlobals(const KernelGlobals& globals);
 
   Directive directive(QueueId queue) const { return {data_, pointers_, queue}; }
   ComputeConstruct construct(QueueId queue) const {

@@ -66,6 +66,28 @@ std::optional<DescribedArray> ReadDescriptor(HostRange bytes) {
   return array;
 }
 
+bool HasDescribedArray(HostRange bytes) {
+  if (!IsDescriptor(bytes)) return false;
+  Descriptor descriptor;
+  std::memcpy(&descriptor, bytes.begin.pointer(), bytes.size);
+  size_t first_index = descriptor.offset;  // Cancels the lower bounds.
+  for (const auto& dimension :
+       std::span(descriptor.dimensions, RankOfSize(bytes.size))) {
+    first_index +=
+        static_cast<size_t>(dimension.lower_bound) * dimension.stride;
+  }
+  return first_index == 0 && descriptor.element_size != 0 &&
+         descriptor.dimensions[0].stride != 0;
+}
+
+HostRange ArrayOf(HostRange descriptor) {
+  if (!IsDescriptor(descriptor)) return {};
+  const std::optional<DescribedArray> array = ReadDescriptor(descriptor);
+  return array.has_value() && array->is_contiguous && array->first_element
+             ? HostRange{array->first_element, array->nominal_size}
+             : HostRange();
+}
+
 bool IsClassContainer(HostAddress bytes) {
   Dl_info object;
   return dladdr(LoadPointer(bytes + sizeof(void*)).pointer(), &object) != 0;

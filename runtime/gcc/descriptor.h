@@ -36,6 +36,18 @@ struct DescribedArray {
 
 std::optional<DescribedArray> ReadDescriptor(HostRange bytes);
 
+// Whether the bytes are one descriptor, and no more.
+inline bool IsDescriptor(HostRange bytes) {
+  return IsDescriptorSize(bytes.size) && DescriptorSize(bytes) == bytes.size;
+}
+
+// A stricter test, for a variable that nothing else marks as a descriptor: the
+// bytes describe an array, or did until it was deallocated.
+bool HasDescribedArray(HostRange bytes);
+
+// Empty unless the bytes are the descriptor of an allocated, contiguous array.
+HostRange ArrayOf(HostRange descriptor);
+
 // A polymorphic scalar is the address of its object and that of its type's
 // table, which lies in the program or a library.
 constexpr size_t kClassContainerBytes = 2 * sizeof(void*);

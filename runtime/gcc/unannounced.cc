@@ -138,15 +138,6 @@ std::vector<Witness> ReturnAddresses() {
   return std::move(search.slots);
 }
 
-// Empty unless the bytes are the descriptor of an allocated array.
-HostRange ArrayOf(HostRange descriptor) {
-  const std::optional<DescribedArray> array = ReadDescriptor(descriptor);
-  return array.has_value() && array->is_contiguous && array->first_element &&
-                 DescriptorSize(descriptor) == descriptor.size
-             ? HostRange{array->first_element, array->nominal_size}
-             : HostRange();
-}
-
 // The declared descriptor whose array holds the address; empty if none does. A
 // clause on a dummy argument does not name it.
 HostRange DeclaredDescriptorOf(DataEnvironment& environment,

@@ -25,6 +25,7 @@ cc_library(
         "//runtime/clause",
         "//runtime/data",
         "//runtime/device",
+        "//runtime/ptx",
         "//runtime/trace",
         "@com_google_absl//absl/cleanup",
         "@com_google_absl//absl/container:fixed_array",

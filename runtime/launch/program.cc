@@ -33,7 +33,9 @@ absl::Status Program::Load(Unit& unit) {
 absl::Status Program::Add(std::shared_ptr<const Image> image) {
   const std::lock_guard lock(mutex_);
   Unit& unit = AddUnit(std::move(image));
-  return unit.image->variables.empty() ? absl::OkStatus() : Load(unit);
+  if (unit.image->variables.empty()) return absl::OkStatus();
+  has_globals_ = true;
+  return Load(unit);
 }
 
 absl::Status Program::Remove(const Image& image) {
@@ -76,6 +78,45 @@ absl::StatusOr<Program::Entry*> Program::FindEntry(HostFunction function) {
   image->functions.push_back({function, "host code"});
   AddUnit(std::move(image));
   return &entries_[function];
+}
+
+KernelGlobals Program::FindGlobals(HostFunction function) {
+  const std::lock_guard lock(mutex_);
+  const absl::StatusOr<Entry*> found = FindEntry(function);
+  if (!found.ok()) return {};  // The launch will say so.
+  Entry& entry = **found;
+  const bool is_host_only = entry.unit->image->ptx.empty();
+  if (!entry.globals) {
+    entry.globals = is_host_only ? HostOnlyGlobals()
+                                 : ReachedGlobals(*entry.unit, entry.index);
+  }
+  return {*entry.globals, is_host_only};
+}
+
+std::vector<HostRange> Program::HostOnlyGlobals() const {
+  std::vector<HostRange> globals;
+  for (const Unit& unit : units_) {
+    if (!unit.image->ptx.empty()) continue;
+    for (const Image::Variable& variable : unit.image->variables) {
+      if (!variable.is_link) globals.push_back(variable.host);
+    }
+  }
+  return globals;
+}
+
+std::vector<HostRange> Program::ReachedGlobals(Unit& unit, size_t function) {
+  const Image& image = *unit.image;
+  if (image.variables.empty()) return {};
+  if (!unit.references) unit.references.emplace(image.ptx);
+  const ptx::References::Names names =
+      unit.references->ReachedFrom(image.functions[function].name);
+  std::vector<HostRange> globals;
+  for (const Image::Variable& variable : image.variables) {
+    if (!variable.is_link && names.contains(variable.name)) {
+      globals.push_back(variable.host);
+    }
+  }
+  return globals;
 }
 
 absl::StatusOr<LoadedKernel> Program::PrepareLaunch(HostFunction function) {

@@ -6,13 +6,17 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "runtime/base/call_site.h"
 #include "runtime/data/environment.h"
 #include "runtime/device/module.h"
+#include "runtime/ptx/references.h"
 
 namespace libacc {
 
@@ -20,6 +24,14 @@ namespace libacc {
 struct LoadedKernel {
   Kernel* kernel = nullptr;
   const Image::Function* function = nullptr;
+};
+
+// The `declare` globals that a kernel uses by their symbols, as its routines
+// must. Valid until its image is removed.
+struct KernelGlobals {
+  absl::Span<const HostRange> variables;
+  // The kernel has only host code, so these are all that it could use.
+  bool is_guess = false;
 };
 
 // The program's images on one device.
@@ -36,6 +48,9 @@ class Program {
   absl::Status Remove(const Image& image);
 
   bool Has(HostFunction function);
+  KernelGlobals GlobalsOf(HostFunction function) {
+    return has_globals_ ? FindGlobals(function) : KernelGlobals();
+  }
   // Also notes the launch, in case the kernel faults.
   absl::StatusOr<LoadedKernel> PrepareLaunch(HostFunction function);
   // All the launches so far have ended well.
@@ -46,7 +61,8 @@ class Program {
  private:
   struct Unit {
     std::shared_ptr<const Image> image;
-    std::unique_ptr<Module> module = nullptr;  // Null until it is loaded.
+    std::unique_ptr<Module> module = nullptr;        // Null until it is loaded.
+    std::optional<ptx::References> references = {};  // Read on demand.
   };
   struct Entry {
     Unit* unit = nullptr;
@@ -54,16 +70,21 @@ class Program {
     Kernel* kernel = nullptr;
     uint64_t last_launch = 0;
     CallSite last_site = {};
+    std::optional<std::vector<HostRange>> globals = {};  // Found on demand.
   };
 
   Unit& AddUnit(std::shared_ptr<const Image> image);
   absl::Status Load(Unit& unit);
   absl::StatusOr<Entry*> FindEntry(HostFunction function);
+  KernelGlobals FindGlobals(HostFunction function);
+  std::vector<HostRange> HostOnlyGlobals() const;
+  static std::vector<HostRange> ReachedGlobals(Unit& unit, size_t function);
 
   DataEnvironment& environment_;
   std::mutex mutex_;  // Comes before the environment's.
   std::list<Unit> units_;
   absl::flat_hash_map<HostFunction, Entry> entries_;
+  std::atomic<bool> has_globals_ = false;
   std::atomic<uint64_t> launches_ = 0;
   std::atomic<uint64_t> cleared_ = 0;
 };

@@ -15,6 +15,7 @@ cc_library(
         "formula.cc",
         "pointers.cc",
         "pointers.h",
+        "references.cc",
         "retry_loop.cc",
         "retry_loop.h",
         "rewrite.cc",
@@ -27,9 +28,13 @@ cc_library(
         "formula.h",
         "packet.h",
         "places.h",
+        "references.h",
         "rewrite.h",
     ],
-    visibility = ["//runtime/device/cuda:__pkg__"],
+    visibility = [
+        "//runtime/device/cuda:__pkg__",
+        "//runtime/launch:__pkg__",
+    ],
     deps = [
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
@@ -37,6 +42,16 @@ cc_library(
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/types:span",
+    ],
+)
+
+cc_test(
+    name = "references_test",
+    size = "small",
+    srcs = ["references_test.cc"],
+    deps = [
+        ":ptx",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 

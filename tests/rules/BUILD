@@ -24,6 +24,10 @@ PROGRAMS = {
         "cases.f90",
         "module_data.f90",
     ],
+    "module_scratch": [
+        "cases.f90",
+        "module_scratch.f90",
+    ],
     "pointers": ["pointers.c"],
     "queues": ["queues.c"],
     "structs": ["structs.c"],

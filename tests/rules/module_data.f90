@@ -99,6 +99,47 @@ contains
     end do
   end subroutine
 
+  integer function element_or_size(i)
+    !$acc routine seq
+    integer, value :: i
+    element_or_size = -1
+    if (allocated(work)) element_or_size = merge(work(max(i, 1)), size(work), i > 0)
+  end function
+
+  integer function ask_device(i)
+    integer, value :: i
+    integer :: answer
+    !$acc serial copyout(answer)
+    answer = element_or_size(i)
+    !$acc end serial
+    ask_device = answer
+  end function
+
+  subroutine enter_dummy(a)
+    integer :: a(:)
+    !$acc enter data copyin(a)
+  end subroutine
+
+  subroutine routine_follows_the_array_however_it_arrives()
+    integer :: k
+    do k = 1, 3
+      allocate (work(k*n), source=k)
+      if (k == 1) call acc_copyin(work)
+      if (k == 2) call acc_copyin_async(work, 1)
+      if (k == 3) call enter_dummy(work)
+      call acc_wait(1)
+      work = 0
+      call check(ask_device(0) == k*n .and. ask_device(k*n) == k)
+      !$acc kernels
+      work(1) = 7
+      !$acc end kernels
+      call check(ask_device(1) == 7)
+      call acc_delete(work)
+      deallocate (work)
+      call check(ask_device(0) == -1)
+    end do
+  end subroutine
+
   integer function with_declared_locals(first)
     integer :: first, in(n), scratch(n), total
     !$acc declare create(in, scratch)
@@ -128,6 +169,7 @@ program module_data
   if (wanted('dummy_is_first_to_use_the_array')) call dummy_is_first_to_use_the_array()
   if (wanted('routines_see_the_array_come_and_go')) call routines_see_the_array_come_and_go()
   if (wanted('array_is_also_entered_by_hand')) call array_is_also_entered_by_hand()
+  if (wanted('routine_follows_the_array_however_it_arrives')) call routine_follows_the_array_however_it_arrives()
   if (wanted('locals_are_declared_anew_in_each_call')) call locals_are_declared_anew_in_each_call()
   call require_a_case()
 end program
