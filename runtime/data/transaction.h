@@ -2,6 +2,7 @@
 #define RUNTIME_DATA_TRANSACTION_H_
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -43,6 +44,7 @@ class LockedEnvironment {
   absl::btree_map<DeviceAddress, Allocation>& allocations() {
     return environment_.allocations_;
   }
+  std::deque<FreedBlock>& freed_blocks() { return environment_.freed_blocks_; }
 
   bool AnyInTransit() const { return !environment_.in_transit_.empty(); }
 

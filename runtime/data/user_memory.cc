@@ -1,17 +1,24 @@
 #include "runtime/data/user_memory.h"
 
+#include <algorithm>
+#include <atomic>
 #include <iterator>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "absl/strings/str_cat.h"
 #include "runtime/base/status.h"
 #include "runtime/data/exit.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/transaction.h"
+#include "runtime/trace/output.h"
 #include "runtime/trace/symbols.h"
 
 namespace libacc {
 namespace {
+
+constexpr size_t kMaxFreedBlocks = 256;
 
 // Empty if acc_malloc has not handed out the address.
 DeviceRange AllocationAround(Transaction& transaction, DeviceAddress address) {
@@ -23,12 +30,31 @@ DeviceRange AllocationAround(Transaction& transaction, DeviceAddress address) {
   return range.Contains(address) ? range : DeviceRange();
 }
 
-absl::Status CheckInside(Transaction& transaction, DeviceRange range) {
-  DeviceRange block = AllocationAround(transaction, range.begin);
-  const Mapping* const mapping = transaction.table().Find(range.begin);
-  if (block.empty() && mapping != nullptr && mapping->block != nullptr) {
-    block = mapping->block->range;
+// The block of the pool that is in use at the address; empty if none is.
+DeviceRange BlockAround(Transaction& transaction, DeviceAddress address) {
+  const DeviceRange block = AllocationAround(transaction, address);
+  const Mapping* const mapping = transaction.table().Find(address);
+  return block.empty() && mapping != nullptr && mapping->block != nullptr
+             ? mapping->block->range
+             : block;
+}
+
+std::optional<FreedBlock> FreedBlockAround(Transaction& transaction,
+                                           DeviceAddress address) {
+  for (const FreedBlock& freed : transaction.freed_blocks()) {
+    if (freed.range.Contains(address)) return freed;
   }
+  return std::nullopt;
+}
+
+// A line for a message; empty if the address was not freed lately.
+std::string WhereFreed(Transaction& transaction, DeviceAddress address) {
+  const auto freed = FreedBlockAround(transaction, address);
+  return freed ? "\n  freed by " + Describe(freed->site) : "";
+}
+
+absl::Status CheckInside(Transaction& transaction, DeviceRange range) {
+  const DeviceRange block = BlockAround(transaction, range.begin);
   if (!block.empty() && !block.Contains(range)) {
     return absl::OutOfRangeError(
         absl::StrCat("the device range ", ToString(range),
@@ -36,10 +62,73 @@ absl::Status CheckInside(Transaction& transaction, DeviceRange range) {
   }
   if (block.empty() &&
       !transaction.services().pool.SlabOf(range.begin).empty()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the device range ", ToString(range),
-        " is not in use: it was freed, or lies outside its block"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("the device range ", ToString(range),
+                     " is not in use: it was freed, or lies outside its block",
+                     WhereFreed(transaction, range.begin)));
   }
+  return absl::OkStatus();
+}
+
+void AddAllocation(Transaction& transaction, DeviceRange block) {
+  transaction.allocations()[block.begin] = {block.size, CallScope::Current()};
+  transaction.Note(EventKind::kAllocate, {}, block.begin, block.size);
+}
+
+// libgomp lets two mistakes pass, so programs exist that make them. Where that
+// harms no other data they get a warning, and not the error.
+
+// Returns whether the range lay in a freed block, which is now in use again.
+absl::StatusOr<bool> TakeBackIfFreed(Transaction& transaction,
+                                     DeviceRange range) {
+  const auto freed = FreedBlockAround(transaction, range.begin);
+  if (!freed || !freed->range.Contains(range)) return false;
+  ASSIGN_OR_RETURN(const bool is_taken,
+                   transaction.services().pool.TakeBack(freed->range));
+  if (!is_taken) return false;
+  AddAllocation(transaction, freed->range);
+  RETURN_IF_ERROR(transaction.services().queues.Flush());  // As in Malloc.
+  return true;
+}
+
+bool IsDeclared(Transaction& transaction, DeviceRange range) {
+  const Mapping* const mapping = transaction.table().Find(range.begin);
+  return mapping != nullptr && mapping->kind == MappingKind::kDeclared &&
+         mapping->device_range().Contains(range);
+}
+
+void Warn(const absl::Status& mistake) {
+  constexpr int kMaxWarnings = 10;
+  static constinit std::atomic<int> warnings = 0;
+  if (warnings >= kMaxWarnings) return;
+  ++warnings;
+  Report(absl::StrCat("warning: ", Describe(CallScope::Current()), ": ",
+                      mistake.message(),
+                      "\n  It is mapped all the same, as under libgomp. "
+                      "LIBACC_STRICT=1 makes this an error."));
+}
+
+absl::Status AlreadyMapped(HostRange host, DeviceRange range,
+                           const Mapping& mapping) {
+  return absl::FailedPreconditionError(absl::StrCat(
+      "can't map ", ToString(host), " to ", ToString(range),
+      ": one of them is already mapped\n  as ", Describe(mapping), "\n  at ",
+      ToString(mapping.device), ", created by ", Describe(mapping.created_at)));
+}
+
+// Sees that `range` is there to be the device copy of `host`.
+absl::Status Claim(Transaction& transaction, HostRange host,
+                   DeviceRange range) {
+  const PresentTable::Mappings users = transaction.table().Overlapping(range);
+  const absl::Status status = users.empty()
+                                  ? CheckInside(transaction, range)
+                                  : AlreadyMapped(host, range, *users[0]);
+  if (status.ok() || transaction.services().settings.strict) return status;
+  if (!IsDeclared(transaction, range)) {
+    ASSIGN_OR_RETURN(const bool is_taken, TakeBackIfFreed(transaction, range));
+    if (!is_taken) return status;
+  }
+  Warn(status);
   return absl::OkStatus();
 }
 
@@ -53,8 +142,7 @@ absl::StatusOr<DeviceAddress> Malloc(DataEnvironment& environment,
   RETURN_IF_ERROR(address.status());
 
   Transaction transaction(environment);
-  transaction.allocations()[*address] = {bytes, CallScope::Current()};
-  transaction.Note(EventKind::kAllocate, {}, *address, bytes);
+  AddAllocation(transaction, {*address, bytes});
   RETURN_IF_ERROR(transaction.Commit());
   // A deferred upload for the block's last user must not land after the
   // program's own writes.
@@ -78,9 +166,13 @@ absl::Status Free(DataEnvironment& environment, DeviceAddress address) {
   if (block.begin != address) {
     return absl::InvalidArgumentError(absl::StrCat(
         ToString(address), " is not a block from acc_malloc on ",
-        Describe(transaction.services().id), ", or was freed before"));
+        Describe(transaction.services().id), ", or was freed before",
+        WhereFreed(transaction, address)));
   }
   transaction.allocations().erase(address);
+  auto& freed = transaction.freed_blocks();
+  freed.push_front({block, CallScope::Current()});
+  if (freed.size() > kMaxFreedBlocks) freed.pop_back();
   transaction.Release(new Block(block, 1));
   return transaction.Commit();
 }
@@ -96,16 +188,10 @@ absl::Status MapData(DataEnvironment& environment, HostRange host,
   transaction.AwaitTransits(
       [&](HostRange busy) { return busy.Overlaps(host); });
   PresentTable& table = transaction.table();
-  PresentTable::Mappings taken = table.Overlapping(host);
-  if (taken.empty()) taken = table.Overlapping(range);
-  if (!taken.empty()) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("can't map ", ToString(host), " to ", ToString(range),
-                     ": one of them is already mapped\n  as ",
-                     Describe(*taken[0]), "\n  at ", ToString(taken[0]->device),
-                     ", created by ", Describe(taken[0]->created_at)));
+  if (const auto taken = table.Overlapping(host); !taken.empty()) {
+    return AlreadyMapped(host, range, *taken[0]);
   }
-  RETURN_IF_ERROR(CheckInside(transaction, range));
+  RETURN_IF_ERROR(Claim(transaction, host, range));
 
   // The bytes are the program's, so no pointer in them is attached.
   for (const Attachment& waiting :
@@ -117,6 +203,7 @@ absl::Status MapData(DataEnvironment& environment, HostRange host,
   mapping->device = device;
   mapping->exposure = Exposure::kExposed;
   mapping->kind = MappingKind::kUser;
+  mapping->is_alias = IsDeclared(transaction, range);
   mapping->dynamic = 1;
   mapping->created_at = CallScope::Current();
   table.Insert(std::move(mapping));

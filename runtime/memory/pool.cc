@@ -85,6 +85,20 @@ void Pool::Free(DeviceRange block, Fence fence) {
   if (!caches_) ReleaseUncached(lock).IgnoreError();
 }
 
+absl::StatusOr<bool> Pool::TakeBack(DeviceRange block) {
+  const size_t size = BlockSize(block.size);
+  Lock lock(mutex_);
+  RetireReserves();
+  RETURN_IF_ERROR(Reclaim(Patience::kBlock, lock));
+  const Slab* const slab = FindSlab(block.begin);
+  if (slab == nullptr || slab->size_class != ClassOf(size) ||
+      !free_.Remove({block.begin, size})) {
+    return false;
+  }
+  BeginLife(size);
+  return true;
+}
+
 DeviceRange Pool::SlabOf(DeviceAddress address) {
   const Lock lock(mutex_);
   const Slab* const slab = FindSlab(address);
@@ -156,8 +170,7 @@ std::optional<DeviceAddress> Pool::Take(FreeList& list, size_t size, Fit fit) {
     return std::nullopt;
   }
   list.Carve(*extent, size);
-  usage_.live += size;
-  peak_live_ = std::max(peak_live_, usage_.live);
+  BeginLife(size);
   return extent->range.begin;
 }
 
@@ -166,8 +179,7 @@ absl::StatusOr<DeviceAddress> Pool::Grow(size_t size, size_t slab_size) {
   const Slab& slab = slabs_[address] = {{address, slab_size}, ClassOf(size)};
   if (size < slab_size) free_.Add({{address + size, slab_size - size}, &slab});
   usage_.held += slab_size;
-  usage_.live += size;
-  peak_live_ = std::max(peak_live_, usage_.live);
+  BeginLife(size);
   return address;
 }
 
@@ -182,6 +194,11 @@ const Slab* Pool::FindSlab(DeviceAddress address) const {
   if (after == slabs_.begin()) return nullptr;
   const Slab& slab = std::prev(after)->second;
   return slab.range.Contains(address) ? &slab : nullptr;
+}
+
+void Pool::BeginLife(size_t size) {
+  usage_.live += size;
+  peak_live_ = std::max(peak_live_, usage_.live);
 }
 
 Extent Pool::EndLife(DeviceRange block) {

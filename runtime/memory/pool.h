@@ -56,6 +56,10 @@ class Pool {
   absl::StatusOr<DeviceAddress> AllocateOn(QueueId queue, size_t bytes);
   void FreeOn(QueueId queue, DeviceRange block);
 
+  // Makes a block that was freed live again, after the work that may touch it.
+  // False if a part of it is in other use, or has gone back to the device.
+  absl::StatusOr<bool> TakeBack(DeviceRange block);
+
   // The device allocation that holds `address`; empty if it isn't the pool's.
   DeviceRange SlabOf(DeviceAddress address);
 
@@ -86,6 +90,7 @@ class Pool {
   absl::StatusOr<DeviceAddress> Grow(size_t size, size_t slab_size);
   size_t Excess(size_t size, size_t slab_size) const;
   const Slab* FindSlab(DeviceAddress address) const;
+  void BeginLife(size_t size);
   Extent EndLife(DeviceRange block);
   void RetireReserves();
   void ReclaimAllIfIdle();

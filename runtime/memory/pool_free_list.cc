@@ -84,6 +84,20 @@ void FreeList::Carve(const Extent& extent, size_t block_size) {
   recent = {rest, extent.slab};
 }
 
+bool FreeList::Remove(DeviceRange range) {
+  FileAll();
+  const auto holder = by_end_.lower_bound(range.end());
+  if (holder == by_end_.end() || range.begin < holder->second.begin) {
+    return false;
+  }
+  const Extent extent = ToExtent(*holder);
+  Carve(extent, range.end() - extent.range.begin);
+  if (extent.range.begin < range.begin) {
+    Add({DeviceRange::Between(extent.range.begin, range.begin), extent.slab});
+  }
+  return true;
+}
+
 std::vector<Extent> FreeList::TakeWholeSlabs(size_t bytes) {
   FileAll();
   std::vector<Extent> slabs;

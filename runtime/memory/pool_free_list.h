@@ -49,6 +49,9 @@ class FreeList {
   // next request of that size best, so runs of blocks are adjacent.
   void Carve(const Extent& extent, size_t block_size);
 
+  // Takes out the range, if all of it is listed.
+  bool Remove(DeviceRange range);
+
   // Takes whole slabs until they add up to `bytes` or none is left.
   std::vector<Extent> TakeWholeSlabs(size_t bytes);
   std::vector<Extent> TakeAll();

@@ -124,6 +124,34 @@ TEST(PoolTest, ReusesABlockOnlyAfterEveryQueueHasPassed) {
   }
 }
 
+TEST(PoolTest, TakesBackAFreedBlockAndNothingAroundIt) {
+  Rig rig = Rig::OnEmulated();
+  const DeviceRange below = rig.Allocate(1000);
+  const DeviceRange block = rig.Allocate(1000);
+  const Ticket ticket = rig.Touch(kOne, block);
+  rig.pool.Free(below);
+  rig.pool.Free(block);
+
+  EXPECT_TRUE(Must(rig.pool.TakeBack(block)));
+  EXPECT_TRUE(rig.queues.KnownToHavePassed(ticket));
+  EXPECT_EQ(rig.pool.usage().live, 1024U);
+  EXPECT_FALSE(Must(rig.pool.TakeBack(block)));
+  EXPECT_EQ(rig.Allocate(1000), below);
+  EXPECT_EQ(rig.Allocate(1000).begin, block.begin + 1024);
+}
+
+TEST(PoolTest, TakesBackNoBlockThatIsPartlyInUseOrGone) {
+  Rig rig = Rig::OnEmulated();
+  const DeviceRange block = rig.Allocate(1000);
+  rig.pool.Free(block);
+  const DeviceRange half = rig.Allocate(512);
+  ASSERT_EQ(half.begin, block.begin);
+  EXPECT_FALSE(Must(rig.pool.TakeBack(block)));
+  rig.pool.Free(half);
+  EXPECT_OK(rig.pool.Trim());
+  EXPECT_FALSE(Must(rig.pool.TakeBack(block)));
+}
+
 TEST(PoolTest, OnlyItsOwnQueueGetsABlockBackAtOnce) {
   Rig rig = Rig::OnStandIn();
   const DeviceRange block = rig.Allocate(64, kOne);

@@ -60,6 +60,8 @@ struct Mapping : InSlots<Mapping> {
   // A member that only came along with its target. The host's value counts: a
   // struct that arrives or leaves copies it like any other pointer.
   bool is_pointer_member = false;
+  // Its device bytes are another mapping's, and lead back to that one.
+  bool is_alias = false;
   uint32_t structured = 0;
   uint64_t dynamic = 0;
   Block* block = nullptr;  // Null if permanent.

@@ -84,7 +84,9 @@ Mapping& PresentTable::Insert(std::unique_ptr<Mapping> mapping) {
   Layer& layer = LayerOf(*mapping);
   const ReadGate::Writer writer(gate_);
   layer.by_host.Insert(mapping->host.begin.value(), mapping.get());
-  layer.by_device.Insert(mapping->device.value(), mapping.get());
+  if (!mapping->is_alias) {
+    layer.by_device.Insert(mapping->device.value(), mapping.get());
+  }
   return *mapping.release();
 }
 
@@ -93,7 +95,7 @@ std::unique_ptr<Mapping> PresentTable::Remove(Mapping& mapping) {
   const ReadGate::Writer writer(gate_);
   ++removals_;
   layer.by_host.Erase(mapping.host.begin.value());
-  layer.by_device.Erase(mapping.device.value());
+  if (!mapping.is_alias) layer.by_device.Erase(mapping.device.value());
   return std::unique_ptr<Mapping>(&mapping);
 }
 

@@ -18,6 +18,7 @@ namespace libacc {
 // They lie in two layers, and within a layer they are disjoint. Struct members
 // have a layer of their own; all other mappings are called wholes here. A
 // member either overlaps no whole, or lies inside one and shares its memory.
+// An alias is found by its host address alone.
 //
 // One thread at a time may call the methods. Any number of others may call the
 // const ones meanwhile, each holding a ReadGate::Reader on gate().

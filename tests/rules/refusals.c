@@ -128,6 +128,45 @@ static void address_in_an_integer(void) {
   CHECK(seen == address);
 }
 
+/* libgomp lets the next two pass. */
+
+static void map_of_freed_memory(void) {
+  int other[N] = {0};
+  void* const block = acc_malloc(sizeof a);
+  acc_free(block);
+  acc_map_data(a, block, sizeof a);
+  a[3] = 3;
+#pragma acc update device(a)
+#pragma acc enter data copyin(other)
+  a[3] = 0;
+#pragma acc update self(a)
+  CHECK(a[3] == 3 && acc_deviceptr(other) != block);
+  acc_unmap_data(a);
+  acc_free(block);
+}
+
+int declared;
+#pragma acc declare create(declared)
+
+static void map_onto_a_declared_global(void) {
+  int alias = 5;
+  void* const device = acc_deviceptr(&declared);
+  acc_map_data(&alias, device, sizeof alias);
+  acc_update_device(&alias, sizeof alias);
+  CHECK(acc_hostptr(device) == &declared);
+  acc_unmap_data(&alias);
+  acc_update_self(&declared, sizeof declared);
+  CHECK(declared == 5 && acc_hostptr(device) == &declared);
+}
+
+static void map_of_reused_memory(void) {
+  int other[N];
+  char* const block = acc_malloc(sizeof a);
+  acc_free(block);
+  CHECK(acc_create(other, sizeof other / 2) == block);
+  acc_map_data(a, block + sizeof a / 2, sizeof a / 2);
+}
+
 static const struct Expectation kByDefault[] = {
     REFUSED(overlap_from_below, "only partly present"),
     REFUSED(overlap_from_above, "only partly present"),
@@ -151,6 +190,15 @@ static const struct Expectation kByDefault[] = {
             "created by data at refusals.c:*larger than the one mapped"),
     REFUSED(spans_two_mappings,
             "overlaps:  a+16 *overlaps:  a+32 *Map it as one section"),
+    ENDS(map_onto_a_declared_global, 0,
+         "libacc: warning: acc_map_data at refusals.c:*already mapped*"),
+    {0}};
+
+static const struct Expectation kWithAPool[] = {
+    ENDS(map_of_freed_memory, 0,
+         "libacc: warning: acc_map_data at refusals.c:*"
+         "freed by acc_free at refusals.c:*LIBACC_STRICT*"),
+    REFUSED(map_of_reused_memory, "freed by acc_free at refusals.c:"),
     {0}};
 
 static const struct Expectation kWhenStrict[] = {
@@ -158,6 +206,7 @@ static const struct Expectation kWhenStrict[] = {
     REFUSED(late_parent_entered, "Map the struct first"),
     REFUSED(bare_pointer, "present(p\\[0:n])"),
     REFUSED(whole_of_a_section, "Name that section"),
+    REFUSED(map_onto_a_declared_global, "already mapped"),
     PASSES(portable_deep_copy),
     {0}};
 
@@ -169,5 +218,10 @@ int main(void) {
   setenv("LIBACC_STRICT", "1", 1);
   status |= check_each(kWhenStrict);
   setenv("LIBACC_TRANSLATE_POINTERS", "0", 1);
-  return status | check_each(kWithoutTranslation);
+  status |= check_each(kWithoutTranslation);
+  // Without the pool, freed memory is like any that libacc does not know.
+  setenv("LIBACC_FAST_PATHS", "1", 1);
+  status |= !is_met((struct Expectation)REFUSED(map_of_freed_memory, "freed"));
+  unsetenv("LIBACC_STRICT");
+  return status | check_each(kWithAPool);
 }
