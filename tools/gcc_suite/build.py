@@ -31,7 +31,8 @@ COMPILERS = {".c": ["gcc"], ".C": ["g++"]} | dict.fromkeys([".f", ".f90", ".F90"
 
 # DejaGnu's effective targets. The binaries are built for a GPU, and those that do not ask for
 # NVIDIA's also run on the emulated device.
-FACTS = {"x86_64-linux-gnu", "lto", "weak_undefined", "__OPTIMIZE__", "offload_target_nvptx"}
+FACTS = {"x86_64-linux-gnu", "exceptions", "lto", "weak_undefined", "__OPTIMIZE__"}
+FACTS |= {"offload_target_nvptx"}
 TOOLKIT_FACTS = {"openacc_cuda", "openacc_cublas", "openacc_cudart"}
 GPU_FACTS = FACTS | {"openacc_nvidia_accel_selected"}
 if (CUDA / "include/cublas_v2.h").exists():
@@ -54,7 +55,8 @@ def unpack(sources: Path) -> None:
     with tempfile.TemporaryDirectory(dir=sources.parent) as scratch:
         partial = Path(scratch, "sources")
         partial.mkdir()
-        wanted = [f"*/{TESTS}/libgomp.oacc-*", "*/gcc/testsuite/*/goacc", "*/gomp-constants.h"]
+        wanted = [f"*/{TESTS}/libgomp.*", "*/gcc/testsuite/*/goacc", "*/gomp-constants.h"]
+        wanted += ["*/gfortran.fortran-torture/execute/math.f90"]
         options = ["-C", str(partial), "--strip-components=1", "--wildcards"]
         subprocess.run(["tar", "xf", archives[0], *options, *wanted], check=True)
         partial.rename(sources)
@@ -115,4 +117,5 @@ def build(cache: Path, jobs: int) -> None:
             finished.result()
     # Some tests load this from the working folder.
     update(suite / "subr.ptx", (sources / TESTS / "libgomp.oacc-c-c++-common/subr.ptx").read_text())
+    update(suite / "release", str(find_release()))
     update(suite / "index.json", json.dumps(index, indent=1))

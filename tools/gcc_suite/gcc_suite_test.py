@@ -107,13 +107,18 @@ class JudgeTest(unittest.TestCase):
 
     def test_a_difference_needs_a_device_and_a_reason(self) -> None:
         text = "# comment\n\na.c all one reason\nb.c emulated another\n"
-        self.assertEqual(judge.read_differences(text, "nvidia"), {"a.c": "one reason"})
+        self.assertEqual(judge.read_differences(text, "nvidia", 12), {"a.c": "one reason"})
         with self.assertRaises(ValueError):
-            judge.read_differences("a.c all\n", "nvidia")
+            judge.read_differences("a.c all\n", "nvidia", 12)
+
+    def test_a_difference_holds_from_its_release_on(self) -> None:
+        text = "a.c all old\n[From GCC 14 on]\nb.c all new\n"
+        self.assertEqual(list(judge.read_differences(text, "nvidia", 13)), ["a.c"])
+        self.assertEqual(list(judge.read_differences(text, "nvidia", 14)), ["a.c", "b.c"])
 
     def test_at_most_fifty_differences_are_expected_on_a_gpu(self) -> None:
         text = Path("tools/gcc_suite/expected_differences.txt").read_text()
-        self.assertLessEqual(len(judge.read_differences(text, "nvidia")), 50)
+        self.assertLessEqual(len(judge.read_differences(text, "nvidia", 12)), 50)
 
 
 if __name__ == "__main__":

@@ -25,11 +25,13 @@ def fault(test: Directives, outcome: Outcome) -> str | None:
     return None
 
 
-def read_differences(text: str, device_type: str) -> dict[str, str]:
-    """Returns the reason for each test that expected_differences.txt lists for the device."""
+def read_differences(text: str, device_type: str, release: int) -> dict[str, str]:
+    """Returns the reason for each test that the list has for the device and that release of GCC."""
     reasons = {}
     for number, line in enumerate(text.splitlines(), 1):
-        if not line.strip() or line.startswith("#"):
+        if (heading := re.fullmatch(r"\[From GCC (\d+) on]", line)) and int(heading[1]) > release:
+            break
+        if heading or not line.strip() or line.startswith("#"):
             continue
         fields = line.split(None, 2)
         if len(fields) != 3 or fields[1] not in ("all", "nvidia", "emulated"):

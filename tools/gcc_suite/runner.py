@@ -8,6 +8,7 @@ import json
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -42,7 +43,8 @@ class Runner:
         self.suite = suite
         self.library = library
         text = (WORKSPACE / DIFFERENCES).read_text()
-        self.differences = judge.read_differences(text, options.device)
+        release = int((suite / "release").read_text())
+        self.differences = judge.read_differences(text, options.device, release)
 
     def execute(self, name: str, test: Directives, env: dict[str, str]) -> process.Outcome:
         env = test.env | env | {"ACC_DEVICE_TYPE": self.options.device}
@@ -57,11 +59,20 @@ class Runner:
         if wanted and self.options.device == "nvidia":
             faults["libgomp"] = judge.fault(test, self.execute(name, test, {}))
         listed = name in self.differences
-        result = judge.Result(name, listed, test.known_failure, faults, outcome.tail(30))
-        if result.verdict() == "FAILED":
-            tail = outcome.tail(self.options.tail) if self.options.tail else ""
-            sys.stdout.write(f"FAILED {name}: {faults['libacc']}\n{tail}")
-        return result
+        return judge.Result(name, listed, test.known_failure, faults, outcome.tail(30))
+
+    def compare_all(self, tests: dict[str, Directives]) -> Iterator[judge.Result]:
+        """A test that compares times can fail because others share the GPU, so it runs again."""
+        disturbed = []
+        with ThreadPoolExecutor(self.options.jobs) as pool:
+            for result in pool.map(self.compare, tests, tests.values()):
+                if result.verdict() == "FAILED" and tests[result.name].reads_clock:
+                    disturbed.append(result.name)
+                else:
+                    yield result
+        for name in disturbed:
+            print(f"{name} reads the clock, and runs again alone")
+            yield self.compare(name, tests[name])
 
     def run(self) -> int:
         hardware = machine.describe(self.options.device)
@@ -75,10 +86,12 @@ class Runner:
         built = [name for name in supported if (self.suite / name).exists()]
         if not built:
             sys.exit("no test that can run here matches")
-        together = [name for name in built if not tests[name].reads_clock]
-        with ThreadPoolExecutor(self.options.jobs) as pool:
-            results = list(pool.map(lambda name: self.compare(name, tests[name]), together))
-        results += [self.compare(name, tests[name]) for name in built if tests[name].reads_clock]
+        results = []
+        for result in self.compare_all({name: tests[name] for name in built}):
+            results.append(result)
+            if result.verdict() == "FAILED":
+                tail = result.output.splitlines()[::-1][: self.options.tail][::-1]
+                print(f"FAILED {result.name}: {result.faults['libacc']}", *tail, sep="\n")
 
         for verdict in ["passed though listed", "failed as under libgomp"]:
             if names := [result.name for result in results if result.verdict() == verdict]:
