@@ -169,6 +169,8 @@ end module
 module accx_lowered
   use, intrinsic :: iso_c_binding, only: accx_lowered_handle => c_ptr, &
                                          accx_lowered_int => c_int, &
+                                         accx_lowered_size => c_size_t, &
+                                         accx_lowered_bool => c_bool, &
                                          accx_lowered_char => c_char, &
                                          accx_lowered_nul => c_null_char
   implicit none
@@ -188,6 +190,26 @@ module accx_lowered
       integer(accx_lowered_int), value :: action, flags
       type(*), dimension(..), target, optional :: section
       character(kind=accx_lowered_char), intent(in) :: name(*)
+    end subroutine
+
+    ! Whether the section just added is polymorphic, and so needs the next call.
+    function accx_lowered_lacks_size(update) bind(c, name="accx_f_lowered_lacks_size")
+      import
+      type(accx_lowered_handle), value :: update
+      logical(accx_lowered_bool) :: accx_lowered_lacks_size
+    end function
+
+    subroutine accx_lowered_set_size(update, bits) bind(c, name="accx_f_lowered_set_size")
+      import
+      type(accx_lowered_handle), value :: update
+      integer(accx_lowered_size), value :: bits
+    end subroutine
+
+    ! `version` is the text of compiler_version().
+    subroutine accx_lowered_compiler(update, version) bind(c, name="accx_f_lowered_compiler")
+      import
+      type(accx_lowered_handle), value :: update
+      character(kind=accx_lowered_char), intent(in) :: version(*)
     end subroutine
 
     subroutine accx_lowered_run(update, async) bind(c, name="accx_f_lowered_run")

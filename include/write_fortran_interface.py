@@ -5,8 +5,12 @@ Usage: write_fortran_interface.py module|include
 Both hold interfaces only, so a program links no Fortran code of libacc's. Each
 interface binds to a C routine of openacc.h or to one in runtime/fortran.
 
-They are spelled out one by one because gfortran 12 passes the wrong kind of
-descriptor to a `procedure(interface), bind(c)`.
+They are spelled out one by one because gfortran 12 miscompiles every call of a
+`procedure(interface)` but the first.
+
+GCC's interfaces take (data_arg, bytes) by address, unchecked. That admits any type, but
+gfortran then passes a temporary for whatever it thinks has gaps. A generic can't have both
+forms, so these keep the descriptor, and acc-gfortran falls back on GCC's interfaces.
 """
 
 from __future__ import annotations
@@ -42,6 +46,7 @@ CONSTANTS = {
 
 INT = "integer(c_int), value"
 INT_REFERENCE = "integer(c_int), intent(in)"
+LONG = "integer(c_int64_t), value"
 LOGICAL = "logical(4)"
 ADDRESS = "type(c_ptr), value"
 # With bind(c), gfortran describes this argument as it lies in memory: it makes no temporary.
@@ -87,17 +92,36 @@ def decoded(name: str, result: str | None = None, /, **arguments: str) -> list[P
     ]
 
 
+def widened(procedures: list[Procedure], *names: str) -> list[Procedure]:
+    """Adds a form for -fdefault-integer-8, which widens these arguments in GCC's include file."""
+    (narrow,) = procedures
+    name = narrow.generic.replace("acc_", "accx_f_", 1) + "_64"
+    arguments = narrow.arguments | dict.fromkeys(names, LONG)
+    return [narrow, replace(narrow, name=name, arguments=arguments)]
+
+
 def on_data(name: str, result: str | None = None, /, **tail: str) -> list[Procedure]:
     """Declares the forms (data_arg) and (data_arg, bytes)."""
     whole = decoded(name, result, data_arg=DATA, **tail)
     return whole + decoded(name, result, data_arg=DATA, bytes=BYTES, **tail)
 
 
+def is_present() -> list[Procedure]:
+    """Declares acc_is_present.
+
+    Its default logical rules out bind(c), so gfortran may describe a copy of the argument.
+    acc-gfortran adds `accx_exact` to select a form that has bind(c), and converts the result.
+    """
+    exact = on_data("present", "logical(c_bool)", accx_exact="logical(c_bool), value")
+    return on_data("is_present", LOGICAL) + exact
+
+
 def on_pointer(name: str, /, **tail: str) -> list[Procedure]:
     """Declares an attach or detach.
 
     Only an assumed-shape argument without bind(c) receives the pointer's own descriptor
-    rather than a copy, so each rank needs an interface.
+    rather than a copy, so each rank needs an interface. Even that may be a temporary's, so
+    acc-gfortran turns these calls into directives.
     """
     arrays = [
         Procedure(
@@ -117,10 +141,13 @@ def device_routines() -> list[list[Procedure]]:
         from_c("get_num_devices", "integer(c_int)", dev_type=INT),
         from_c("set_device_type", dev_type=INT),
         from_c("get_device_type", "integer(c_int)"),
-        from_c("set_device_num", **device),
+        widened(from_c("set_device_num", **device), "dev_num"),
         from_c("get_device_num", "integer(c_int)", dev_type=INT),
-        from_c("get_property", "integer(c_size_t)", **device, property=INT),
-        from_libgomp("get_property_string", **device, property=INT, string="character(*)"),
+        widened(from_c("get_property", "integer(c_size_t)", **device, property=INT), "dev_num"),
+        widened(
+            from_libgomp("get_property_string", **device, property=INT, string="character(*)"),
+            "dev_num",
+        ),
         from_c("init", dev_type=INT),
         from_c("init_device", **device),
         from_c("shutdown", dev_type=INT),
@@ -134,21 +161,21 @@ def device_routines() -> list[list[Procedure]]:
 def queue_routines() -> list[list[Procedure]]:
     queues = {"count": INT, "wait_arg": "integer(c_int), dimension(*)"}
     return [
-        from_libgomp("async_test", LOGICAL, wait_arg=INT_REFERENCE),
+        widened(from_libgomp("async_test", LOGICAL, wait_arg=INT_REFERENCE), "wait_arg"),
         from_libgomp("async_test_all", LOGICAL),
         decoded("async_test_device", LOGICAL, wait_arg=INT, dev_num=INT),
         decoded("async_test_all_device", LOGICAL, dev_num=INT),
-        from_c("wait", wait_arg=INT),
+        widened(from_c("wait", wait_arg=INT), "wait_arg"),
         from_c("wait_device", wait_arg=INT, dev_num=INT),
-        from_c("wait_async", wait_arg=INT, async_arg=INT),
+        widened(from_c("wait_async", wait_arg=INT, async_arg=INT), "wait_arg", "async_arg"),
         from_c("wait_device_async", wait_arg=INT, async_arg=INT, dev_num=INT),
         from_c("wait_all"),
         from_c("wait_all_device", dev_num=INT),
-        from_c("wait_all_async", async_arg=INT),
+        widened(from_c("wait_all_async", async_arg=INT), "async_arg"),
         from_c("wait_all_device_async", async_arg=INT, dev_num=INT),
         decoded("wait_any", "integer(c_int)", **queues),
         decoded("wait_any_device", "integer(c_int)", **queues, dev_num=INT),
-        from_c("async_wait", wait_arg=INT),
+        widened(from_c("async_wait", wait_arg=INT), "wait_arg"),
         from_c("async_wait_all"),
         from_c("get_default_async", "integer(c_int)"),
         from_c("set_default_async", async_arg=INT),
@@ -161,7 +188,7 @@ def queue_routines() -> list[list[Procedure]]:
 
 def data_routines() -> list[list[Procedure]]:
     routines = [
-        on_data("is_present", LOGICAL),
+        is_present(),
         decoded("map_data", data_arg=DATA, data_dev=ADDRESS, bytes=BYTES),
         decoded("unmap_data", data_arg=DATA),
         decoded("deviceptr", "type(c_ptr)", data_arg=DATA),

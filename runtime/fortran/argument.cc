@@ -1,6 +1,7 @@
 #include "runtime/fortran/argument.h"
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 #include "absl/strings/str_format.h"
@@ -17,12 +18,32 @@ ptrdiff_t ExtentOf(const GfortranDescriptor::Dimension& dimension) {
   return dimension.upper_bound - dimension.lower_bound + 1;
 }
 
+// What gfortran keeps of a polymorphic scalar.
+struct ScalarRecord {
+  void* data;
+  const GfortranTypeTable* type;
+  size_t characters;  // Only class(*) has this.
+};
+
 }  // namespace
 
 FortranArgument FortranArgument::FromC(const CFI_cdesc_t* descriptor) {
   // The bounds of an unallocated array are garbage.
   if (descriptor == nullptr || descriptor->base_addr == nullptr) return {};
-  FortranArgument argument(descriptor->base_addr, descriptor->elem_len);
+  // For a polymorphic argument, `elem_len` is the size of gfortran's record of
+  // the variable. For a scalar variable, the address is the record's too.
+  const bool polymorphic = descriptor->type == CFI_type_other;
+  if (polymorphic && descriptor->rank == 0 &&
+      descriptor->elem_len <= sizeof(ScalarRecord)) {
+    ScalarRecord record = {};
+    std::memcpy(&record, descriptor->base_addr, descriptor->elem_len);
+    if (record.data == nullptr) return {};
+    return {record.data,
+            record.type->size * std::max<size_t>(record.characters, 1)};
+  }
+  FortranArgument argument(descriptor->base_addr,
+                           polymorphic ? 1 : descriptor->elem_len);
+  argument.lacks_element_size_ = polymorphic;
   for (int i = 0; i < descriptor->rank; ++i) {
     argument.AddDimension(descriptor->dim[i].extent, descriptor->dim[i].sm);
   }
@@ -40,12 +61,11 @@ FortranArgument FortranArgument::FromContiguous(
 }
 
 FortranArgument FortranArgument::FromStrided(
-    const GfortranDescriptor& descriptor, size_t element_size) {
+    const GfortranDescriptor& descriptor, size_t element_size, ptrdiff_t span) {
   if (descriptor.data == nullptr) return {};
   FortranArgument argument(descriptor.data, element_size);
   for (const auto& dimension : DimensionsOf(descriptor)) {
-    argument.AddDimension(ExtentOf(dimension),
-                          dimension.stride * descriptor.span);
+    argument.AddDimension(ExtentOf(dimension), dimension.stride * span);
   }
   return argument;
 }
@@ -56,6 +76,19 @@ void FortranArgument::AddDimension(ptrdiff_t extent, ptrdiff_t stride) {
       {static_cast<size_t>(std::max<ptrdiff_t>(extent, 0)), stride});
 }
 
+void FortranArgument::SetElementSize(size_t size) {
+  element_size_ = size;
+  lacks_element_size_ = false;
+}
+
+absl::Status FortranArgument::CheckElementSize() const {
+  if (!lacks_element_size_) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "the argument is a polymorphic array or part of one, so gfortran does "
+      "not pass the size of its elements. Pass `bytes` too, or name it inside "
+      "a TYPE IS block");
+}
+
 size_t FortranArgument::Bytes() const {
   size_t bytes = element_size_;
   for (const accx_dimension& dimension : dimensions_) bytes *= dimension.count;
@@ -64,6 +97,7 @@ size_t FortranArgument::Bytes() const {
 
 absl::Status FortranArgument::CheckContiguous() const {
   if (Bytes() == 0) return absl::OkStatus();
+  if (lacks_element_size_) return CheckElementSize();
   ptrdiff_t dense_stride = element_size_;
   for (size_t i = 0; i < dimensions_.size(); ++i) {
     const auto [count, stride] = dimensions_[i];

@@ -13,6 +13,12 @@
 
 namespace libacc {
 
+// The start of the table that gfortran keeps on a dynamic type.
+struct GfortranTypeTable {
+  int32_t hash;
+  size_t size;
+};
+
 // A scalar, array or section that a Fortran program passed, as it lies in
 // memory. An absent or unallocated one has no data and no elements.
 class FortranArgument {
@@ -21,9 +27,10 @@ class FortranArgument {
   // For a dummy argument that is declared contiguous.
   static FortranArgument FromContiguous(const GfortranDescriptor& descriptor);
   // `element_size` is given since a polymorphic array's descriptor has only
-  // that of the declared type.
+  // that of the declared type, and `span`, the unit of the strides, since it
+  // may have none.
   static FortranArgument FromStrided(const GfortranDescriptor& descriptor,
-                                     size_t element_size);
+                                     size_t element_size, ptrdiff_t span);
 
   void* data() const { return data_; }  // The first element.
   size_t element_size() const { return element_size_; }
@@ -33,10 +40,16 @@ class FortranArgument {
   // counts as empty.
   bool may_be_assumed_size() const { return may_be_assumed_size_; }
 
+  // gfortran passes a polymorphic array, or part of one, without the size of
+  // its elements. Until that is set, each counts as one byte.
+  bool lacks_element_size() const { return lacks_element_size_; }
+  void SetElementSize(size_t size);
+  absl::Status CheckElementSize() const;
+
   // Of the elements, gaps left out.
   size_t Bytes() const;
   // kInvalidArgument, naming a dimension, unless the elements follow each other
-  // in memory.
+  // in memory. It is also an error if their size is lacking.
   absl::Status CheckContiguous() const;
 
   // From the lowest byte of any element to the highest, gaps included.
@@ -60,6 +73,7 @@ class FortranArgument {
   size_t element_size_ = 0;
   absl::InlinedVector<accx_dimension, 4> dimensions_;
   bool may_be_assumed_size_ = false;
+  bool lacks_element_size_ = false;
 };
 
 }  // namespace libacc

@@ -63,7 +63,7 @@ TEST(FortranArgumentTest, ReadsGfortransDescriptor) {
                                       .span = 12,
                                       .dimensions = {{1, -1, 1}, {5, 2, 3}}};
   EXPECT_EQ(FortranArgument::FromContiguous(descriptor).Enclose().bytes, 24);
-  EXPECT_EQ(FortranArgument::FromStrided(descriptor, 8).Enclose().bytes,
+  EXPECT_EQ(FortranArgument::FromStrided(descriptor, 8, 12).Enclose().bytes,
             2 * 12 + 60 + 8);
 }
 

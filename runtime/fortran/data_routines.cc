@@ -47,6 +47,7 @@ void OnContiguous(const FortranArgument& argument, int async) {
 template <accx_action kAction>
 void UpdateSection(const FortranArgument& argument, int async) {
   WarnIfAssumedSize(argument);
+  OrFail(argument.CheckElementSize());
   const accx_clause clause = argument.ToClause(kAction);
   const accx_directive directive{&clause, 1, async};
   accx_update(&directive);
@@ -152,7 +153,27 @@ int accx_f_is_present_64_(const GfortranDescriptor* data, int64_t bytes) {
 
 int accx_f_is_present_(const GfortranDescriptor* data) {
   LIBACC_ENTRY_POINT("acc_is_present");
-  return IsPresent(FortranArgument::FromStrided(*data, data->element_size));
+  return IsPresent(
+      FortranArgument::FromStrided(*data, data->element_size, data->span));
+}
+
+// What acc-gfortran turns those three into. The last argument only selects
+// them.
+bool accx_f_present_32(const CFI_cdesc_t* data, int32_t bytes, bool /*exact*/) {
+  LIBACC_ENTRY_POINT("acc_is_present");
+  return acc_is_present(FortranArgument::FromC(data).data(),
+                        ByteCount(bytes)) != 0;
+}
+
+bool accx_f_present_64(const CFI_cdesc_t* data, int64_t bytes, bool /*exact*/) {
+  LIBACC_ENTRY_POINT("acc_is_present");
+  return acc_is_present(FortranArgument::FromC(data).data(),
+                        ByteCount(bytes)) != 0;
+}
+
+bool accx_f_present(const CFI_cdesc_t* data, bool /*exact*/) {
+  LIBACC_ENTRY_POINT("acc_is_present");
+  return IsPresent(FortranArgument::FromC(data)) != 0;
 }
 
 }  // extern "C"

@@ -21,7 +21,7 @@ inline size_t ByteCount(int64_t bytes) {
 // The start of a run of bytes whose length is passed apart.
 inline void* StartOf(const CFI_cdesc_t* data) {
   const auto argument = FortranArgument::FromC(data);
-  OrFail(argument.CheckContiguous());
+  if (!argument.lacks_element_size()) OrFail(argument.CheckContiguous());
   return argument.data();
 }
 

@@ -2,15 +2,27 @@
 // (acc_*_h_) and of libacc's (accx_f_*). A logical result must be 0 or 1.
 
 #include <algorithm>
+#include <cstdint>
 #include <string_view>
+#include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "include/openacc.h"
 #include "runtime/base/call_site.h"
+#include "runtime/process/error.h"
 
 namespace {
 
 // From C's index, or -1 for none.
 int FortranIndex(int index) { return index < 0 ? index : index + 1; }
+
+int Narrow(int64_t number) {
+  if (!std::in_range<int>(number)) {
+    libacc::Fail(absl::InvalidArgumentError(absl::StrCat(
+        "the queue or device number ", number, " does not fit in 4 bytes")));
+  }
+  return static_cast<int>(number);
+}
 
 }  // namespace
 
@@ -120,6 +132,51 @@ int accx_f_wait_any(int count, int* queues) {
 int accx_f_wait_any_device(int count, int* queues, int device) {
   LIBACC_ENTRY_POINT("acc_wait_any_device");
   return FortranIndex(acc_wait_any_device(count, queues, device));
+}
+
+// The forms for -fdefault-integer-8.
+
+void accx_f_set_device_num_64(int64_t number, acc_device_t type) {
+  LIBACC_ENTRY_POINT("acc_set_device_num");
+  acc_set_device_num(Narrow(number), type);
+}
+
+size_t accx_f_get_property_64(int64_t number, acc_device_t type,
+                              acc_device_property_t property) {
+  LIBACC_ENTRY_POINT("acc_get_property");
+  return acc_get_property(Narrow(number), type, property);
+}
+
+void accx_f_get_property_string_64_(int64_t number, acc_device_t type,
+                                    acc_device_property_t property,
+                                    char* string, size_t length) {
+  LIBACC_ENTRY_POINT("acc_get_property_string");
+  acc_get_property_string_h_(Narrow(number), type, property, string, length);
+}
+
+int accx_f_async_test_64_(int64_t queue) {
+  LIBACC_ENTRY_POINT("acc_async_test");
+  return acc_async_test(Narrow(queue)) != 0;
+}
+
+void accx_f_wait_64(int64_t queue) {
+  LIBACC_ENTRY_POINT("acc_wait");
+  acc_wait(Narrow(queue));
+}
+
+void accx_f_async_wait_64(int64_t queue) {
+  LIBACC_ENTRY_POINT("acc_async_wait");
+  acc_wait(Narrow(queue));
+}
+
+void accx_f_wait_async_64(int64_t queue, int64_t async) {
+  LIBACC_ENTRY_POINT("acc_wait_async");
+  acc_wait_async(Narrow(queue), Narrow(async));
+}
+
+void accx_f_wait_all_async_64(int64_t async) {
+  LIBACC_ENTRY_POINT("acc_wait_all_async");
+  acc_wait_all_async(Narrow(async));
 }
 
 }  // extern "C"

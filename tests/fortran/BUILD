@@ -17,6 +17,11 @@ load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
         ),
     )
     for name, source, copts in [
+        (
+            "default_integer_8",
+            "default_integer_8.f",
+            ["-fdefault-integer-8"],
+        ),
         ("extensions", "extensions.f90", []),
         (
             "fixed_form_include",
@@ -62,7 +67,10 @@ acc_program(
         name = mistake + "_test",
         args = [mistake],
         devices = ["emulated"],
-        expect_failure = mistake != "assumed_size",
+        expect_failure = mistake not in [
+            "assumed_size",
+            "temporary",
+        ],
         expect_output = message,
         fast_paths = ["on"],
         program = "misuse",
@@ -73,7 +81,7 @@ acc_program(
             "not present",
         ],
         "assumed_size": [
-            r"warning: acc_copyin at .*misuse\.f90:21",
+            r"warning: acc_copyin at .*misuse\.f90:24",
             "assumed size",
         ],
         "gaps": [
@@ -88,9 +96,21 @@ acc_program(
             r"acc_create at .*misuse\.f90:12",
             "negative",
         ],
+        "polymorphic": [
+            r"acc_update_self at .*misuse\.f90:44",
+            "polymorphic array",
+        ],
         "slice": [
             r"accx_update_self at .*misuse\.f90:16",
             "dimension 1 .* leaves 1:4",
+        ],
+        "temporary": [
+            r"warning: acc_attach at .*misuse\.f90:39",
+            "temporary copy",
+        ],
+        "wide_queue": [
+            r"acc_wait at .*misuse\.f90:18",
+            "4294967296 does not fit",
         ],
     }.items()
 ]

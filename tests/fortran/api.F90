@@ -24,6 +24,7 @@ program api
 #ifdef LIBACC
   call more_queues
   call finalize_on_queues
+  call polymorphic
   call sections
   call device_addresses
   call attachment
@@ -68,6 +69,10 @@ contains
     on_host = acc_on_device(acc_device_host)
     off_host = acc_on_device(acc_device_not_host)
     !$acc end parallel
+#if __GNUC__ >= 15
+    ! gfortran answers "host" itself in the kernel that the emulated device, 16, runs.
+    if (device == 16) return
+#endif
     CHECK(off_host .and. .not. on_host)
   end subroutine
 
@@ -214,6 +219,25 @@ contains
       call acc_wait(1)
       CHECK(all(a == merge(1, 0, form <= 2)) .and. .not. acc_is_present(a))
     end do
+  end subroutine
+
+  subroutine polymorphic
+    class(*), pointer :: one, many(:)
+    character(12), target :: word
+    a = 1
+    many => a
+    call acc_copyin(many, 24)
+    CHECK(acc_is_present(a(:6)) .and. .not. acc_is_present(a(7)))
+    call acc_delete(many, 24)
+    one => a(2)
+    call acc_copyin(one)
+    CHECK(acc_is_present(a(2)) .and. .not. acc_is_present(a(3)))
+    call acc_delete(one, 4)
+    CHECK(.not. acc_is_present(a(2)))
+    one => word
+    call acc_create(one)
+    CHECK(acc_is_present(word))
+    call acc_delete(one)
   end subroutine
 
   subroutine sections

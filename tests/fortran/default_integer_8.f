@@ -1,0 +1,29 @@
+C     With -fdefault-integer-8, openacc_lib.h takes default integers
+C     wherever GCC's does.
+      PROGRAM WIDE
+      IMPLICIT NONE
+      INCLUDE 'openacc_lib.h'
+      INTEGER(ACC_DEVICE_KIND) DEVICE
+      INTEGER A
+      CHARACTER(80) NAME
+      DEVICE = ACC_GET_DEVICE_TYPE()
+      CALL ACC_SET_DEVICE_NUM(0, DEVICE)
+      IF (ACC_GET_PROPERTY(0, DEVICE, ACC_PROPERTY_MEMORY) < 1) STOP 1
+      NAME = ' '
+      CALL ACC_GET_PROPERTY_STRING(0, DEVICE, ACC_PROPERTY_NAME, NAME)
+      IF (NAME .EQ. ' ') STOP 2
+      A = 1
+      CALL ACC_COPYIN(A, 8)
+      A = 0
+      CALL ACC_UPDATE_SELF_ASYNC(A, 1_ACC_HANDLE_KIND)
+      CALL ACC_WAIT_ASYNC(1, 2)
+      CALL ACC_WAIT(2)
+      IF (A .NE. 1) STOP 3
+      A = 0
+      CALL ACC_COPYOUT_ASYNC(A, 1_ACC_HANDLE_KIND)
+      CALL ACC_WAIT_ALL_ASYNC(3)
+      CALL ACC_ASYNC_WAIT(3)
+      IF (A .NE. 1) STOP 4
+      IF (.NOT. ACC_ASYNC_TEST(1)) STOP 5
+      CALL ACC_WAIT(ACC_ASYNC_NOVAL)
+      END
