@@ -78,22 +78,36 @@ PROGRAMS = {
     for name, (srcs, message) in PROGRAMS.items()
 ]
 
-acc_program(
-    name = "on_device",
-    srcs = ["on_device.c"],
-    wrapper = True,
-)
-
-acc_program_test(
-    name = "on_device_test",
-    program = "on_device",
-)
+# These have kernels.
+[
+    (
+        acc_program(
+            name = name,
+            srcs = srcs,
+            wrapper = True,
+        ),
+        acc_program_test(
+            name = name + "_test",
+            program = name,
+        ),
+    )
+    for name, srcs in {
+        "calls": ["calls.F90"],
+        "declared": [
+            "declared.c",
+            "//tests/support",
+        ],
+        "gcc_interfaces": ["gcc_interfaces.F90"],
+        "on_device": ["on_device.c"],
+    }.items()
+]
 
 py_test(
     name = "wrappers_test",
     size = "medium",
     srcs = ["wrappers_test.py"],
     data = glob(["project/**"]) + [
+        "calls.F90",
         "fetch_row.fi",
         "fixed_form.f",
         "//include:fortran",

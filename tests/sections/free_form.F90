@@ -64,6 +64,10 @@ program free_form
   call components
   call components_of_allocatables
   call objects
+  call anything
+#if __GNUC__ < 15
+  call objects_within_objects
+#endif
 
 contains
 
@@ -213,4 +217,39 @@ contains
     if (any(bound%extra /= reshape([0, 4, 0, 4, 0, 4, 4, 0, 4], [3, 3]))) error stop __LINE__
     !$acc exit data delete(bound, h)
   end subroutine
+
+  subroutine anything
+    type box
+      class(*), pointer :: any(:)
+    end type
+    integer(2), target :: numbers(5)
+    type(box) :: b
+    numbers = 1
+    !$acc enter data copyin(numbers)
+    numbers = 0
+    b%any => numbers
+    !$acc update self(b%any(2:4:2))
+    if (any(numbers /= [0, 1, 0, 1, 0])) error stop __LINE__
+    !$acc exit data delete(numbers)
+  end subroutine
+
+#if __GNUC__ < 15
+  ! Later releases don't say how far apart such elements lie.
+  subroutine objects_within_objects
+    type(holder), target :: many(3)
+    type(object), pointer :: members(:)
+    many%member%extra = 5
+    !$acc enter data copyin(many)
+    many%member%extra = 0
+    members => many%member
+    call fetch_ends(members)
+    if (any(many%member%extra /= [5, 0, 5])) error stop __LINE__
+    !$acc exit data delete(many)
+  end subroutine
+
+  subroutine fetch_ends(members)
+    type(object), pointer :: members(:)
+    !$acc update self(members(1:3:2))
+  end subroutine
+#endif
 end program

@@ -245,6 +245,57 @@ class Sources(WrapperTest):
         text = "integer m(3, 3), v(2)\n!$acc update self(m(v, :)) if_present\nend\n"
         self.assertRegex(self.refusal("acc-gfortran", "a.f90", text), "(?s)a.f90:2:.*ranks")
 
+    def test_only_what_libaccs_interfaces_refuse_gets_gccs(self) -> None:
+        for opening in ("use openacc", "include 'openacc_lib.h'"):
+            with self.subTest(opening):
+                text = f"{opening}\nreal x\ncall acc_copyin(x, len=4)\nend\n"
+                output = self.call("acc-gfortran", "-c", self.write("a.f90", text))
+                self.assertRegex(output, r"\Aa.f90: note: compiled with GCC's .*\n\Z")
+                self.build_and_run("acc-gfortran", self.write("a.f90", text.replace("len=", "")))
+                output = self.refusal("acc-gfortran", "a.f90", text.replace("len=", "typo="))
+                self.assertEqual((output.count("Error"), output.count("note")), (1, 0))
+
+    def test_a_programs_own_interface_to_a_routine_that_gcc_lacks(self) -> None:
+        text = """use openacc
+            interface
+              integer function acc_get_default_async() bind(c)
+              end function
+            end interface
+            if (acc_get_default_async() == acc_async_sync) stop 1
+            end
+            """
+        self.call("acc-gfortran", HOST_ONLY, self.write("a.f90", text))
+        self.call("./a.out")
+
+    def test_an_attach_that_ends_a_loop_stays_in_it(self) -> None:
+        text = """      include 'openacc_lib.h'
+      type holder
+        integer, pointer :: p(:)
+      end type
+      type(holder) h(2)
+      allocate(h(1)%p(1), h(2)%p(1), source=1)
+      call acc_copyin(h)
+      do 10 i = 1, 2
+        call acc_copyin(h(i)%p)
+   10   call acc_ attach(h(i)%p)
+      h(1)%p = 0
+!$acc serial present(h) copyout(n)
+      n = h(1)%p(1)
+!$acc end serial
+      if (n /= 1 .or. .not. acc_ is_present (h(2)%p)) stop 1
+      end
+"""
+        self.build_and_run("acc-gfortran", "-std=legacy", self.write("a.f", text))
+
+    def test_rewritten_calls_draw_no_warnings(self) -> None:
+        source = str(SECTIONS / "calls.F90")
+        self.build_and_run("acc-gfortran", "-std=f2018", "-Wall", "-Wextra", "-pedantic", source)
+
+    def test_a_declared_global_without_offloading(self) -> None:
+        text = "int g;\n#pragma acc declare create(g)\n"
+        text += "int main(void) {\n#pragma acc update device(g)\n}\n"
+        self.build_and_run("acc-gcc", self.write("a.c", text))
+
     def test_other_sources_compile_as_without_the_wrapper(self) -> None:
         for wrapper, name, _, text in PROGRAMS:
             with self.subTest(name):

@@ -8,6 +8,7 @@ cc_library(
     srcs = [
         "c_source.cc",
         "c_update.cc",
+        "fortran_calls.cc",
         "fortran_form.cc",
         "fortran_source.cc",
         "fortran_update.cc",
@@ -18,6 +19,7 @@ cc_library(
     hdrs = [
         "c_source.h",
         "c_update.h",
+        "fortran_calls.h",
         "fortran_form.h",
         "fortran_source.h",
         "fortran_update.h",

@@ -1,9 +1,11 @@
 #include "tools/wrappers/c_source.h"
 
 #include <algorithm>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "runtime/base/status.h"
 #include "tools/wrappers/c_update.h"
 #include "tools/wrappers/source_line.h"
@@ -11,9 +13,12 @@
 namespace libacc {
 namespace {
 
-// What follows `#pragma acc update`, if the line is that directive.
-std::optional<std::string_view> ClausesOf(std::string_view line) {
-  for (const std::string_view word : {"#", "pragma", "acc", "update"}) {
+using Names = std::set<std::string>;
+
+// What follows `#pragma acc NAME`, if the line is that directive.
+std::optional<std::string_view> ClausesOf(std::string_view line,
+                                          const char* name) {
+  for (const std::string_view word : {"#", "pragma", "acc", name}) {
     line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
     if (!line.starts_with(word)) return std::nullopt;
     line.remove_prefix(word.size());
@@ -35,14 +40,31 @@ size_t LengthOfLogicalLine(std::string_view text, Language language) {
   return text.size();
 }
 
+// `ns::g` gives `g`.
+std::string Unqualified(const std::string& name) {
+  return std::string(
+      absl::StripAsciiWhitespace(name.substr(name.rfind(':') + 1)));
+}
+
+// Adds the words of a `declare` directive, among which are its variables.
+void NoteDeclared(std::string_view line, Names& declared) {
+  const auto clauses = ClausesOf(TakeLine(line), "declare");
+  if (!clauses) return;
+  declared.merge(Names(absl::StrSplit(
+      std::string(*clauses), absl::ByAnyChar(" \t,():"), absl::SkipEmpty())));
+}
+
 // The replacement for `line`, or nothing to keep it.
 absl::StatusOr<std::optional<std::string>> LowerLine(std::string_view line,
                                                      const Position& position,
+                                                     const Names& declared,
                                                      Language language) {
-  const std::optional<std::string_view> clauses = ClausesOf(TakeLine(line));
+  const auto clauses = ClausesOf(TakeLine(line), "update");
   if (!clauses) return std::nullopt;
-  ASSIGN_OR_RETURN(const UpdateDirective directive,
-                   ParseUpdate(*clauses, language));
+  ASSIGN_OR_RETURN(UpdateDirective directive, ParseUpdate(*clauses, language));
+  for (Item& item : directive.items) {
+    item.is_declared = declared.contains(Unqualified(item.text));
+  }
   if (!NeedsLoweringInC(directive)) return std::nullopt;
   return LowerCUpdate(directive, position, language);
 }
@@ -68,11 +90,13 @@ absl::StatusOr<std::optional<std::string>> LowerCSource(std::string_view text,
   std::string output;
   bool changed = false;
   Position position;
+  Names declared;
   while (!text.empty()) {
     const std::string_view line =
         text.substr(0, LengthOfLogicalLine(text, language));
     text.remove_prefix(line.size());
-    const auto lowered = LowerLine(line, position, language);
+    NoteDeclared(line, declared);
+    const auto lowered = LowerLine(line, position, declared, language);
     if (!lowered.ok()) return position.Blame(lowered.status());
     for (std::string_view rest = line; !rest.empty();) {
       position.Advance(TakeLine(rest));

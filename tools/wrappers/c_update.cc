@@ -47,6 +47,7 @@ template <class __T> struct __accx_is_reference<__T&> { enum { __value = 1 }; };
 )";
 
 bool NeedsLowering(const Item& item) {
+  if (item.is_declared) return true;
   size_t subscripts = 0;
   for (const Part& part : item.parts) {
     subscripts += part.subscripts.size();
@@ -220,8 +221,10 @@ absl::StatusOr<std::string> LowerCUpdate(const UpdateDirective& directive,
   RETURN_IF_ERROR(directive.obstacle);
   Translator translator(language);
   for (const Item& item : directive.items) {
+    // Built without offloading, a program registers no declared global.
+    const bool may_be_absent = directive.if_present || item.is_declared;
     RETURN_IF_ERROR(
-        translator.AddItem(item, directive.if_present ? accx_if_present : 0));
+        translator.AddItem(item, may_be_absent ? accx_if_present : 0));
   }
   const std::string queue = translator.Evaluate(
       !directive.async           ? absl::StrCat(acc_async_sync)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <functional>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -88,12 +89,24 @@ class StandIn {
         body_(folder / "libacc-lowered.inc"),
         rules_(folder / "libacc-lowered.d") {}
 
+  // Tries translations until one compiles. The options `first` lead the others.
+  absl::StatusOr<Outcome> Compile(FortranSource source, const SourceForm& form,
+                                  const Words& first) {
+    Outcome outcome;
+    do {
+      ASSIGN_OR_RETURN(const std::string text, source.Lower());
+      ASSIGN_OR_RETURN(outcome, CompileText(text, form, source.files(), first));
+    } while (outcome.exit_code != 0 && source.GuessAgain(outcome.errors));
+    return outcome;
+  }
+
+ private:
   // `files` are those that `text` came from.
-  absl::StatusOr<Outcome> Compile(const std::string& text,
-                                  const SourceForm& form, const Words& files) {
+  absl::StatusOr<Outcome> CompileText(const std::string& text,
+                                      const SourceForm& form,
+                                      const Words& files, Words first) {
     RETURN_IF_ERROR(WriteFile(stub_, "      include 'libacc-lowered.inc'\n"));
     RETURN_IF_ERROR(WriteFile(body_, text));
-    Words first = ColourOption();
     const Path folder = Path(source_).parent_path();
     if (std::error_code error; is_directory(folder, error)) {
       first.push_back("-I" + folder.string());
@@ -121,7 +134,6 @@ class StandIn {
     return outcome;
   }
 
- private:
   // Where the command wants its dependencies.
   std::optional<std::string> RulesFile() const {
     if (!command_.Has({"-M", "-MM", "-MD", "-MMD"})) return std::nullopt;
@@ -163,6 +175,29 @@ absl::StatusOr<Outcome> Preprocess(const CommandLine& command) {
   return Outcome{.output = std::move(text)};
 }
 
+// GCC's interfaces take some calls that libacc's can't, such as one with a
+// polymorphic variable or with GCC's keywords. `compile` takes leading options.
+absl::StatusOr<int> WithEitherInterface(
+    const CommandLine& command, const FortranSource& source,
+    const std::string& name,
+    const std::function<absl::StatusOr<Outcome>(const Words&)>& compile) {
+  Words first = ColourOption();
+  ASSIGN_OR_RETURN(const Outcome outcome, compile(first));
+  const Words folders = command.ValuesOf("-fintrinsic-modules-path");
+  if (outcome.exit_code == 0 || !source.mentions_openacc() || folders.empty()) {
+    return outcome.Replay();
+  }
+  first.push_back("-I" + folders.back());
+  absl::StatusOr<Outcome> second = compile(first);
+  if (!second.ok() || second->exit_code != 0) return outcome.Replay();
+  absl::StrAppend(
+      &second->errors, name,
+      ": note: compiled with GCC's OpenACC interfaces, since libacc's refuse "
+      "it (--acc-no-lowering shows where). Its routines get a temporary copy "
+      "of a section with gaps\n");
+  return second->Replay();
+}
+
 }  // namespace
 
 absl::StatusOr<int> CompileFortran(const CommandLine& command, Input input) {
@@ -172,12 +207,15 @@ absl::StatusOr<int> CompileFortran(const CommandLine& command, Input input) {
   const std::string name = NameOf(command, text);
   const SourceForm form = FormOf(command, name);
   ASSIGN_OR_RETURN(
-      FortranSource source,
+      const FortranSource source,
       FortranSource::Read({name, text}, form, [&](const std::string& included) {
         return FindInclude(command, name, included);
       }));
   if (input == Input::kFile && !source.MayNeedLowering()) {
-    return Become(command.ToWords());
+    if (!source.mentions_openacc()) return Become(command.ToWords());
+    return WithEitherInterface(command, source, name, [&](const Words& first) {
+      return Run(command.ToWords(first));
+    });
   }
 
   ASSIGN_OR_RETURN(const std::string folder, MakeTemporaryFolder());
@@ -187,12 +225,9 @@ absl::StatusOr<int> CompileFortran(const CommandLine& command, Input input) {
   };
   preprocessed.Replay();
   StandIn stand_in(command, name, folder);
-  Outcome outcome;
-  do {
-    ASSIGN_OR_RETURN(const std::string lowered, source.Lower());
-    ASSIGN_OR_RETURN(outcome, stand_in.Compile(lowered, form, source.files()));
-  } while (outcome.exit_code != 0 && source.GuessAgain(outcome.errors));
-  return outcome.Replay();
+  return WithEitherInterface(command, source, name, [&](const Words& first) {
+    return stand_in.Compile(source, form, first);
+  });
 }
 
 }  // namespace libacc

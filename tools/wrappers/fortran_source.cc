@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "runtime/base/status.h"
+#include "tools/wrappers/fortran_calls.h"
 #include "tools/wrappers/fortran_update.h"
 
 namespace libacc {
@@ -41,6 +42,8 @@ class FortranSource::Reader {
 
   absl::Status AddFile(const SourceFile& file) {
     open_files_.push_back(file.path);
+    source_.mentions_openacc_ |=
+        absl::StrContains(absl::AsciiStrToLower(file.text), "openacc");
     Position position{file.path};
     text() += position.Marker();
     const std::vector<std::string_view> lines = SplitLines(file.text);
@@ -76,7 +79,8 @@ class FortranSource::Reader {
     if (!IncludedName(lines[0], source_.form_)) {
       if (const auto code = ReadStatements(lines, source_.form_)) {
         lines = lines.first(code->lines.back() + 1);
-        AddStatements(*code, lines, position);
+        const std::vector<Statements> rewritten = RewriteCalls(code->text);
+        AddChoice({rewritten.begin(), rewritten.end()}, *code, lines, position);
         return lines.size();
       }
     }
@@ -96,33 +100,52 @@ class FortranSource::Reader {
     return text;
   }
 
-  void AddStatements(const JoinedLine& code, Lines lines, Position& position) {
-    if (const auto guarded = GuardUpdateCalls(code.text)) {
-      absl::StrAppend(&text(),
-                      WriteStatement(*guarded, position, source_.form_),
-                      position.Marker(), Blank(code, lines));
-      source_.guards_calls_ = true;
-      source_.pieces_.emplace_back();
-    } else {
-      text() += Blank({}, lines);
-    }
-    for (const std::string_view line : lines) position.Advance(line);
-  }
-
   absl::Status AddUpdate(const std::string& clauses, const JoinedLine& joined,
                          Lines lines, Position& position) {
-    auto directive = ParseUpdate(clauses, Language::kFortran);
+    const auto directive = ParseUpdate(clauses, Language::kFortran);
     if (!directive.ok()) return position.Blame(directive.status());
-    Update update{.directive = *std::move(directive),
-                  .original = Blank({}, lines),
-                  .blanked = Blank(joined, lines)};
+    std::vector<absl::StatusOr<Statements>> guesses;
+    for (const TypeGuess guess : kTypeGuesses) {
+      guesses.push_back(LowerFortranUpdate(*directive, position, guess));
+    }
+    AddChoice(guesses, joined, lines, position);
+    return absl::OkStatus();
+  }
+
+  // A guess without statements keeps the lines.
+  absl::StatusOr<std::string> Write(const absl::StatusOr<Statements>& guess,
+                                    const JoinedLine& joined, Lines lines,
+                                    const Position& position) const {
+    if (!guess.ok()) return position.Blame(guess.status());
+    if (guess->empty()) return Blank({}, lines);
+    std::string text;
+    for (const std::string& statement : *guess) {
+      text += WriteStatement(statement, position, source_.form_);
+    }
+    return text + position.Marker() + Blank(joined, lines);
+  }
+
+  void AddChoice(const std::vector<absl::StatusOr<Statements>>& guesses,
+                 const JoinedLine& joined, Lines lines, Position& position) {
+    Choice choice;
+    for (const auto& guess : guesses) {
+      auto translation = Write(guess, joined, lines, position);
+      if (std::ranges::count(choice.translations, translation) == 0) {
+        choice.translations.push_back(std::move(translation));
+      }
+    }
     for (const std::string_view line : lines) {
-      update.positions.push_back(position);
+      choice.positions.push_back(position);
       position.Advance(line);
     }
-    source_.pieces_.back().update = std::move(update);
+    if (std::ranges::all_of(guesses, [](const auto& guess) {
+          return guess.ok() && guess->empty();
+        })) {
+      text() += Blank({}, lines);
+      return;
+    }
+    source_.pieces_.back().choice = std::move(choice);
     source_.pieces_.emplace_back();
-    return absl::OkStatus();
   }
 
   // gfortran reports a file that is missing or includes itself.
@@ -154,62 +177,33 @@ absl::StatusOr<FortranSource> FortranSource::Read(
 
 absl::StatusOr<std::string> FortranSource::Lower() const {
   std::string output;
-  for (const auto& [text, update] : pieces_) {
+  for (const auto& [text, choice] : pieces_) {
     output += text;
-    if (!update) continue;
-    const Position& position = update->positions.front();
-    const auto statements = update->Translate(update->guess);
-    if (!statements.ok()) return position.Blame(statements.status());
-    for (const std::string& statement : *statements) {
-      output += WriteStatement(statement, position, form_);
-    }
-    output += statements->empty() ? update->original
-                                  : position.Marker() + update->blanked;
+    if (!choice) continue;
+    const auto& translation = choice->translations[choice->guess];
+    RETURN_IF_ERROR(translation.status());
+    output += *translation;
   }
   return output;
 }
 
-bool FortranSource::MayNeedLowering() const {
-  if (guards_calls_) return true;
-  return std::ranges::any_of(pieces_, [](const Piece& piece) {
-    if (!piece.update) return false;
-    const auto boldest = piece.update->Translate(std::size(kTypeGuesses) - 1);
-    return !boldest.ok() || !boldest->empty();
-  });
-}
-
 bool FortranSource::GuessAgain(std::string_view diagnostics) {
   bool any = false;
-  for (auto& [text, update] : pieces_) {
-    if (update && update->IsNamedIn(diagnostics)) any |= update->GuessAgain();
+  for (auto& [text, choice] : pieces_) {
+    if (choice && choice->guess + 1 < choice->translations.size() &&
+        choice->IsNamedIn(diagnostics)) {
+      ++choice->guess;
+      any = true;
+    }
   }
   return any;
 }
 
-absl::StatusOr<std::vector<std::string>> FortranSource::Update::Translate(
-    size_t which) const {
-  return LowerFortranUpdate(directive, positions.front(), kTypeGuesses[which]);
-}
-
-bool FortranSource::Update::IsNamedIn(std::string_view diagnostics) const {
+bool FortranSource::Choice::IsNamedIn(std::string_view diagnostics) const {
   return std::ranges::any_of(positions, [&](const Position& position) {
     return diagnostics.find(absl::StrCat(position.file, ":", position.line,
                                          ":")) != std::string_view::npos;
   });
-}
-
-bool FortranSource::Update::GuessAgain() {
-  for (size_t next = guess + 1; next < std::size(kTypeGuesses); ++next) {
-    bool is_new = true;
-    for (size_t old = 0; old <= guess; ++old) {
-      is_new &= Translate(old) != Translate(next);
-    }
-    if (is_new) {
-      guess = next;
-      return true;
-    }
-  }
-  return false;
 }
 
 }  // namespace libacc

@@ -11,7 +11,6 @@
 #include "absl/status/statusor.h"
 #include "tools/wrappers/fortran_form.h"
 #include "tools/wrappers/source_line.h"
-#include "tools/wrappers/update_directive.h"
 
 namespace libacc {
 
@@ -20,9 +19,9 @@ struct SourceFile {
   std::string text;
 };
 
-// A Fortran source as a sequence of plain text and `update` directives, with
-// the INCLUDE files that hold any such directive spliced in. Markers keep every
-// line at its place.
+// A Fortran source as a sequence of plain text and of directives and calls to
+// translate, with the INCLUDE files that hold any of those spliced in. Markers
+// keep every line at its place.
 class FortranSource {
  public:
   using IncludeFinder =
@@ -37,9 +36,12 @@ class FortranSource {
   absl::StatusOr<std::string> Lower() const;
 
   // Whether the text differs from the source under some guess.
-  bool MayNeedLowering() const;
+  bool MayNeedLowering() const { return pieces_.size() > 1; }
 
-  // Moves on to another translation of each directive that gfortran's
+  // Whether it may itself use the module `openacc` or include openacc_lib.h.
+  bool mentions_openacc() const { return mentions_openacc_; }
+
+  // Moves on to another translation of each line that gfortran's
   // `diagnostics` name. Returns false if none has another.
   bool GuessAgain(std::string_view diagnostics);
 
@@ -47,22 +49,20 @@ class FortranSource {
   const std::vector<std::string>& files() const { return files_; }
 
  private:
-  struct Update {
-    absl::StatusOr<std::vector<std::string>> Translate(size_t which) const;
+  // The right translation depends on types, which only gfortran knows.
+  struct Choice {
     bool IsNamedIn(std::string_view diagnostics) const;
-    bool GuessAgain();
 
-    UpdateDirective directive;
     std::vector<Position> positions;  // Of its lines.
-    std::string original;
-    std::string blanked;  // The same lines without the directive.
-    size_t guess = 0;     // An index into kTypeGuesses.
+    // What may stand for those lines, in the order in which to try it.
+    std::vector<absl::StatusOr<std::string>> translations;
+    size_t guess = 0;
   };
 
-  // Text, then perhaps a directive. Every change ends a piece.
+  // Text, then perhaps lines to translate.
   struct Piece {
     std::string text;
-    std::optional<Update> update;
+    std::optional<Choice> choice;
   };
 
   class Reader;
@@ -70,9 +70,9 @@ class FortranSource {
   explicit FortranSource(const SourceForm& form) : form_(form), pieces_(1) {}
 
   SourceForm form_;
-  std::vector<Piece> pieces_;  // The last has no directive.
+  std::vector<Piece> pieces_;  // Only the last has no choice.
   std::vector<std::string> files_;
-  bool guards_calls_ = false;
+  bool mentions_openacc_ = false;
 };
 
 }  // namespace libacc

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/substitute.h"
@@ -13,10 +12,6 @@
 
 namespace libacc {
 namespace {
-
-using Statements = std::vector<std::string>;
-
-constexpr char kAssociateName[] = "accx_lowered_section";
 
 // Whether gfortran would reject the item or move other bytes than it names.
 bool NeedsLowering(const Item& item, TypeGuess guess) {
@@ -28,22 +23,6 @@ bool NeedsLowering(const Item& item, TypeGuess guess) {
     }
   }
   return guess.component_of_array && item.text.find('%') != std::string::npos;
-}
-
-// Whether it may be like `grid%x`, a component of every element of a whole
-// array. That reaches a bind(c) procedure intact only by way of ASSOCIATE.
-bool NeedsAssociate(const Item& item) {
-  if (item.text.find('%') == std::string::npos) return false;
-  for (const Part& part : item.parts) {
-    if (std::ranges::none_of(part.subscripts, &Subscript::is_range)) continue;
-    // A single range at the end may be a substring's.
-    return &part == &item.parts.back() && part.subscripts.size() == 1;
-  }
-  return true;
-}
-
-std::string Associate(const std::string& variable) {
-  return absl::StrCat("associate (", kAssociateName, " => ", variable, ")");
 }
 
 // A C string. -fbackslash would change the meaning of a backslash.
@@ -101,17 +80,33 @@ void AddSection(const Item& item, unsigned flags, TypeGuess guess,
   const Part& last = item.parts.back();
   const size_t rank =
       std::ranges::count_if(last.subscripts, &Subscript::is_range);
-  if (guess.objects && !last.name.empty() && rank > 0) {
-    statements.push_back("block");
+  const bool may_be_objects = !last.name.empty() && rank > 0;
+  if (guess.objects && may_be_objects) {
+    statements.insert(statements.end(),
+                      {"block",
+                       "use, intrinsic :: iso_fortran_env, only: "
+                       "accx_lowered_version => compiler_version"});
     std::ranges::move(DeclareAddObjects(rank), std::back_inserter(statements));
+    statements.push_back(
+        "call accx_lowered_compiler(accx_lowered_update, "
+        "accx_lowered_version()//accx_lowered_nul)");
     statements.push_back(call("accx_f_lowered_add_objects", item.text));
     statements.push_back("end block");
-  } else if (NeedsAssociate(item)) {
+    return;
+  }
+  if (NeedsAssociate(item)) {
     statements.push_back(Associate(item.text));
     statements.push_back(call("accx_lowered_add", kAssociateName));
     statements.push_back("end associate");
   } else {
     statements.push_back(call("accx_lowered_add", item.text));
+  }
+  // From release 13, type(*) does take a polymorphic array, but not its size.
+  if (may_be_objects) {
+    statements.push_back(
+        absl::StrCat("if (accx_lowered_lacks_size(accx_lowered_update)) call "
+                     "accx_lowered_set_size(accx_lowered_update, storage_size(",
+                     item.text, ", accx_lowered_size))"));
   }
 }
 
@@ -134,68 +129,20 @@ std::string AddItems(const UpdateDirective& directive, TypeGuess guess,
   return left;
 }
 
-// `outline` is that of `statement`, in lower case.
-std::optional<std::string> GuardUpdateCall(const std::string& statement,
-                                           const std::string& outline) {
-  constexpr size_t kNone = std::string::npos;
-  const size_t name = std::min(outline.find("acc_update_self"),
-                               outline.find("acc_update_device"));
-  if (name == kNone) return std::nullopt;
-  const size_t call = outline.rfind("call", name);
-  const size_t open = outline.find('(', name);
-  if (call == kNone || open == kNone ||
-      outline.find_first_not_of(" \t", call + 4) != name) {
-    return std::nullopt;
-  }
-  // An argument list reads like a clause's.
-  const auto list =
-      ParseUpdate("self" + statement.substr(open), Language::kFortran);
-  if (!list.ok() || !list->obstacle.ok()) return std::nullopt;
-  std::optional<std::string> variable;
-  Statements arguments;
-  for (const Item& item : list->items) {
-    const size_t equals = item.parts.front().name.find('=');
-    const bool is_data =
-        equals == kNone ? arguments.empty()
-                        : absl::StartsWithIgnoreCase(item.text, "data_arg");
-    arguments.push_back(item.text);
-    if (is_data && NeedsAssociate(item)) {
-      const size_t start = equals == kNone ? 0 : equals + 1;
-      variable = item.text.substr(start);
-      arguments.back().replace(start, kNone, kAssociateName);
-    }
-  }
-  if (!variable) return std::nullopt;
-  // A label, an `if (...)`, both or neither may stand before the call.
-  const bool has_if = outline.find('(') < call;
-  return absl::StrCat(statement.substr(0, call), has_if ? "then; " : "",
-                      Associate(*variable), "; ",
-                      statement.substr(call, open - call), "(",
-                      absl::StrJoin(arguments, ","), "); end associate",
-                      has_if ? "; end if" : "");
-}
-
 }  // namespace
 
-std::optional<std::string> GuardUpdateCalls(const std::string& line) {
-  if (line.find('%') == std::string::npos) return std::nullopt;
-  absl::StatusOr<std::string> outline = Outline(line, Language::kFortran);
-  if (!outline.ok()) return std::nullopt;
-  absl::AsciiStrToLower(&*outline);
-  Statements statements;
-  bool changed = false;
-  for (size_t begin = 0; begin < line.size();) {
-    const size_t length =
-        std::min(outline->find(';', begin), line.size()) - begin;
-    const std::string statement = line.substr(begin, length);
-    const auto guarded =
-        GuardUpdateCall(statement, outline->substr(begin, length));
-    changed |= guarded.has_value();
-    statements.push_back(guarded.value_or(statement));
-    begin += length + 1;
+bool NeedsAssociate(const Item& item) {
+  if (item.text.find('%') == std::string::npos) return false;
+  for (const Part& part : item.parts) {
+    if (std::ranges::none_of(part.subscripts, &Subscript::is_range)) continue;
+    // A single range at the end may be a substring's.
+    return &part == &item.parts.back() && part.subscripts.size() == 1;
   }
-  if (!changed) return std::nullopt;
-  return absl::StrJoin(statements, ";");
+  return true;
+}
+
+std::string Associate(const std::string& variable) {
+  return absl::StrCat("associate (", kAssociateName, " => ", variable, ")");
 }
 
 absl::StatusOr<Statements> LowerFortranUpdate(const UpdateDirective& directive,

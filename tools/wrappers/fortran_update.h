@@ -4,7 +4,6 @@
 #ifndef TOOLS_WRAPPERS_FORTRAN_UPDATE_H_
 #define TOOLS_WRAPPERS_FORTRAN_UPDATE_H_
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +12,8 @@
 #include "tools/wrappers/update_directive.h"
 
 namespace libacc {
+
+using Statements = std::vector<std::string>;
 
 // What the text of a directive doesn't tell. The usual case is tried first, and
 // the next guess when gfortran rejects the result.
@@ -28,14 +29,18 @@ inline constexpr TypeGuess kTypeGuesses[] = {
 
 // Returns the statements that replace the directive, or none to keep it. Items
 // that gfortran handles exactly stay in a directive at the end of the block.
-absl::StatusOr<std::vector<std::string>> LowerFortranUpdate(
-    const UpdateDirective& directive, const Position& position,
-    TypeGuess guess);
+absl::StatusOr<Statements> LowerFortranUpdate(const UpdateDirective& directive,
+                                              const Position& position,
+                                              TypeGuess guess);
 
-// gfortran 12 miscompiles `call acc_update_self(grid%x)` if `grid` is a whole
-// allocatable or pointer array: it moves the array's own data pointer to `x`.
-// Returns the statements of `line` with such calls made safe, if it has any.
-std::optional<std::string> GuardUpdateCalls(const std::string& line);
+// Whether it may be like `grid%x`, a component of every element of a whole
+// array. That reaches a bind(c) procedure intact only by way of ASSOCIATE:
+// gfortran 12 moves an allocatable or pointer `grid`'s own data pointer to `x`.
+bool NeedsAssociate(const Item& item);
+
+// The statement that makes kAssociateName stand for `variable`.
+inline constexpr char kAssociateName[] = "accx_lowered_section";
+std::string Associate(const std::string& variable);
 
 }  // namespace libacc
 

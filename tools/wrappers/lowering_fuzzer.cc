@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "absl/strings/str_cat.h"
 #include "tools/wrappers/c_source.h"
 #include "tools/wrappers/fortran_source.h"
 
@@ -52,8 +53,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   libacc::LowerAsC(c, Language::kCxx);
   libacc::LowerAsFortran(fortran, {.openmp = true});
   libacc::LowerAsFortran(fortran, {.fixed = true});
-  const std::string call = marker + "      call acc_update_self(" + text;
-  libacc::LowerAsFortran(call, {});
-  libacc::LowerAsFortran(call, {.fixed = true});
+  for (const char* start :
+       {"call acc_update_self(", "call acc_attach(", "l = acc_is_present("}) {
+    const std::string call = absl::StrCat(marker, "      ", start, text);
+    libacc::LowerAsFortran(call, {});
+    libacc::LowerAsFortran(call, {.fixed = true});
+  }
   return 0;
 }

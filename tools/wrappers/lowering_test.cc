@@ -5,16 +5,19 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tools/wrappers/c_source.h"
+#include "tools/wrappers/fortran_calls.h"
 #include "tools/wrappers/fortran_source.h"
-#include "tools/wrappers/fortran_update.h"
 
 namespace libacc {
 namespace {
 
 using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::EndsWith;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::StartsWith;
 
@@ -108,6 +111,14 @@ TEST(LowerCTest, LeavesWhatGccHandlesExactly) {
             "unchanged");
 }
 
+TEST(LowerCTest, LowersTheUpdateOfAWholeDeclaredVariable) {
+  const std::string declare = "#pragma acc declare create(f, g)\n";
+  EXPECT_THAT(LowerC(declare + "#pragma acc update self(ns::g)\n"),
+              HasSubstr("sizeof(ns::g)"));
+  EXPECT_EQ(LowerC(declare + "#pragma acc update self(g[0:2], s.g, h)\n"),
+            "unchanged");
+}
+
 TEST(LowerCTest, CountsTheLinesOfARawString) {
   EXPECT_THAT(LowerC("c = '\"'; s = R\"(\n\")\";\n"
                      "#pragma acc update self(m[0:2][0:2])\nnext;\n"),
@@ -150,17 +161,47 @@ TEST(FortranFormTest, RecognisesIncludeLines) {
   EXPECT_EQ(IncludedName("include = 'a'", {}), std::nullopt);
 }
 
-TEST(GuardUpdateCallsTest, WrapsOnlyWhatMayBeAComponentOfAWholeArray) {
-  EXPECT_EQ(GuardUpdateCalls(
-                "9 if (a) CALL acc_update_self_async(g%x, s%q); b = ';'"),
-            "9 if (a) then; associate (accx_lowered_section => g%x); "
-            "CALL acc_update_self_async(accx_lowered_section,s%q); "
-            "end associate; end if; b = ';'");
+TEST(RewriteCallsTest, GuardsAnUpdateOfWhatMayBeAComponentOfAWholeArray) {
+  EXPECT_THAT(
+      RewriteCalls("9 if (a) CALL acc_update_self_async(g%x, s%q); b = ';'"),
+      Each(ElementsAre("9 if (a) then",
+                       "associate (accx_lowered_section => g%x)",
+                       "call acc_update_self_async(accx_lowered_section,s%q)",
+                       "end associate", "end if", " b = ';'")));
+}
+
+TEST(RewriteCallsTest, OffersADirectiveForADetach) {
+  EXPECT_THAT(
+      RewriteCalls("call ACC_detach_finalize_async(async_arg=q, ptr_addr=w%p)"),
+      Contains(ElementsAre("block",
+                           "!$acc exit data detach(w%p) finalize async(q)",
+                           "end block")));
+}
+
+TEST(RewriteCallsTest, MakesEachQueryExactAndLastOffersTheLineAsItIs) {
+  const auto guesses = RewriteCalls(
+      "l = acc_is_present(s(1:len(')'))) .or. ACC_IS_PRESENT (w%a, 4)");
+  EXPECT_THAT(
+      guesses.front(),
+      ElementsAre(
+          "l = logical(acc_is_present(s(1:len(')')),accx_exact=.true._1),4) "
+          ".or. "
+          "logical(ACC_IS_PRESENT (w%a, "
+          "4,accx_exact=logical(.true.,1-size(shape(w)))),4)"));
+  EXPECT_THAT(guesses.back(), IsEmpty());
+}
+
+TEST(RewriteCallsTest, LeavesOtherLines) {
   for (const char* line :
        {"call acc_update_self(g(:)%x)", "call acc_update_self(s%u(1, :))",
         "call acc_update_self(a, s%bytes)", "call my_acc_update_self(g%x)",
-        "print *, 'call acc_update_self(g%x)'"}) {
-    EXPECT_EQ(GuardUpdateCalls(line), std::nullopt) << line;
+        "print *, 'call acc_update_self(g%x)', 'acc_is_present(a)'",
+        "call acc_attach(p, q)", "7 call acc_attach(p)",
+        "call acc_attach_all(p)", "call acc_attach()",
+        "logical function acc_is_present(a)", "l = w%acc_is_present(a)",
+        "l = my_acc_is_present(a)", "l = acc_is_present_32(a)",
+        "use openacc, only: acc_is_present", "l = acc_is_present(a"}) {
+    EXPECT_THAT(RewriteCalls(line), Each(IsEmpty())) << line;
   }
 }
 

@@ -39,6 +39,9 @@ struct Item {
   Direction direction = Direction::kSelf;
   std::string text;
   std::vector<Part> parts;
+  // It is the whole of a variable that a `declare` directive names. GCC drops
+  // the update of such a global.
+  bool is_declared = false;
 };
 
 struct UpdateDirective {
