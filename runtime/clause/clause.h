@@ -77,15 +77,13 @@ struct UpdateClause {
     kRequired,
     kOptional,  // if_present
   };
-  enum class Overshoot : uint8_t {
-    kRefuse,
-    kClamp,  // The compiler rounded the section up.
-  };
 
   HostRange range;  // With a shape, all that its elements span.
   Direction direction = Direction::kToHost;
   Presence presence = Presence::kRequired;
-  Overshoot overshoot = Overshoot::kRefuse;
+  // The compiler may have rounded the section up by so many bytes, which need
+  // not be present.
+  size_t rounding = 0;
   // Null if all of the range moves. The same strides stand on both sides.
   const Shape* shape = nullptr;
   HostAddress first_element = {};

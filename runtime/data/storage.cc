@@ -249,6 +249,10 @@ void NewStorage::CompleteStructs(Region& region) {
     if (!frame.is_partial_struct) continue;
     region.blocks.push_back(frame.block);
     region.views.push_back({{frame.parent, 1}, frame.ToDevice(frame.parent)});
+    // A kernel on another queue may still read its own values in this block.
+    if (!frame.adopted.empty()) {
+      transaction_.OrderPatch(frame.ToDevice(frame.parent));
+    }
 
     PresentTable::Mappings residents;
     for (Mapping* mapping : transaction_.table().Overlapping(frame.host)) {

@@ -131,15 +131,15 @@ absl::Status Plan(Transaction& transaction, const UpdateClause& clause) {
     return absl::OkStatus();
   }
   if (clause.shape != nullptr) return CopyAcrossMappings(transaction, clause);
-  if (clause.overshoot == UpdateClause::Overshoot::kClamp) {
-    if (const Mapping* mapping = table.Find(clause.range.begin)) {
-      UpdateClause clamped = clause;
-      clamped.range = clause.range.Intersection(mapping->host);
-      CopyInside(transaction, *mapping, clamped);
-      return absl::OkStatus();
-    }
+  const Mapping* const first = table.Find(clause.range.begin);
+  if (first == nullptr ||
+      clause.range.end() - first->host.end() > clause.rounding) {
+    return Refuse(transaction, clause);
   }
-  return Refuse(transaction, clause);
+  UpdateClause clamped = clause;
+  clamped.range = clause.range.Intersection(first->host);
+  CopyInside(transaction, *first, clamped);
+  return absl::OkStatus();
 }
 
 }  // namespace

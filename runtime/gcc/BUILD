@@ -4,10 +4,13 @@ load("@rules_cc//cc:cc_test.bzl", "cc_test")
 cc_library(
     name = "gcc",
     srcs = [
+        "class_container.cc",
+        "class_container.h",
         "compute.cc",
         "data_directives.cc",
         "decoder.cc",
         "decoder.h",
+        "decoder_implied.cc",
         "descriptor.cc",
         "descriptor.h",
         "device_directives.cc",

@@ -56,6 +56,9 @@ void RunOnHost(ThreadState& thread, HostFunction function,
   if (thread.bound_device() != nullptr) {
     WaitForClause(thread, options.waits, QueueId::kSync);
   }
+  ForEachBaseSlot(entries, [&](size_t i, HostAddress base) {
+    entries.addresses[i] = base.pointer();
+  });
   ComputeOnHost(function, static_cast<void*>(entries.addresses));
 }
 

@@ -21,6 +21,21 @@ bool IsFinal(Kind kind) {
          kind == Kind::kForceDetach;
 }
 
+bool IsNegative(size_t size) { return size > PTRDIFF_MAX; }
+
+// From the lowest byte of the array to the highest, if the entry is for all of
+// the array and that is not contiguous.
+std::optional<HostRange> DescribedFootprint(HostRange descriptor,
+                                            const Entry& entry) {
+  const std::optional<DescribedArray> array =
+      StridedArrayOf(descriptor, entry.range());
+  if (!array.has_value()) return std::nullopt;
+  const absl::StatusOr<Footprint> footprint = Measure(array->shape);
+  if (!footprint.ok()) return std::nullopt;
+  return NamedRange((entry.address + footprint->to.lowest).pointer(),
+                    footprint->to.size);
+}
+
 // GCC 15 and later don't mark a member's descriptor on exit, and that of an
 // unallocated array may be blank. A struct that starts with the pointer is told
 // from it by the member's own, smaller entry.
@@ -60,28 +75,12 @@ Decoder::Decoder(ThreadState& thread, const MapEntries& entries,
     : thread_(thread), entries_(entries), purpose_(purpose) {
   for (size_t i = 0; i < entries.count; ++i) Decode(i);
   if (purpose != Purpose::kCompute) return;
-  for (size_t i = 0; i < entries.count; ++i)
+  for (size_t i = 0; i < entries.count; ++i) {
     slots_.push_back(SlotOf(entries[i]));
-  AddHomesOfPointers();
-}
-
-// GCC gives a kernel no entry for a `declare create` allocatable that only its
-// routines use. These clauses are those that naming it would have made.
-void Decoder::AddGlobals(const KernelGlobals& globals) {
-  for (const HostRange variable : globals.variables) {
-    if (!HasDescribedArray(variable) || DescriptorAt(variable.begin)) continue;
-    const HostRange array = ArrayOf(variable);
-    const auto overlaps = [&](HostRange other) {
-      return other.Overlaps(array);
-    };
-    if (!globals.is_guess && !array.empty() &&
-        !thread_.device().environment().OverlapsAny(array) &&
-                        std::ranges::none_of(data_, overlaps,
-                                             &DataClause::range)) {
-      data_.push_back({.range = array, .implicit = true});
-    }
-    pointers_.push_back({variable, 0, IfAbsent::kIgnore});
   }
+  ForEachBaseSlot(entries,
+                  [&](size_t i, HostAddress base) { slots_[i] = {base}; });
+  AddImplied();
 }
 
 void Decoder::Decode(size_t index) {
@@ -118,12 +117,10 @@ void Decoder::Decode(size_t index) {
 
 void Decoder::AddData(size_t index, Action action) {
   const Entry entry = entries_[index];
-  const HostRange range = NamedRange(entry.address.pointer(), entry.size);
+  const HostRange range = RangeOf(index);
   if (range.empty() || thread_.IsDeviceArray(range.begin)) return;
-  if (IsBareDescriptor(index)) {
-    cells_.push_back({{.pointer = range, .if_absent = IfAbsent::kIgnore}});
-    return;
-  }
+  if (purpose_ == Purpose::kCompute && AddHolder(index, action)) return;
+  if (ServesAnAttachClause(index)) return;
   const bool is_pointer_member =
       entry.kind == Kind::kDescriptor
           ? index < members_end_
@@ -168,7 +165,7 @@ void Decoder::AddPartialStruct(HostAddress base, HostRange named) {
 
 void Decoder::AddAttach(size_t index) {
   const Entry entry = entries_[index];
-  if (!entry.address) return;
+  if (!entry.address || IsScalarTarget(index)) return;
   PointerClause clause = PointerOf(index, IfAbsent::kRemember);
   clause.finalize = IsFinal(entry.kind);
   if (purpose_ != Purpose::kExit && !SectionOf(index).has_value()) {
@@ -187,7 +184,6 @@ void Decoder::AddPointerCell(size_t index) {
   PointerClause clause = PointerOf(index, IfAbsent::kIgnore);
   if (purpose_ == Purpose::kCompute) {
     cells_.push_back({clause});
-    if (index > 0) AddClassContainer(index - 1);
     return;
   }
   if (clause.pointer.size > sizeof(void*)) clause.if_absent = IfAbsent::kHold;
@@ -216,51 +212,60 @@ void Decoder::AddDevicePointer(size_t index) {
   }
 }
 
-// For `copy(p->x[:n])`, and so for a member function's clauses, GCC 12 passes
-// the struct's base as a zero-length entry and gives it no storage. Nor does it
-// give any to the descriptor of a `class` variable.
-void Decoder::AddHomesOfPointers() {
-  constexpr size_t kLargestOffset = size_t{1} << 20;
-  for (const PointerClause& clause : pointers_) {
-    const HostRange pointer = clause.pointer;
-    if (HasStorage(pointer)) continue;
-    HostAddress base;
-    for (const Slot& slot : slots_) {
-      if (slot.kind == Slot::Kind::kBase &&
-          pointer.begin - slot.address < kLargestOffset) {
-        base = std::max(base, slot.address);
-      }
-    }
-    if (DescriptorAt(pointer.begin).has_value()) {
-      cells_.push_back({{pointer, clause.bias, IfAbsent::kIgnore}});
-    } else if (base) {
-      AddPartialStruct(base, pointer);
-    }
-  }
-}
-
-// A `class` dummy that no clause names arrives as its container alone, with the
-// host's address of the object.
-void Decoder::AddClassContainer(size_t index) {
+// gfortran multiplies the last dimension's extent and stride. That is too much
+// for an array with gaps, and negative for one that is reversed, or that is
+// empty by more than one index.
+HostRange Decoder::RangeOf(size_t index) const {
   const Entry entry = entries_[index];
-  if (!entry.address || entry.size != kClassContainerBytes ||
-      (entry.kind != Kind::kToFrom && entry.kind != Kind::kTo)) {
-    return;
+  bool is_fortran = entries_.Is(index + 1, Kind::kPointer);
+  // GCC 15 and later put it first for a member, and don't mark it on `delete`.
+  for (const size_t i : {index + 1, index - 1}) {
+    if (i >= entries_.count || !IsDescriptorSize(entries_.sizes[i])) continue;
+    const Entry other = entries_[i];
+    if (other.kind != Kind::kDescriptor &&
+        (purpose_ != Purpose::kExit || !IsDescriptor(other.range()))) {
+      continue;
+    }
+    if (const auto footprint = DescribedFootprint(other.range(), entry)) {
+      return *footprint;
+    }
+    is_fortran = true;
   }
-  const DataEnvironment& environment = thread_.device().environment();
-  if (environment.services().settings.translate_pointers &&
-      !PresentFrom(LoadPointer(entry.address)).empty() &&
-      IsClassContainer(entry.address)) {
-    pointers_.push_back({{entry.address, sizeof(void*)}, 0, IfAbsent::kIgnore});
-  }
+  if (is_fortran && IsNegative(entry.size)) return {};
+  return NamedRange(entry.address.pointer(), entry.size);
 }
 
-// The pointer may be present as a member, without the rest of its struct.
-bool Decoder::HasStorage(HostRange pointer) const {
-  const auto holds = [&](HostRange range) { return range.Contains(pointer); };
-  return std::ranges::any_of(data_, holds, &DataClause::range) ||
-         std::ranges::any_of(structs_, holds, &PartialStruct::named) ||
-         thread_.device().environment().IsInWhole(pointer);
+// For `attach(p)` of a Fortran scalar, GCC 12 and 13 first attach the target
+// itself, with its size for a bias.
+bool Decoder::IsScalarTarget(size_t index) const {
+  const Entry entry = entries_[index];
+  const size_t next = index + 1 + entries_.Is(index + 1, Kind::kDescriptor);
+  if (!IsAttachOrDetach(entry.kind) || entry.size == 0 ||
+      next >= entries_.count) {
+    return false;
+  }
+  const Entry pointer = entries_[next];
+  return (pointer.kind == entry.kind || pointer.kind == Kind::kPointer) &&
+         pointer.address && pointer.size == 0 &&
+         LoadPointer(pointer.address) == entry.address &&
+         !SectionOf(next).has_value();
+}
+
+// They also create and delete such a pointer if it is a member, as if a data
+// clause had named it.
+bool Decoder::ServesAnAttachClause(size_t index) const {
+  const Entry entry = entries_[index];
+  if (entry.size != sizeof(void*) ||
+      (entry.kind != Kind::kAlloc && ActionOf(entry.kind) != Action::kDelete)) {
+    return false;
+  }
+  for (size_t i = index + 2; i < entries_.count; ++i) {
+    if (entries_[i].address == entry.address &&
+        IsAttachOrDetach(entries_[i].kind) && IsScalarTarget(i - 1)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 PointerClause Decoder::PointerOf(size_t index, IfAbsent if_absent) const {
@@ -270,7 +275,11 @@ PointerClause Decoder::PointerOf(size_t index, IfAbsent if_absent) const {
   if (const std::optional<Entry> descriptor = DescriptorAt(entry.address)) {
     clause.pointer.size = std::max(descriptor->size, sizeof(void*));
     const std::optional<Entry> section = SectionOf(index);
-    clause.describes_nothing = section.has_value() && section->range().empty();
+    clause.describes_nothing =
+        section.has_value() &&
+        (section->range().empty() ||
+         (IsNegative(section->size) &&
+          !DescribedFootprint(descriptor->range(), *section)));
   }
   return clause;
 }
@@ -326,15 +335,6 @@ bool Decoder::IsPointerMember(size_t index) const {
   return false;
 }
 
-// `firstprivate` of an allocatable passes only its descriptor, as plain data.
-bool Decoder::IsBareDescriptor(size_t index) const {
-  const Entry entry = entries_[index];
-  return purpose_ == Purpose::kCompute && index >= members_end_ &&
-         entry.kind == Kind::kTo && IsDescriptor(entry.range()) &&
-         PresentFrom(entry.address).empty() &&
-         !PresentFrom(LoadPointer(entry.address)).empty();
-}
-
 bool Decoder::LiesInOtherData(size_t index) const {
   for (size_t i = 0; i < entries_.count; ++i) {
     if (i != index && ActionOf(entries_[i].kind).has_value() &&
@@ -353,7 +353,7 @@ bool Decoder::IsFinalizing() const {
 }
 
 HostRange Decoder::PresentFrom(HostAddress address) const {
-  const HostRange extent = thread_.device().environment().ExtentAround(address);
+  const HostRange extent = environment().ExtentAround(address);
   return extent.empty() ? extent : HostRange::Between(address, extent.end());
 }
 

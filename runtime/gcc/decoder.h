@@ -29,6 +29,17 @@ class Decoder {
   }
 
  private:
+  // What a `class` variable stands for.
+  struct Object {
+    HostAddress container;
+    HostRange bytes;
+    Action action;
+  };
+
+  DataEnvironment& environment() const {
+    return thread_.device().environment();
+  }
+
   void Decode(size_t index);
   void AddData(size_t index, Action action);
   void AddStruct(size_t index);
@@ -37,9 +48,22 @@ class Decoder {
   void AddPointerCell(size_t index);
   void AddDescriptor(size_t index);
   void AddDevicePointer(size_t index);
-  void AddHomesOfPointers();
-  void AddClassContainer(size_t index);
 
+  // In decoder_implied.cc.
+  bool IsBareDescriptor(size_t index) const;
+  bool LeadsToStruct(size_t index) const;
+  // Notes what a kernel reaches through an entry that is a descriptor or the
+  // container of a `class` variable. Returns whether that settles the entry.
+  bool AddHolder(size_t index, Action action);
+  void AddImplied();
+  void AddIfUnknown(HostRange range, Action action);
+  void AddObject(const Object& object);
+  void AddHomesOfPointers();
+  bool HasStorage(HostRange pointer) const;
+
+  HostRange RangeOf(size_t index) const;
+  bool IsScalarTarget(size_t index) const;
+  bool ServesAnAttachClause(size_t index) const;
   // The pointer of an attach or a pointer cell, with its descriptor if any.
   PointerClause PointerOf(size_t index,
                           PointerClause::IfAbsent if_absent) const;
@@ -47,9 +71,7 @@ class Decoder {
   std::optional<Entry> SectionOf(size_t index) const;
   std::optional<Entry> DescriptorAt(HostAddress address) const;
   bool IsPointerMember(size_t index) const;
-  bool IsBareDescriptor(size_t index) const;
   bool LiesInOtherData(size_t index) const;
-  bool HasStorage(HostRange pointer) const;
   bool IsFinalizing() const;
   // From the address to the end of the mapping that holds it.
   HostRange PresentFrom(HostAddress address) const;
@@ -66,6 +88,9 @@ class Decoder {
   absl::InlinedVector<PartialStruct, 2> structs_;
   absl::InlinedVector<Cell, 16> cells_;
   absl::InlinedVector<Slot, 64> slots_;
+  // For AddImplied.
+  absl::InlinedVector<HostRange, 1> arrays_;
+  absl::InlinedVector<Object, 1> objects_;
 };
 
 }  // namespace libacc::gcc

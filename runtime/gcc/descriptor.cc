@@ -1,7 +1,5 @@
 #include "runtime/gcc/descriptor.h"
 
-#include <dlfcn.h>
-
 #include <cstring>
 #include <span>
 
@@ -88,9 +86,18 @@ HostRange ArrayOf(HostRange descriptor) {
              : HostRange();
 }
 
-bool IsClassContainer(HostAddress bytes) {
-  Dl_info object;
-  return dladdr(LoadPointer(bytes + sizeof(void*)).pointer(), &object) != 0;
+std::optional<DescribedArray> StridedArrayOf(HostRange descriptor,
+                                             HostRange named) {
+  if (named.empty() || descriptor.empty() ||
+      LoadPointer(descriptor.begin) != named.begin) {
+    return std::nullopt;
+  }
+  std::optional<DescribedArray> array = ReadDescriptor(descriptor);
+  if (!array.has_value() || array->is_contiguous ||
+      array->nominal_size != named.size) {
+    return std::nullopt;
+  }
+  return array;
 }
 
 }  // namespace libacc::gcc

@@ -48,10 +48,9 @@ bool HasDescribedArray(HostRange bytes);
 // Empty unless the bytes are the descriptor of an allocated, contiguous array.
 HostRange ArrayOf(HostRange descriptor);
 
-// A polymorphic scalar is the address of its object and that of its type's
-// table, which lies in the program or a library.
-constexpr size_t kClassContainerBytes = 2 * sizeof(void*);
-bool IsClassContainer(HostAddress bytes);
+// The array, if it has gaps or runs backwards and GCC's range is for all of it.
+std::optional<DescribedArray> StridedArrayOf(HostRange descriptor,
+                                             HostRange named);
 
 }  // namespace libacc::gcc
 

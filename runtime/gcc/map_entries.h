@@ -103,6 +103,17 @@ struct MapEntries {
   const uint16_t* kinds;
 };
 
+// For `copy(p->member)`, GCC 12's kernel takes `p` from the slot of the last
+// member that is named. No other kernel reads such a slot.
+template <typename Visit>
+void ForEachBaseSlot(const MapEntries& entries, Visit visit) {
+  for (size_t i = 0; i < entries.count; ++i) {
+    if (entries.Is(i, Kind::kStruct) && entries.sizes[i] < entries.count - i) {
+      visit(i + entries.sizes[i], entries[i].address);
+    }
+  }
+}
+
 // Ends the process: the entry's kind is unknown, or makes no sense here.
 [[noreturn]] void FailWithKind(const Entry& entry);
 

@@ -2,6 +2,9 @@
 
 #include "runtime/data/update.h"
 
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
 #include <forward_list>
 #include <optional>
 
@@ -49,30 +52,33 @@ class UpdateDecoder {
 
   void Add(size_t index, Direction direction, Presence presence) {
     const Entry entry = entries_[index];
-    const bool has_descriptor = entries_.Is(index + 1, Kind::kDescriptor);
-    if (has_descriptor && AddStrided(index, direction)) return;
-    // gfortran rounds a section up to whole columns, past the array's end.
-    const bool is_fortran =
-        has_descriptor || entries_.Is(index + 1, Kind::kPointer);
-    UpdateClause& clause = clauses_.emplace_back();
-    clause.range = NamedRange(entry.address.pointer(), entry.size);
-    clause.direction = direction;
-    clause.presence = presence;
-    if (is_fortran) clause.overshoot = UpdateClause::Overshoot::kClamp;
+    size_t rounding = entries_.Is(index + 1, Kind::kPointer) ? SIZE_MAX : 0;
+    if (entries_.Is(index + 1, Kind::kDescriptor) && entry.address) {
+      const auto array = ReadDescriptor(entries_[index + 1].range());
+      if (array.has_value() && array->nominal_size == 0) return;
+      if (AddStrided(index, direction)) return;
+      rounding = array.has_value() ? RoundingOf(*array) : SIZE_MAX;
+    }
+    clauses_.push_back(
+        {.range = NamedRange(entry.address.pointer(), entry.size),
+         .direction = direction,
+         .presence = presence,
+         .rounding = rounding});
+  }
+
+  // gfortran rounds a section up to whole columns, past the array's end.
+  static size_t RoundingOf(const DescribedArray& array) {
+    const size_t column = std::abs(array.shape.dimensions.back().to_stride);
+    return column - std::min(column, array.shape.element_bytes);
   }
 
   // When all of a pointer array is named, its descriptor tells the true
   // strides.
   bool AddStrided(size_t index, Direction direction) {
     const Entry entry = entries_[index];
-    if (entry.range().empty()) return false;
     std::optional<DescribedArray> array =
-        ReadDescriptor(entries_[index + 1].range());
-    if (!array.has_value() || array->is_contiguous ||
-        array->first_element != entry.address ||
-        array->nominal_size != entry.size) {
-      return false;
-    }
+        StridedArrayOf(entries_[index + 1].range(), entry.range());
+    if (!array.has_value()) return false;
     shapes_.push_front(std::move(array->shape));
     const absl::StatusOr<UpdateClause> clause =
         SectionClause(entry.address, shapes_.front(), direction);

@@ -12,14 +12,20 @@
 namespace libacc {
 namespace {
 
-// Null if the address has no device copy.
-DeviceAddress Translate(const PresentTable& table, const Region& region,
-                        HostAddress address) {
+// Null if no view holds the address.
+DeviceAddress TranslateInViews(const Region& region, HostAddress address) {
   for (const View& view : region.views) {
     if (view.host.Contains(address)) {
       return view.device + (address - view.host.begin);
     }
   }
+  return {};
+}
+
+// Null if the address has no device copy.
+DeviceAddress Translate(const PresentTable& table, const Region& region,
+                        HostAddress address) {
+  if (const DeviceAddress seen = TranslateInViews(region, address)) return seen;
   const Mapping* const mapping = table.Find(address);
   return mapping != nullptr ? mapping->ToDevice(address) : DeviceAddress();
 }
@@ -152,6 +158,7 @@ Ranges ArgumentBuilder::ResultRanges() const {
 }
 
 absl::Status ArgumentBuilder::Capture(DataEnvironment& environment,
+                                      const Region& region,
                                       const Kernel& kernel) {
   for (const Variable& variable : variables_) {
     if (variable.clause == nullptr) continue;
@@ -161,7 +168,7 @@ absl::Status ArgumentBuilder::Capture(DataEnvironment& environment,
                 variable.host.size);
   }
   if (environment.services().settings.translate_pointers) {
-    RETURN_IF_ERROR(TranslatePointers(environment));
+    RETURN_IF_ERROR(TranslatePointers(environment, region));
   }
   if (has_results()) DropUnwrittenResults(kernel);
   return absl::OkStatus();
@@ -186,13 +193,16 @@ bool ArgumentBuilder::IsUsedByAnother(HostRange mapping) const {
          });
 }
 
-absl::Status ArgumentBuilder::TranslatePointers(DataEnvironment& environment) {
+absl::Status ArgumentBuilder::TranslatePointers(DataEnvironment& environment,
+                                                const Region& region) {
   for (size_t i = 0; i < variables_.size(); ++i) {
     const Variable& variable = variables_[i];
     if (!MayBeUntranslatedPointer(variable)) continue;
     const HostAddress value(WordAt(variable.offset));
 
-    DeviceAddress device = environment.Locate({value, 1}).device;
+    // `this` comes as such a pointer when only its members are named.
+    DeviceAddress device = TranslateInViews(region, value);
+    if (!device) device = environment.Locate({value, 1}).device;
     Variable* target = VariableAt(value);
     if (Variable* before = VariableAt(value - 1);
         !device && target == nullptr && before != nullptr &&

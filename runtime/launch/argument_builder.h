@@ -25,7 +25,8 @@ class ArgumentBuilder {
   Ranges ResultRanges() const;
 
   // With no lock held: reads the temporaries' values.
-  absl::Status Capture(DataEnvironment& environment, const Kernel& kernel);
+  absl::Status Capture(DataEnvironment& environment, const Region& region,
+                       const Kernel& kernel);
 
   Arguments arguments() const;
   bool has_results() const;
@@ -54,7 +55,8 @@ class ArgumentBuilder {
   void PointAt(uint32_t word, const Variable& variable, HostAddress address);
 
   bool MayBeUntranslatedPointer(const Variable& variable) const;
-  absl::Status TranslatePointers(DataEnvironment& environment);
+  absl::Status TranslatePointers(DataEnvironment& environment,
+                                 const Region& region);
   bool IsUsedByAnother(HostRange mapping) const;
   void DropUnwrittenResults(const Kernel& kernel);
 

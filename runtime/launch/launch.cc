@@ -165,7 +165,8 @@ absl::Status Compute(DataEnvironment& environment, Program& program,
   ASSIGN_OR_RETURN(const LoadedKernel loaded, program.PrepareLaunch(function));
   Entry entry;
   RETURN_IF_ERROR(entry.Run(environment, construct));
-  RETURN_IF_ERROR(entry.builder().Capture(environment, *loaded.kernel));
+  RETURN_IF_ERROR(
+      entry.builder().Capture(environment, entry.region(), *loaded.kernel));
 
   Launch launch = {
       services, queue, *loaded.kernel, {}, entry.builder().arguments()};
