@@ -1,6 +1,7 @@
-/* OpenACC's profiling interface. The layouts and values are those of GCC's
-   header, so a tool built with either works with libacc. docs/debugging.md
-   says what each event means here. */
+/* OpenACC's profiling and error callback interface, which acc_callback.h gives
+   too. It extends the layouts and values of GCC's header, so a tool built with
+   either works with libacc. docs/debugging.md says what each event means here.
+ */
 
 #ifndef INCLUDE_ACC_PROF_H_
 #define INCLUDE_ACC_PROF_H_
@@ -41,7 +42,11 @@ typedef enum acc_event_t {
   acc_ev_enqueue_download_end = 23,
   acc_ev_wait_start = 24,
   acc_ev_wait_end = 25,
-  acc_ev_last = 26
+  /* A tool that includes only this header may loop up to acc_ev_last over a
+     table of the events above. In acc_callback.h it follows acc_ev_error. */
+  acc_ev_last = 26,
+  acc_ev_error = 100,
+  acc_ev_after_error_ = 101
 } acc_event_t;
 
 typedef enum acc_construct_t {
@@ -69,8 +74,30 @@ typedef enum acc_device_api {
   acc_device_api_cuda = 1,
   acc_device_api_opencl = 2,
   acc_device_api_coi = 3,
-  acc_device_api_other = 4
+  acc_device_api_other = 4,
+  acc_device_api_implementation_defined = 1000
 } acc_device_api;
+
+typedef enum acc_error_t {
+  acc_error_none = 0,
+  acc_error_other = 1,
+  acc_error_system = 2,
+  acc_error_execution = 3,
+  acc_error_device_init = 4,
+  acc_error_device_shutdown = 5,
+  acc_error_device_unavailable = 6,
+  acc_error_device_type_unavailable = 7,
+  acc_error_wrong_device_type = 8,
+  acc_error_out_of_memory = 9,
+  acc_error_not_present = 10,
+  acc_error_partly_present = 11,
+  acc_error_present = 12,
+  acc_error_invalid_argument = 13,
+  acc_error_invalid_async = 14,
+  acc_error_invalid_null_pointer = 15,
+  acc_error_invalid_data_section = 16,
+  acc_error_implementation_defined = 100
+} acc_error_t;
 
 /* ---- The arguments of a callback ---------------------------------------- */
 
@@ -91,9 +118,9 @@ typedef struct acc_prof_info {
   int func_line_no;
   int func_end_line_no;
 } acc_prof_info;
+typedef acc_prof_info acc_callback_info;
 
-/* In all three kinds of event, what a start callback stores in tool_info comes
-   back with the end event. */
+/* What a start callback stores in tool_info comes back with the end event. */
 
 /* For create, delete, alloc, free, upload and download. */
 typedef struct acc_data_event_info {
@@ -118,7 +145,19 @@ typedef struct acc_launch_event_info {
   size_t num_gangs;
   size_t num_workers;
   size_t vector_length;
+  size_t* num_gangs_per_dim; /* Three numbers, whose product is num_gangs. */
 } acc_launch_event_info;
+
+typedef struct acc_error_event_info {
+  acc_event_t event_type;
+  int valid_bytes;
+  acc_construct_t parent_construct;
+  int implicit;
+  void* tool_info;
+  acc_error_t error_code;
+  const char* error_message;
+  size_t runtime_info; /* Always 0. */
+} acc_error_event_info;
 
 typedef struct acc_other_event_info {
   acc_event_t event_type;
@@ -133,6 +172,7 @@ typedef union acc_event_info {
   acc_data_event_info data_event;
   acc_launch_event_info launch_event;
   acc_other_event_info other_event;
+  acc_error_event_info error_event;
 } acc_event_info;
 
 typedef struct acc_api_info {
@@ -145,9 +185,20 @@ typedef struct acc_api_info {
   const void* async_handle;
 } acc_api_info;
 
-typedef void (*acc_prof_callback)(acc_prof_info* prof_info,
-                                  acc_event_info* event_info,
-                                  acc_api_info* api_info);
+typedef void (*acc_callback)(acc_callback_info* callback_info,
+                             acc_event_info* event_info,
+                             acc_api_info* api_info);
+typedef acc_callback acc_prof_callback;
+
+/* GCC's names for the `version` and the `valid_bytes` that a callback finds if
+   acc_prof_register registered it. */
+#define _ACC_PROF_INFO_VERSION 201711
+#define _ACC_PROF_INFO_VALID_BYTES sizeof(acc_prof_info)
+#define _ACC_DATA_EVENT_INFO_VALID_BYTES sizeof(acc_data_event_info)
+#define _ACC_LAUNCH_EVENT_INFO_VALID_BYTES \
+  offsetof(acc_launch_event_info, num_gangs_per_dim)
+#define _ACC_OTHER_EVENT_INFO_VALID_BYTES sizeof(acc_other_event_info)
+#define _ACC_API_INFO_VALID_BYTES sizeof(acc_api_info)
 
 /* ---- Registration ------------------------------------------------------- */
 
@@ -165,12 +216,17 @@ typedef void (*acc_prof_reg)(acc_event_t event_type, acc_prof_callback callback,
 typedef void (*acc_query_fn)(void);
 typedef acc_query_fn (*acc_prof_lookup_func)(const char* name);
 
+void acc_callback_register(acc_event_t event_type, acc_callback callback,
+                           acc_register_t info) LIBACC_NOTHROW;
+void acc_callback_unregister(acc_event_t event_type, acc_callback callback,
+                             acc_register_t info) LIBACC_NOTHROW;
+/* The same, for callbacks that may expect libgomp's version and sizes. */
 void acc_prof_register(acc_event_t event_type, acc_prof_callback callback,
-                       acc_register_t info);
+                       acc_register_t info) LIBACC_NOTHROW;
 void acc_prof_unregister(acc_event_t event_type, acc_prof_callback callback,
-                         acc_register_t info);
+                         acc_register_t info) LIBACC_NOTHROW;
 /* Returns libacc's acc_* or accx_* routine of that name, or null. */
-acc_query_fn acc_prof_lookup(const char* name);
+acc_query_fn acc_prof_lookup(const char* name) LIBACC_NOTHROW;
 
 /* A tool defines this, and libacc calls it before the first event. */
 void acc_register_library(acc_prof_reg register_callback,

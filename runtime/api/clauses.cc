@@ -28,7 +28,8 @@ namespace {
 absl::Span<const accx_clause> ClausesOf(const accx_directive* directive) {
   if (directive == nullptr ||
       (directive->clauses == nullptr && directive->clause_count > 0)) {
-    Fail(absl::InvalidArgumentError("the directive or its clauses are null"));
+    Fail(acc_error_invalid_null_pointer,
+         absl::InvalidArgumentError("the directive or its clauses are null"));
   }
   return {directive->clauses, directive->clause_count};
 }
@@ -184,20 +185,21 @@ extern "C" {
 
 void accx_enter_data(const accx_directive* directive) {
   LIBACC_DIRECTIVE_ENTRY_POINT("enter data", directive);
-  const MappingClauses clauses(directive, Purpose::kEnter);
   ThreadState& thread = ThreadState::Get();
+  const MappingClauses clauses(directive, Purpose::kEnter);
   EnterData(thread, clauses.directive(thread.Queue(directive->async)));
 }
 
 void accx_exit_data(const accx_directive* directive) {
   LIBACC_DIRECTIVE_ENTRY_POINT("exit data", directive);
-  const MappingClauses clauses(directive, Purpose::kExit);
   ThreadState& thread = ThreadState::Get();
+  const MappingClauses clauses(directive, Purpose::kExit);
   ExitData(thread, clauses.directive(thread.Queue(directive->async)));
 }
 
 void accx_update(const accx_directive* directive) {
   LIBACC_DIRECTIVE_ENTRY_POINT("update", directive);
+  ThreadState& thread = ThreadState::Get();
   const absl::Span<const accx_clause> clauses = ClausesOf(directive);
   absl::FixedArray<Shape, 8> shapes(clauses.size());
   absl::FixedArray<UpdateClause, 8> updates(clauses.size());
@@ -205,14 +207,13 @@ void accx_update(const accx_directive* directive) {
     shapes[i] = ShapeOf(clauses[i]);
     updates[i] = UpdateClauseOf(clauses[i], shapes[i]);
   }
-  ThreadState& thread = ThreadState::Get();
   Update(thread, updates, thread.Queue(directive->async));
 }
 
 void accx_data_begin(const accx_directive* directive) {
   LIBACC_DIRECTIVE_ENTRY_POINT("data", directive);
-  const MappingClauses clauses(directive, Purpose::kEnter);
   ThreadState& thread = ThreadState::Get();
+  const MappingClauses clauses(directive, Purpose::kEnter);
   BeginRegion(thread, clauses.directive(thread.Queue(directive->async)));
 }
 

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
-#include "runtime/base/status.h"
 #include "runtime/data/user_memory.h"
 #include "runtime/process/error.h"
 #include "runtime/shape/runs.h"
@@ -13,19 +12,20 @@ namespace {
 
 enum class Memory { kHost, kDevice };
 
-absl::Status CheckSide(DeviceRuntime& device, Memory memory, const void* first,
-                       Span span) {
+void CheckSide(DeviceRuntime& device, Memory memory, const void* first,
+               Span span) {
   const HostRange range = {HostAddress(first) + span.lowest, span.size};
   if (first == nullptr || range.wraps()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(ToString(range), " is not a valid ",
-                     memory == Memory::kHost ? "host" : "device", " range"));
+    Fail(first == nullptr ? acc_error_invalid_null_pointer
+                          : acc_error_invalid_data_section,
+         absl::InvalidArgumentError(absl::StrCat(
+             ToString(range), " is not a valid ",
+             memory == Memory::kHost ? "host" : "device", " range")));
   }
-  if (memory == Memory::kHost || device.shares_memory()) {
-    return absl::OkStatus();
-  }
-  return CheckDeviceRange(device.environment(),
-                          {DeviceAddress(range.begin.value()), range.size});
+  if (memory == Memory::kHost || device.shares_memory()) return;
+  const absl::Status status = CheckDeviceRange(
+      device.environment(), {DeviceAddress(range.begin.value()), range.size});
+  if (!status.ok()) Fail(acc_error_invalid_argument, status);
 }
 
 Event EventOf(Direction direction, const void* to, const void* from) {
@@ -64,13 +64,12 @@ void CopyByAddress(DeviceRuntime& device, Direction direction, void* to,
                    const void* from, const Shape& shape, QueueId queue) {
   const Footprint footprint = OrFail(Measure(shape));
   if (footprint.bytes == 0) return;
-  OrFail(CheckSide(
-      device, direction == Direction::kToHost ? Memory::kHost : Memory::kDevice,
-      to, footprint.to));
-  OrFail(CheckSide(
-      device,
-      direction == Direction::kToDevice ? Memory::kHost : Memory::kDevice, from,
-      footprint.from));
+  CheckSide(device,
+            direction == Direction::kToHost ? Memory::kHost : Memory::kDevice,
+            to, footprint.to);
+  CheckSide(device,
+            direction == Direction::kToDevice ? Memory::kHost : Memory::kDevice,
+            from, footprint.from);
 
   const EventScope scope([&] {
     Event event = EventOf(direction, to, from);

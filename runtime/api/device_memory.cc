@@ -1,5 +1,7 @@
 // The routines on device memory that the program manages itself.
 
+#define LIBACC_NOTHROW  // See include/openacc.h.
+
 #include <algorithm>
 #include <vector>
 
@@ -49,6 +51,13 @@ void MemcpyBetween(void* to_data, void* from_data, size_t bytes, int to_number,
   }
 }
 
+// A device range that overruns its block is not "partly present" data.
+acc_error_t ErrorCodeOfMapping(const absl::Status& status) {
+  if (absl::IsFailedPrecondition(status)) return acc_error_present;
+  return absl::IsOutOfRange(status) ? acc_error_invalid_argument
+                                    : ErrorCodeOf(status);
+}
+
 }  // namespace
 
 extern "C" {
@@ -63,8 +72,9 @@ void* acc_malloc(size_t bytes) {
 void acc_free(void* data_dev) {
   LIBACC_ENTRY_POINT("acc_free");
   if (data_dev == nullptr) return;
-  OrFail(
-      Free(ThreadState::Get().device().environment(), DeviceAddress(data_dev)));
+  const absl::Status status =
+      Free(ThreadState::Get().device().environment(), DeviceAddress(data_dev));
+  if (!status.ok()) Fail(acc_error_invalid_argument, status);
 }
 
 void acc_map_data(void* data_arg, void* data_dev, size_t bytes) {
@@ -72,18 +82,30 @@ void acc_map_data(void* data_arg, void* data_dev, size_t bytes) {
   DeviceRuntime& device = ThreadState::Get().device();
   if (bytes == 0 || (device.shares_memory() && data_arg == data_dev)) return;
   if (device.shares_memory()) {
-    Fail(absl::FailedPreconditionError(
-        "the host device can't map data to other memory"));
+    Fail(acc_error_invalid_argument,
+         absl::FailedPreconditionError(
+             "the host device can't map data to other memory"));
   }
-  OrFail(MapData(device.environment(), NamedRange(data_arg, bytes),
-                 DeviceAddress(data_dev)));
+  const absl::Status status =
+      MapData(device.environment(), NamedRange(data_arg, bytes),
+              DeviceAddress(data_dev));
+  if (status.ok()) return;
+  Fail(data_arg == nullptr || data_dev == nullptr
+           ? acc_error_invalid_null_pointer
+           : ErrorCodeOfMapping(status),
+       status);
 }
 
 void acc_unmap_data(void* data_arg) {
   LIBACC_ENTRY_POINT("acc_unmap_data");
   DeviceRuntime& device = ThreadState::Get().device();
   if (device.shares_memory()) return;
-  OrFail(UnmapData(device.environment(), HostAddress(data_arg)));
+  const absl::Status status =
+      UnmapData(device.environment(), HostAddress(data_arg));
+  if (status.ok()) return;
+  Fail(data_arg == nullptr ? acc_error_invalid_null_pointer
+                           : ErrorCodeOf(status),
+       status);
 }
 
 void acc_memcpy_to_device(void* data_dev_dest, void* data_host_src,

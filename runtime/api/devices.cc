@@ -1,5 +1,7 @@
 // The routines that count, choose, start and stop devices.
 
+#define LIBACC_NOTHROW  // See include/openacc.h.
+
 #include <mutex>
 #include <optional>
 #include <set>
@@ -23,6 +25,7 @@ static_assert(static_cast<int>(DeviceType::kHost) == acc_device_host &&
 
 // Nothing for a type of which libacc never has a device.
 std::optional<DeviceType> Resolve(acc_device_t type) {
+  Process& process = Process::Get();
   switch (type) {
     case acc_device_host:
     case acc_device_nvidia:
@@ -31,9 +34,9 @@ std::optional<DeviceType> Resolve(acc_device_t type) {
     case acc_device_current:
       return ThreadState::Get().device_id().type;
     case acc_device_default:
-      return Process::Get().DefaultType();
+      return process.DefaultType();
     case acc_device_not_host:
-      return Process::Get().DefaultType() == DeviceType::kEmulated
+      return process.DefaultType() == DeviceType::kEmulated
                  ? DeviceType::kEmulated
                  : DeviceType::kNvidia;
     case acc_device_none:
@@ -48,10 +51,11 @@ std::optional<DeviceType> Resolve(acc_device_t type) {
 DeviceType Require(acc_device_t type) {
   if (const std::optional<DeviceType> resolved = Resolve(type))
     return *resolved;
-  Fail(absl::UnavailableError(absl::StrCat(
-      "there is no device of the type ",
-      type == acc_device_none ? "acc_device_none" : "acc_device_radeon",
-      ": libacc has nvidia, emulated and host")));
+  Fail(acc_error_device_type_unavailable,
+       absl::UnavailableError(absl::StrCat(
+           "there is no device of the type ",
+           type == acc_device_none ? "acc_device_none" : "acc_device_radeon",
+           ": libacc has nvidia, emulated and host")));
 }
 
 int Count(std::optional<DeviceType> type) {
@@ -61,6 +65,8 @@ int Count(std::optional<DeviceType> type) {
 
 // Nothing if there is no such device.
 std::optional<DeviceId> Identify(int number, acc_device_t type) {
+  if (type == acc_device_current)
+    number = ThreadState::Get().device_id().number;
   const std::optional<DeviceType> resolved = Resolve(type);
   if (!resolved.has_value() || number < 0 || number >= Count(resolved)) {
     return std::nullopt;
@@ -93,8 +99,25 @@ void ChooseType(acc_device_t dev_type) {
   thread.Choose({type, thread.NumberFor(type)});
 }
 
+DeviceId NumberedOrDefault(DeviceType type, int number) {
+  return {type, number < 0 ? Process::Get().DefaultNumber(type) : number};
+}
+
+// The thread keeps its type. For the others the number is checked when it turns
+// to them, since they need not have a device at all.
+void SetNumberOfAccelerators(int number) {
+  ThreadState& thread = ThreadState::Get();
+  for (const DeviceType type : {DeviceType::kNvidia, DeviceType::kEmulated}) {
+    if (type == thread.device_id().type) {
+      thread.Choose(NumberedOrDefault(type, number));
+    } else {
+      thread.Remember(NumberedOrDefault(type, number));
+    }
+  }
+}
+
 void Shutdown(acc_device_t type, std::optional<int> number) {
-  OrFail(Process::Get().Shutdown(Require(type), number));
+  Process::Get().Shutdown(Require(type), number);
   ThreadState::Get().ReleaseClosed();
   ThreadState::ReturnToOwnDevice();
 }
@@ -124,12 +147,8 @@ acc_device_t acc_get_device_type() {
 
 void acc_set_device_num(int dev_num, acc_device_t dev_type) {
   LIBACC_ENTRY_POINT("acc_set_device_num");
-  constexpr int kBackToDefault = -1;
-  const DeviceType type =
-      Require(dev_type == acc_device_none ? acc_device_current : dev_type);
-  ThreadState::Get().Choose({type, dev_num == kBackToDefault
-                                       ? Process::Get().DefaultNumber(type)
-                                       : dev_num});
+  if (dev_type == acc_device_none) return SetNumberOfAccelerators(dev_num);
+  ThreadState::Get().Choose(NumberedOrDefault(Require(dev_type), dev_num));
 }
 
 int acc_get_device_num(acc_device_t dev_type) {
@@ -188,7 +207,7 @@ void acc_shutdown(acc_device_t dev_type) {
 
 void acc_shutdown_device(int dev_num, acc_device_t dev_type) {
   LIBACC_ENTRY_POINT("acc_shutdown_device");
-  OrFail(Process::Get().CheckExists({Require(dev_type), dev_num}));
+  Process::Get().RequireDevice({Require(dev_type), dev_num});
   Shutdown(dev_type, dev_num);
 }
 

@@ -1,10 +1,13 @@
 // The routines that wait for queues, test them and share them with CUDA.
 
+#define LIBACC_NOTHROW  // See include/openacc.h.
+
 #include <algorithm>
 #include <chrono>
 #include <thread>
 
 #include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
 #include "include/openacc.h"
 #include "runtime/api/numbered_device.h"
 #include "runtime/base/call_site.h"
@@ -41,23 +44,50 @@ int TestAll(DeviceRuntime& device) {
   return idle;
 }
 
-int WaitAny(DeviceRuntime& device, int count, const int* wait_arg) {
-  if (count < 0 || (count > 0 && wait_arg == nullptr)) {
-    Fail(absl::InvalidArgumentError(
-        absl::StrCat("can't wait for a list of ", count, " queues at ",
-                     ToString(HostAddress(wait_arg)))));
-  }
-  if (std::count(wait_arg, wait_arg + count, acc_async_sync) == count)
-    return -1;
+// Returns the index of the first that is idle. The list has a real queue.
+int PollUntilIdle(DeviceRuntime& device, absl::Span<const int> wait_args) {
   constexpr int kEagerRounds = 1000;
   for (int round = 0;; round = std::min(round + 1, kEagerRounds)) {
-    for (int i = 0; i < count; ++i) {
-      if (wait_arg[i] != acc_async_sync && Test(device, wait_arg[i])) return i;
+    for (const int& wait_arg : wait_args) {
+      if (wait_arg != acc_async_sync &&
+          OrFail(device.queues().Test(QueueOf(wait_arg)))) {
+        return static_cast<int>(&wait_arg - wait_args.data());
+      }
     }
     if (round == kEagerRounds) {
       std::this_thread::sleep_for(std::chrono::microseconds(20));
     }
   }
+}
+
+int WaitAny(DeviceRuntime& device, int count, const int* wait_arg) {
+  if (count < 0 || (count > 0 && wait_arg == nullptr)) {
+    Fail(
+        count < 0 ? acc_error_invalid_argument : acc_error_invalid_null_pointer,
+        absl::InvalidArgumentError(
+            absl::StrCat("can't wait for a list of ", count, " queues at ",
+                         ToString(HostAddress(wait_arg)))));
+  }
+  if (std::count(wait_arg, wait_arg + count, acc_async_sync) == count)
+    return -1;
+  QueueId idle = QueueId::kSync;
+  const EventScope scope([&] {
+    return Event{.kind = EventKind::kWait,
+                 .device_id = device.id(),
+                 .queue = idle,
+                 .for_any = true};
+  });
+  const int index = PollUntilIdle(device, absl::MakeSpan(wait_arg, count));
+  idle = QueueOf(wait_arg[index]);
+  return index;
+}
+
+// `async_arg` is a queue of the current device. No stream waits for another
+// device's, so the host does, which orders all later work on both.
+QueueId WaitingQueue(int async_arg, int dev_num) {
+  const QueueId queue = QueueOf(async_arg);
+  return dev_num == ThreadState::Get().device_id().number ? queue
+                                                          : QueueId::kSync;
 }
 
 }  // namespace
@@ -101,7 +131,8 @@ void acc_wait_async(int wait_arg, int async_arg) {
 
 void acc_wait_device_async(int wait_arg, int async_arg, int dev_num) {
   LIBACC_ENTRY_POINT("acc_wait_device_async");
-  Wait(*NumberedDevice(dev_num), QueueOf(wait_arg), QueueOf(async_arg));
+  Wait(*NumberedDevice(dev_num), QueueOf(wait_arg),
+       WaitingQueue(async_arg, dev_num));
 }
 
 void acc_wait_all() {
@@ -121,7 +152,7 @@ void acc_wait_all_async(int async_arg) {
 
 void acc_wait_all_device_async(int async_arg, int dev_num) {
   LIBACC_ENTRY_POINT("acc_wait_all_device_async");
-  WaitAll(*NumberedDevice(dev_num), QueueOf(async_arg));
+  WaitAll(*NumberedDevice(dev_num), WaitingQueue(async_arg, dev_num));
 }
 
 int acc_wait_any(int count, int wait_arg[]) {

@@ -44,7 +44,10 @@ struct Located {
 };
 
 Located Locate(const accx_section* section) {
-  if (section == nullptr) Refuse("the section is null");
+  if (section == nullptr) {
+    Fail(acc_error_invalid_null_pointer,
+         absl::InvalidArgumentError("the section is null"));
+  }
   if (section->rank < 0 || section->rank > kMaxRank) {
     Refuse("the section has rank %d; 0 to %d are possible", section->rank,
            kMaxRank);

@@ -39,11 +39,30 @@ std::optional<DataClause> PlainClause(const Entry& entry) {
   return DataClause{range, *ActionOf(entry.kind)};
 }
 
-void DecodeAndStartData(ThreadState& thread, const MapEntries& entries) {
+// GCC begins `data` and `host_data` with the same call.
+bool IsHostData(const MapEntries& entries) {
+  for (size_t i = 0; i < entries.count; ++i) {
+    if (entries.Is(i, Kind::kUseDevice) ||
+        entries.Is(i, Kind::kUseDeviceIfPresent)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void DecodeAndStartData(const MapEntries& entries, const void* return_address) {
+  static constexpr Caller kData = {"data"};
+  static constexpr Caller kHostData = {"host_data"};
+  const bool is_host_data = IsHostData(entries);
+  const CallScope scope({is_host_data ? &kHostData : &kData, return_address});
+  ThreadState& thread = ThreadState::Get();
   const Decoder decoder(thread, entries, Purpose::kEnter);
   const Directive directive = decoder.directive(QueueId::kSync);
   CreateDeclaredArrays(thread, entries);
-  UseDevice(thread, entries);
+  if (is_host_data) {
+    UseDevice(thread, entries);
+    return BeginHostData(thread, directive);
+  }
   BeginRegion(thread, directive);
   // A compute construct inside will name such an array like host data.
   for (size_t i = 0; i < entries.count; ++i) {
@@ -116,14 +135,17 @@ extern "C" {
 
 void GOACC_data_start(int flags, size_t count, void** addresses,
                       const size_t* sizes, const uint16_t* kinds) {
-  LIBACC_ENTRY_POINT("data");
-  if (StaysOnHost(flags)) {
-    ThreadState::Get().PushRegion();
-    return;
-  }
-  ThreadState& thread = BeginDirective();
   const MapEntries entries = {count, addresses, sizes, kinds};
-  if (!StartOnPresentData(thread, entries)) DecodeAndStartData(thread, entries);
+  {
+    // The short way does not stop to ask which directive this is.
+    LIBACC_ENTRY_POINT("data");
+    if (StaysOnHost(flags)) {
+      ThreadState::Get().PushRegion();
+      return;
+    }
+    if (StartOnPresentData(BeginDirective(), entries)) return;
+  }
+  DecodeAndStartData(entries, __builtin_return_address(0));
 }
 
 void GOACC_data_end() {

@@ -12,7 +12,9 @@ cc_library(
     srcs = ["error.cc"],
     hdrs = ["error.h"],
     deps = [
+        "//include:headers",
         "//runtime/base",
+        "//runtime/prof",
         "//runtime/trace",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
@@ -23,6 +25,8 @@ cc_library(
     name = "process",
     srcs = [
         "directives.cc",
+        "lifetime_events.cc",
+        "lifetime_events.h",
         "process.cc",
         "thread_state.cc",
     ],
@@ -44,6 +48,7 @@ cc_library(
         "//runtime/launch",
         "//runtime/prof",
         "//runtime/trace:observers",
+        "@com_google_absl//absl/algorithm:container",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/strings:str_format",

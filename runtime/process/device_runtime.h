@@ -45,11 +45,14 @@ class DeviceRuntime {
 
   bool closed() const { return closed_.load(std::memory_order_relaxed); }
   void Close() { closed_ = true; }
+  // True only for the first caller, who raises the shutdown's events.
+  bool ClaimShutdown() { return !shutdown_claimed_.exchange(true); }
 
  private:
   const std::unique_ptr<Device> device_;
   const bool shares_memory_;
   std::atomic<bool> closed_ = false;
+  std::atomic<bool> shutdown_claimed_ = false;
   Queues queues_;
   Pool pool_;
   Copier copier_;

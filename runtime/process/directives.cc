@@ -8,6 +8,7 @@
 #include "runtime/data/messages.h"
 #include "runtime/data/update.h"
 #include "runtime/process/error.h"
+#include "runtime/prof/notices.h"
 
 namespace libacc {
 namespace {
@@ -21,6 +22,24 @@ auto WaitEvent(const DeviceRuntime& device, QueueId awaited, QueueId waiting) {
   };
 }
 
+// Where memory is shared, the event is all that there is to a data directive.
+void NoteOnly(EventKind kind, const DeviceRuntime& device, QueueId queue) {
+  const EventScope scope([&] {
+    return Event{.kind = kind, .device_id = device.id(), .queue = queue};
+  });
+}
+
+// GCC ends `data` and `host_data` with the same call.
+absl::Status Leave(const ThreadState::OpenRegion& open) {
+  const auto leave = [&] {
+    return EndRegion(open.device->environment(), open.region, QueueId::kSync,
+                     Construct::kData);
+  };
+  if (!open.is_host_data) return leave();
+  const ParentConstructScope parent(acc_construct_host_data);
+  return leave();
+}
+
 absl::Status NotPresent(DeviceRuntime& device, const Request& request) {
   Transaction transaction(device.environment());
   return NotPresentError(transaction, request);
@@ -31,51 +50,71 @@ absl::Status NotPresent(DeviceRuntime& device, const Request& request) {
 void FailWithBadRange(HostRange range) {
   const auto signed_size = static_cast<ptrdiff_t>(range.size);
   if (signed_size >= 0) {
-    Fail(absl::InvalidArgumentError(
-        absl::StrCat(range.size, " bytes at ", ToString(range.begin),
-                     " run past the end of the address space")));
+    Fail(acc_error_invalid_data_section,
+         absl::InvalidArgumentError(
+             absl::StrCat(range.size, " bytes at ", ToString(range.begin),
+                          " run past the end of the address space")));
   }
-  Fail(absl::InvalidArgumentError(absl::StrCat(
-      "the data at ", ToString(range.begin), " has a negative size, ",
-      signed_size,
-      " bytes\n  Check the section's bounds. An update that runs backwards "
-      "needs the wrapper acc-gfortran.")));
+  Fail(
+      acc_error_invalid_data_section,
+      absl::InvalidArgumentError(absl::StrCat(
+          "the data at ", ToString(range.begin), " has a negative size, ",
+          signed_size,
+          " bytes\n  Check the section's bounds. An update that runs backwards "
+          "needs the wrapper acc-gfortran.")));
 }
 
 void EnterData(ThreadState& thread, const Directive& directive) {
   DeviceRuntime& device = thread.device();
-  if (device.shares_memory()) return;
+  if (device.shares_memory()) {
+    return NoteOnly(EventKind::kEnter, device, directive.queue);
+  }
   ReleaseEndedData();
   OrFail(EnterData(device.environment(), directive));
 }
 
 void* EnterAndExpose(ThreadState& thread, const DataClause& clause) {
   DeviceRuntime& device = thread.device();
-  if (device.shares_memory()) return clause.range.begin.pointer();
+  if (device.shares_memory()) {
+    NoteOnly(EventKind::kEnter, device, QueueId::kSync);
+    return clause.range.begin.pointer();
+  }
   ReleaseEndedData();
   return OrFail(EnterAndExpose(device.environment(), clause)).pointer();
 }
 
 void ExitData(ThreadState& thread, const Directive& directive) {
   DeviceRuntime& device = thread.device();
-  if (device.shares_memory()) return;
+  if (device.shares_memory()) {
+    return NoteOnly(EventKind::kExit, device, directive.queue);
+  }
   OrFail(ExitData(device.environment(), directive));
 }
 
 void Update(ThreadState& thread, absl::Span<const UpdateClause> clauses,
             QueueId queue) {
   DeviceRuntime& device = thread.device();
-  if (device.shares_memory()) return;
+  if (device.shares_memory())
+    return NoteOnly(EventKind::kUpdate, device, queue);
   OrFail(Update(device.environment(), clauses, queue));
 }
 
 void BeginRegion(ThreadState& thread, const Directive& directive) {
   DeviceRuntime& device = thread.device();
   ThreadState::OpenRegion& open = thread.PushRegion();
+  open.is_host_data = false;
   if (!device.shares_memory()) {
     open.device = &device;
     OrFail(BeginRegion(device.environment(), directive, open.region));
+  } else if (IsObserved()) {
+    open.device = &device;  // For the event of its end.
+    NoteOnly(EventKind::kEnter, device, directive.queue);
   }
+}
+
+void BeginHostData(ThreadState& thread, const Directive& directive) {
+  BeginRegion(thread, directive);
+  thread.InnermostRegion().is_host_data = IsObserved();
 }
 
 void EndRegion(ThreadState& thread) {
@@ -83,8 +122,7 @@ void EndRegion(ThreadState& thread) {
   // A shutdown has ended the lifetime of all the device's data.
   if (open.device != nullptr && !open.device->closed() &&
       !EndPresentRegion(open.device->environment(), open.region)) {
-    OrFail(EndRegion(open.device->environment(), open.region, QueueId::kSync,
-                     Construct::kData));
+    OrFail(Leave(open));
     if (open.device != thread.bound_device()) ThreadState::ReturnToOwnDevice();
   }
   thread.PopRegion();

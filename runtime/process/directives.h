@@ -32,6 +32,7 @@ void Update(ThreadState& thread, absl::Span<const UpdateClause> clauses,
             QueueId queue);
 
 void BeginRegion(ThreadState& thread, const Directive& directive);
+void BeginHostData(ThreadState& thread, const Directive& directive);
 // See data/present_region.h. It opens no region if it returns false.
 template <typename ClauseAt>
 bool BeginPresentRegion(ThreadState& thread, size_t count, ClauseAt clause_at) {

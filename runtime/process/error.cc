@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "runtime/base/call_site.h"
+#include "runtime/prof/notices.h"
 #include "runtime/trace/symbols.h"
 
 namespace libacc {
@@ -17,8 +18,8 @@ namespace {
 
 constinit std::mutex callback_mutex;
 constinit ErrorCallback error_callback = nullptr;
-constinit void* error_context = nullptr;
-constinit std::atomic<std::string (*)()> fault_describer = nullptr;
+constinit void* callback_context = nullptr;
+constinit std::atomic<const ErrorContext*> error_context = nullptr;
 
 std::string Compose(const absl::Status& status) {
   std::string message = "libacc: error: ";
@@ -26,24 +27,53 @@ std::string Compose(const absl::Status& status) {
     absl::StrAppend(&message, Describe(site), ": ");
   }
   absl::StrAppend(&message, status.message());
-  if (const auto describe = fault_describer.load();
-      describe != nullptr && absl::IsAborted(status)) {
-    absl::StrAppend(&message, describe());
+  if (const ErrorContext* const context = error_context;
+      context != nullptr && absl::IsAborted(status)) {
+    absl::StrAppend(&message, context->describe_suspects());
   }
   return message;
+}
+
+void CallTools(acc_error_t code, const std::string& message) {
+  const ErrorContext* const context = error_context;
+  TellToolsOfError(context != nullptr ? context->device() : kNoDevice, code,
+                                                        message);
 }
 
 void CallProgram(const std::string& message) {
   std::unique_lock lock(callback_mutex);
   const ErrorCallback callback = error_callback;
-  void* const context = error_context;
+  void* const context = callback_context;
   lock.unlock();
   if (callback != nullptr) callback(message.c_str(), context);
 }
 
 }  // namespace
 
-void Fail(const absl::Status& status) {
+acc_error_t ErrorCodeOf(const absl::Status& status) {
+  switch (status.code()) {
+    case absl::StatusCode::kNotFound:
+      return acc_error_not_present;
+    case absl::StatusCode::kOutOfRange:
+      return acc_error_partly_present;
+    case absl::StatusCode::kResourceExhausted:
+      return acc_error_out_of_memory;
+    case absl::StatusCode::kInvalidArgument:
+      return acc_error_invalid_argument;
+    case absl::StatusCode::kUnavailable:
+      return acc_error_device_unavailable;
+    case absl::StatusCode::kAborted:
+      return acc_error_execution;
+    case absl::StatusCode::kInternal:
+      return acc_error_system;
+    default:
+      return acc_error_other;
+  }
+}
+
+void Fail(const absl::Status& status) { Fail(ErrorCodeOf(status), status); }
+
+void Fail(acc_error_t code, const absl::Status& status) {
   static constinit std::atomic<bool> process_failed = false;
   static constinit thread_local bool thread_failed = false;
   constexpr unsigned kSecondsForFirstError = 10;
@@ -61,6 +91,7 @@ void Fail(const absl::Status& status) {
   const std::string message = Compose(status);
   std::fflush(stdout);
   std::fprintf(stderr, "%s\n", message.c_str());
+  CallTools(code, message);
   CallProgram(message);
   std::exit(EXIT_FAILURE);  // Fortran's units are flushed by exit handlers.
 }
@@ -68,11 +99,9 @@ void Fail(const absl::Status& status) {
 void SetErrorCallback(ErrorCallback callback, void* context) {
   const std::lock_guard lock(callback_mutex);
   error_callback = callback;
-  error_context = context;
+  callback_context = context;
 }
 
-void SetFaultDescriber(std::string (*describe)()) {
-  fault_describer = describe;
-}
+void SetErrorContext(const ErrorContext* context) { error_context = context; }
 
 }  // namespace libacc

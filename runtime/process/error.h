@@ -3,16 +3,25 @@
 #ifndef RUNTIME_PROCESS_ERROR_H_
 #define RUNTIME_PROCESS_ERROR_H_
 
+#include <string>
 #include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "include/acc_callback.h"
+#include "runtime/trace/event.h"
 
 namespace libacc {
 
-// Prints the message with the current call site, hands it to the program's
-// callback and ends the process with status 1. The caller holds no lock.
+// Prints the message with the current call site, hands it to the tools and to
+// the program's callback, and ends the process with status 1. The caller holds
+// no lock.
+[[noreturn]] void Fail(acc_error_t code, const absl::Status& status);
+// The same where the status tells the code.
 [[noreturn]] void Fail(const absl::Status& status);
+
+// What the status means in general: see runtime/base/status.h.
+acc_error_t ErrorCodeOf(const absl::Status& status);
 
 inline void OrFail(const absl::Status& status) {
   if (!status.ok()) [[unlikely]] {
@@ -29,9 +38,15 @@ T OrFail(absl::StatusOr<T> result) {
 using ErrorCallback = void (*)(const char* message, void* context);
 void SetErrorCallback(ErrorCallback callback, void* context);
 
-// A queued kernel's fault surfaces in some later call. `describe` is asked for
-// the kernels that may be to blame.
-void SetFaultDescriber(std::string (*describe)());
+// What Fail asks about the calling thread.
+struct ErrorContext {
+  DeviceId (*device)();
+  // A queued kernel's fault surfaces in some later call. These are the kernels
+  // that may be to blame.
+  std::string (*describe_suspects)();
+};
+// The context must last as long as the process.
+void SetErrorContext(const ErrorContext* context);
 
 }  // namespace libacc
 

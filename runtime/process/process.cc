@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "runtime/base/call_site.h"
 #include "runtime/base/status.h"
 #include "runtime/check/checker.h"
 #include "runtime/device/cuda/platform.h"
@@ -14,22 +15,39 @@
 #include "runtime/device/host/platform.h"
 #include "runtime/launch/loaded_objects.h"
 #include "runtime/process/error.h"
+#include "runtime/process/lifetime_events.h"
+#include "runtime/process/thread_state.h"
+#include "runtime/prof/notices.h"
 #include "runtime/prof/profilers.h"
 #include "runtime/trace/observers.h"
 
 namespace libacc {
 namespace {
 
+using Devices = std::vector<std::shared_ptr<DeviceRuntime>>;
+
 // Every open device has every image. The mutex comes before all other locks.
 struct Registry {
   std::mutex mutex;
   std::map<const void*, std::shared_ptr<const Image>> images;
-  std::vector<std::shared_ptr<DeviceRuntime>> devices;
+  Devices devices;
 };
 
 Registry& TheRegistry() {
   static auto* const registry = new Registry;
   return *registry;
+}
+
+// Requires the registry's mutex.
+std::shared_ptr<DeviceRuntime> FindOpen(DeviceId id) {
+  const Devices& devices = TheRegistry().devices;
+  const auto it = std::ranges::find(devices, id, &DeviceRuntime::id);
+  return it != devices.end() ? *it : nullptr;
+}
+
+Devices OpenDevices() {
+  const std::lock_guard lock(TheRegistry().mutex);
+  return TheRegistry().devices;
 }
 
 constinit std::atomic<bool> observing = false;
@@ -58,17 +76,64 @@ auto DeviceEvent(EventKind kind, DeviceId id) {
   return [=] { return Event{.kind = kind, .device_id = id}; };
 }
 
+absl::Status Retire(const std::shared_ptr<DeviceRuntime>& device) {
+  {
+    const std::lock_guard lock(TheRegistry().mutex);
+    device->Close();
+    std::erase(TheRegistry().devices, device);
+  }
+  RETURN_IF_ERROR(device->queues().WaitAll());
+  return device->pool().Trim();
+}
+
+// The device is open until the tools have heard of its data, or a callback that
+// asked about it would start a new one.
+absl::Status ShutDown(const std::shared_ptr<DeviceRuntime>& device) {
+  if (!device->ClaimShutdown()) return Retire(device);
+  const EventScope scope(DeviceEvent(EventKind::kDeviceShutdown, device->id()));
+  AnnounceRelease(*device);
+  return Retire(device);
+}
+
+// A lack of memory or a kernel's fault says more than the step that met it.
+[[noreturn]] void FailToStartOrStop(acc_error_t step,
+                                    const absl::Status& status) {
+  const bool says_more =
+      absl::IsResourceExhausted(status) || absl::IsAborted(status);
+  Fail(says_more ? ErrorCodeOf(status) : step, status);
+}
+
 void NoteExit() {
   exiting = true;
   AbandonEmulatedKernel();
 }
 
+DeviceId SayFarewellToTools() {
+  NoteExit();
+  DeviceId named = ThreadState::KnownDevice();
+  // An error or a kernel has ended the program inside a call, which may hold
+  // the locks of a device.
+  if (CallScope::Current().caller != nullptr) return named;
+  for (const auto& device : OpenDevices()) {
+    if (named == kNoDevice) named = device->id();
+    AnnounceShutdownAtExit(*device);
+  }
+  return named;
+}
+
+constexpr ErrorContext kErrorContext = {ThreadState::KnownDevice,
+                                        ThreadState::DescribeSuspects};
+
 // The main thread's objects are destroyed first of all when it calls exit. The
 // atexit handler comes too late if a library's constructor registered it, and
-// is missing if a destructor makes the first call.
+// is missing if a destructor makes the first call. It also comes after the
+// static objects that a tool's callbacks made when they first ran.
 __attribute__((constructor)) void WatchForExit() {
   struct Watch {
-    ~Watch() { NoteExit(); }
+    ~Watch() {
+      NoteExit();
+      DismissTools();
+    }
   };
   if (gettid() != getpid()) return;
   static const thread_local Watch watch;
@@ -77,9 +142,7 @@ __attribute__((constructor)) void WatchForExit() {
 // Runs after the destructors of the program and of the libraries that need this
 // one, which may still call it.
 __attribute__((destructor)) void AtUnload() {
-  if (!observing.exchange(false)) return;
-  Emit(DeviceEvent(EventKind::kRuntimeShutdown, {}));
-  FinishObservers();
+  if (observing.exchange(false)) FinishObservers();
 }
 
 }  // namespace
@@ -88,6 +151,8 @@ Process::Process(Settings settings) : settings_(std::move(settings)) {
   platforms_[DeviceType::kHost] = CreateHostPlatform();
   platforms_[DeviceType::kNvidia] = CreateCudaPlatform(settings_);
   platforms_[DeviceType::kEmulated] = CreateEmulatedPlatform(settings_);
+  SetErrorContext(&kErrorContext);
+  SetFarewell(SayFarewellToTools);
   std::atexit(NoteExit);
   pthread_atfork(nullptr, nullptr, InForkedChild);
 }
@@ -114,18 +179,23 @@ void Process::StartObserving() {
     observing = true;
     is_starting = false;
   });
-  OrFail(status);
+  if (!status.ok()) Fail(acc_error_other, status);
 }
 
 absl::Status Process::AddImage(const void* key, Image image) {
+  const auto added = std::make_shared<const Image>(std::move(image));
   Registry& registry = TheRegistry();
-  const std::lock_guard lock(registry.mutex);
-  const auto& added = registry.images[key] =
-      std::make_shared<const Image>(std::move(image));
-  for (const auto& device : registry.devices) {
-    if (device->closed() || device->shares_memory()) continue;
+  std::unique_lock lock(registry.mutex);
+  registry.images[key] = added;
+  Devices devices = registry.devices;
+  std::erase_if(devices, [](const auto& device) {
+    return device->closed() || device->shares_memory();
+  });
+  for (const auto& device : devices) {
     RETURN_IF_ERROR(device->program().Add(added));
   }
+  lock.unlock();
+  for (const auto& device : devices) AnnounceGlobals(*device, *added);
   return absl::OkStatus();
 }
 
@@ -138,10 +208,13 @@ absl::Status Process::RemoveImage(const void* key) {
   // Work that was never waited for may aim at stack frames that are gone.
   if (exiting || InEmulatedKernel()) return absl::OkStatus();
   Registry& registry = TheRegistry();
-  const std::lock_guard lock(registry.mutex);
+  std::unique_lock lock(registry.mutex);
   const auto removed = registry.images.extract(key);
   if (removed.empty()) return absl::OkStatus();
-  for (const auto& device : registry.devices) {
+  const Devices devices = registry.devices;
+  lock.unlock();  // Tools hear of the globals that leave.
+  const ParentConstructScope parent(acc_construct_declare);
+  for (const auto& device : devices) {
     if (device->closed()) continue;
     RETURN_IF_ERROR(device->program().Remove(*removed.mapped()));
   }
@@ -177,14 +250,13 @@ void Process::NoteChoice(DeviceId id) {
   main_has_chosen_ = true;
 }
 
-absl::Status Process::CheckExists(DeviceId id) {
-  return platform(id.type).CheckNumber(id.type, id.number);
-}
-
-std::shared_ptr<DeviceRuntime> Process::FindOpen(DeviceId id) {
-  const auto& devices = TheRegistry().devices;
-  const auto it = std::ranges::find(devices, id, &DeviceRuntime::id);
-  return it != devices.end() ? *it : nullptr;
+void Process::RequireDevice(DeviceId id) {
+  Platform& of_type = platform(id.type);
+  const absl::Status status = of_type.CheckNumber(id.type, id.number);
+  if (status.ok()) return;
+  Fail(of_type.CountDevices().ok() ? acc_error_device_unavailable
+                                   : acc_error_device_type_unavailable,
+       status);
 }
 
 absl::StatusOr<std::shared_ptr<DeviceRuntime>> Process::Create(DeviceId id) {
@@ -203,50 +275,50 @@ absl::StatusOr<std::shared_ptr<DeviceRuntime>> Process::Create(DeviceId id) {
   return runtime;
 }
 
-absl::StatusOr<std::shared_ptr<DeviceRuntime>> Process::Open(DeviceId id) {
-  if (forked && id.type != DeviceType::kHost) {
-    return absl::FailedPreconditionError(
-        "this process was forked after its parent had started a device, so it "
-        "can't use one\n  Fork before the first OpenACC call, or exec.");
-  }
-  Registry& registry = TheRegistry();
-  {
-    const std::lock_guard lock(registry.mutex);
-    if (auto open = FindOpen(id)) return open;
-  }
-  RETURN_IF_ERROR(CheckExists(id));
-
-  const EventScope scope(DeviceEvent(EventKind::kDeviceInit, id));
-  const std::lock_guard lock(registry.mutex);
-  if (auto open = FindOpen(id)) return open;
+absl::StatusOr<Process::Opened> Process::FindOrCreate(DeviceId id) {
+  const std::lock_guard lock(TheRegistry().mutex);
+  if (auto open = FindOpen(id)) return Opened{open};
   ASSIGN_OR_RETURN(std::shared_ptr<DeviceRuntime> created, Create(id));
-  registry.devices.push_back(created);
+  TheRegistry().devices.push_back(created);
   if (!created->shares_memory()) {
     CheckDevice({created, &created->environment()});
   }
-  return created;
+  return Opened{.device = created, .is_new = true};
 }
 
-absl::Status Process::Shutdown(DeviceType type, std::optional<int> number) {
-  if (forked) return absl::OkStatus();
-  std::vector<std::shared_ptr<DeviceRuntime>> closing;
+std::shared_ptr<DeviceRuntime> Process::Open(DeviceId id, InitEvent event) {
+  if (forked && id.type != DeviceType::kHost) {
+    Fail(acc_error_device_unavailable,
+         absl::FailedPreconditionError(
+             "this process was forked after its parent had started a device, "
+             "so it "
+             "can't use one\n  Fork before the first OpenACC call, or exec."));
+  }
   {
     const std::lock_guard lock(TheRegistry().mutex);
-    std::erase_if(TheRegistry().devices, [&](const auto& device) {
-      const DeviceId id = device->id();
-      if (id != DeviceId{type, number.value_or(id.number)}) return false;
-      device->Close();
-      closing.push_back(device);
-      return true;
-    });
+    if (auto open = FindOpen(id)) return open;
   }
-  for (const auto& device : closing) {
-    const EventScope scope(
-        DeviceEvent(EventKind::kDeviceShutdown, device->id()));
-    RETURN_IF_ERROR(device->queues().WaitAll());
-    RETURN_IF_ERROR(device->pool().Trim());
+  RequireDevice(id);
+
+  const absl::StatusOr<Opened> opened = [&] {
+    if (event == InitEvent::kUnderWay) return FindOrCreate(id);
+    const EventScope scope(DeviceEvent(EventKind::kDeviceInit, id));
+    return FindOrCreate(id);
+  }();
+  if (!opened.ok()) FailToStartOrStop(acc_error_device_init, opened.status());
+  if (opened->is_new) AnnounceGlobals(*opened->device);
+  return opened->device;
+}
+
+void Process::Shutdown(DeviceType type, std::optional<int> number) {
+  if (forked) return;
+  for (const auto& device : OpenDevices()) {
+    const DeviceId id = device->id();
+    if (id != DeviceId{type, number.value_or(id.number)}) continue;
+    if (const absl::Status status = ShutDown(device); !status.ok()) {
+      FailToStartOrStop(acc_error_device_shutdown, status);
+    }
   }
-  return absl::OkStatus();
 }
 
 }  // namespace libacc

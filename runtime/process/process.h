@@ -43,18 +43,24 @@ class Process {
   }
   void NoteChoice(DeviceId id);
 
-  // kUnavailable, with the reason, if there is no such device.
-  absl::Status CheckExists(DeviceId id);
-  // Opens the device unless it is open.
-  absl::StatusOr<std::shared_ptr<DeviceRuntime>> Open(DeviceId id);
+  // An error in these three ends the process.
+  void RequireDevice(DeviceId id);
+  // Opens the device unless it is open. A callback of its init event may need
+  // it already, and then opens it without a second event.
+  enum class InitEvent { kRaise, kUnderWay };
+  std::shared_ptr<DeviceRuntime> Open(DeviceId id, InitEvent event);
   // Completes the work of the open devices of that type, or of one of them, and
   // closes them.
-  absl::Status Shutdown(DeviceType type, std::optional<int> number);
+  void Shutdown(DeviceType type, std::optional<int> number);
 
  private:
   explicit Process(Settings settings);
   void StartObserving();
-  std::shared_ptr<DeviceRuntime> FindOpen(DeviceId id);
+  struct Opened {
+    std::shared_ptr<DeviceRuntime> device;
+    bool is_new = false;
+  };
+  absl::StatusOr<Opened> FindOrCreate(DeviceId id);
   absl::StatusOr<std::shared_ptr<DeviceRuntime>> Create(DeviceId id);
 
   const Settings settings_;

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <string>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "runtime/base/thread_exit.h"
 #include "runtime/process/error.h"
 #include "runtime/process/process.h"
+#include "runtime/prof/notices.h"
 
 namespace libacc {
 namespace {
@@ -19,10 +21,6 @@ constexpr int kInitialDefault = -3;
 ThreadState::ThreadState() : all_synchronous_(Process::Get().settings().sync) {}
 
 ThreadState& ThreadState::Create() {
-  SetFaultDescriber([] {
-    DeviceRuntime* const device = Get().device_;
-    return device != nullptr ? device->program().DescribeSuspects() : "";
-  });
   Process::Get();  // A profiler that it loads may get here first.
   if (current == nullptr) {
     current = new ThreadState;
@@ -36,6 +34,16 @@ void ThreadState::Destroy(void* state) {
   delete static_cast<ThreadState*>(state);
 }
 
+DeviceId ThreadState::KnownDevice() {
+  if (current == nullptr || current->choices_.empty()) return kNoDevice;
+  return current->choices_.back();
+}
+
+std::string ThreadState::DescribeSuspects() {
+  if (current == nullptr || current->device_ == nullptr) return "";
+  return current->device_->program().DescribeSuspects();
+}
+
 void ThreadState::Bind() {
   ReleaseClosed();
   device_ = &Open(device_id());
@@ -46,11 +54,13 @@ DeviceRuntime& ThreadState::Open(DeviceId id) {
   for (const auto& device : kept_) {
     if (device->id() == id && !device->closed()) return *device;
   }
-  is_opening_ = true;
-  absl::StatusOr<std::shared_ptr<DeviceRuntime>> device =
-      Process::Get().Open(id);
-  is_opening_ = false;
-  return *kept_.emplace_back(OrFail(std::move(device)));
+  const auto event = absl::c_linear_search(opening_, id)
+                         ? Process::InitEvent::kUnderWay
+                         : Process::InitEvent::kRaise;
+  opening_.push_back(id);
+  std::shared_ptr<DeviceRuntime> device = Process::Get().Open(id, event);
+  opening_.pop_back();
+  return *kept_.emplace_back(std::move(device));
 }
 
 void ThreadState::ReturnToOwnDevice() {
@@ -81,19 +91,26 @@ int ThreadState::NumberFor(DeviceType type) {
 }
 
 void ThreadState::Choose(DeviceId id) {
-  OrFail(Process::Get().CheckExists(id));
+  Process::Get().RequireDevice(id);
   std::erase_if(choices_, [&](DeviceId old) { return old.type == id.type; });
   choices_.push_back(id);
   Process::Get().NoteChoice(id);
   Bind();
 }
 
+void ThreadState::Remember(DeviceId id) {
+  device_id();  // The current device must keep the last place.
+  std::erase_if(choices_, [&](DeviceId old) { return old.type == id.type; });
+  choices_.insert(choices_.begin(), id);
+}
+
 QueueId ThreadState::SpecialQueue(int async) const {
   if (async < kInitialDefault) {
-    Fail(absl::InvalidArgumentError(absl::StrCat(
-        async,
-        " is not a queue: use a number that is not negative, acc_async_noval "
-        "or acc_async_sync")));
+    Fail(acc_error_invalid_async, absl::InvalidArgumentError(absl::StrCat(
+                                      async,
+                                      " is not a queue: use a number that is "
+                                      "not negative, acc_async_noval "
+                                      "or acc_async_sync")));
   }
   if (all_synchronous_) return QueueId::kSync;
   return async == kInitialDefault ? QueueId::kUnnamed : default_queue_;

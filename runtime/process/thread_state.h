@@ -2,6 +2,7 @@
 #define RUNTIME_PROCESS_THREAD_STATE_H_
 
 #include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -19,9 +20,15 @@ class ThreadState {
   struct OpenRegion {
     DeviceRuntime* device = nullptr;  // Null if the region holds nothing.
     Region region;
+    bool is_host_data = false;  // Kept up only while events are observed.
   };
 
   static ThreadState& Get() { return current != nullptr ? *current : Create(); }
+
+  // For errors and the exit, so they start nothing and cannot fail. The device
+  // is kNoDevice until the thread has needed one.
+  static DeviceId KnownDevice();
+  static std::string DescribeSuspects();
 
   // The current device, opened if need be.
   DeviceRuntime& device() {
@@ -39,7 +46,7 @@ class ThreadState {
   // Work on a GPU makes its context the current one. After work on another, the
   // program's own CUDA calls must go to the calling thread's device again.
   static void ReturnToOwnDevice();
-  bool is_opening() const { return is_opening_; }
+  bool is_opening() const { return !opening_.empty(); }
   // Lets go of the devices that have been shut down.
   void ReleaseClosed();
 
@@ -47,6 +54,8 @@ class ThreadState {
   // The number that goes with a type that the thread turns to.
   int NumberFor(DeviceType type);
   void Choose(DeviceId id);
+  // Sets the number for a later turn to the type, which is not the current one.
+  void Remember(DeviceId id);
 
   // The queue that an async argument stands for.
   QueueId Queue(int async) const {
@@ -91,7 +100,6 @@ class ThreadState {
 
   DeviceRuntime* device_ = nullptr;
   const bool all_synchronous_;
-  bool is_opening_ = false;
   QueueId default_queue_ = QueueId::kUnnamed;
   size_t depth_ = 0;
   // Those beyond the depth wait to be used again.
@@ -100,6 +108,8 @@ class ThreadState {
   // The latest number for each type; the last entry is the current device.
   std::vector<DeviceId> choices_;
   std::vector<std::shared_ptr<DeviceRuntime>> kept_;
+  // A callback of one device's init event may start another.
+  std::vector<DeviceId> opening_;
 };
 
 }  // namespace libacc

@@ -11,12 +11,18 @@ exports_files(["symbols.txt"])
 cc_library(
     name = "prof",
     srcs = [
+        "arguments.cc",
+        "arguments.h",
         "dispatcher.cc",
         "dispatcher.h",
         "entry_points.cc",
+        "notices.cc",
         "profilers.cc",
     ],
-    hdrs = ["profilers.h"],
+    hdrs = [
+        "notices.h",
+        "profilers.h",
+    ],
     deps = [
         ":callbacks",
         "//include:headers",

@@ -3,23 +3,23 @@
 namespace libacc {
 
 Callbacks::Registration* Callbacks::Find(acc_event_t event,
-                                         acc_prof_callback callback) {
+                                         acc_callback callback) {
   for (Registration& registration : events_[event].registrations) {
-    if (registration.callback == callback) return &registration;
+    if (registration.callback.function == callback) return &registration;
   }
   return nullptr;
 }
 
-void Callbacks::Add(acc_event_t event, acc_prof_callback callback) {
+void Callbacks::Add(acc_event_t event, Callback callback) {
   const std::lock_guard lock(mutex_);
-  if (Registration* const registration = Find(event, callback)) {
+  if (Registration* const registration = Find(event, callback.function)) {
     ++registration->count;
   } else {
     events_[event].registrations.push_back({callback, 1});
   }
 }
 
-void Callbacks::Remove(acc_event_t event, acc_prof_callback callback) {
+void Callbacks::Remove(acc_event_t event, acc_callback callback) {
   const std::lock_guard lock(mutex_);
   if (Registration* const registration = Find(event, callback)) {
     --registration->count;
@@ -28,7 +28,7 @@ void Callbacks::Remove(acc_event_t event, acc_prof_callback callback) {
                 [](const Registration& each) { return each.count == 0; });
 }
 
-void Callbacks::SetEnabled(acc_event_t event, acc_prof_callback callback,
+void Callbacks::SetEnabled(acc_event_t event, acc_callback callback,
                            bool enabled) {
   const std::lock_guard lock(mutex_);
   if (callback == nullptr) {

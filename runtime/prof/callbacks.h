@@ -6,29 +6,37 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "include/acc_prof.h"
+#include "include/acc_callback.h"
 
 namespace libacc {
+
+// The edition of the interface under whose name a callback was registered.
+enum class Edition { kProf, kCallback };
+
+struct Callback {
+  acc_callback function = nullptr;
+  Edition edition = Edition::kProf;
+};
 
 // The callbacks that tools have registered for each event. A callback that is
 // registered twice is still called once, and must be unregistered twice. Events
 // run from acc_ev_none up to, but without, acc_ev_last. Thread-safe.
 class Callbacks {
  public:
-  using List = absl::InlinedVector<acc_prof_callback, 4>;
+  using List = absl::InlinedVector<Callback, 4>;
 
-  void Add(acc_event_t event, acc_prof_callback callback);
-  void Remove(acc_event_t event, acc_prof_callback callback);
+  void Add(acc_event_t event, Callback callback);
+  void Remove(acc_event_t event, acc_callback callback);
   // A null callback stands for the whole event, and acc_ev_none for all events.
   // The three levels are switched independently.
-  void SetEnabled(acc_event_t event, acc_prof_callback callback, bool enabled);
+  void SetEnabled(acc_event_t event, acc_callback callback, bool enabled);
 
   // The callbacks to call now, in the order of their registration.
   List Enabled(acc_event_t event);
 
  private:
   struct Registration {
-    acc_prof_callback callback = nullptr;
+    Callback callback;
     int count = 0;
     bool enabled = true;
   };
@@ -38,7 +46,7 @@ class Callbacks {
   };
 
   // Requires mutex_.
-  Registration* Find(acc_event_t event, acc_prof_callback callback);
+  Registration* Find(acc_event_t event, acc_callback callback);
 
   std::mutex mutex_;
   std::array<ForEvent, acc_ev_last> events_;

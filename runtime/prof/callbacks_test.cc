@@ -19,24 +19,30 @@ void Second(acc_prof_info* info, acc_event_info*, acc_api_info*) {
   info->line_no = 2;
 }
 
+auto Calls(acc_callback function) {
+  return ::testing::Field(&Callback::function, function);
+}
+
 TEST(CallbacksTest, CountsRepeatedRegistrations) {
   Callbacks callbacks;
-  callbacks.Add(kEvent, First);
-  callbacks.Add(kEvent, Second);
-  callbacks.Add(kEvent, First);
+  callbacks.Add(kEvent, {First});
+  callbacks.Add(kEvent, {Second});
+  callbacks.Add(kEvent, {First});
   callbacks.Remove(kEvent, First);
-  EXPECT_THAT(callbacks.Enabled(kEvent), ElementsAre(First, Second));
+  EXPECT_THAT(callbacks.Enabled(kEvent),
+              ElementsAre(Calls(First), Calls(Second)));
   EXPECT_THAT(callbacks.Enabled(acc_ev_free), IsEmpty());
   callbacks.Remove(kEvent, First);
   callbacks.Remove(kEvent, First);
-  callbacks.Add(kEvent, First);
-  EXPECT_THAT(callbacks.Enabled(kEvent), ElementsAre(Second, First));
+  callbacks.Add(kEvent, {First});
+  EXPECT_THAT(callbacks.Enabled(kEvent),
+              ElementsAre(Calls(Second), Calls(First)));
 }
 
 TEST(CallbacksTest, EachLevelOfToggleMustBeOn) {
   Callbacks callbacks;
-  callbacks.Add(kEvent, First);
-  callbacks.Add(kEvent, Second);
+  callbacks.Add(kEvent, {First});
+  callbacks.Add(kEvent, {Second});
   callbacks.SetEnabled(kEvent, First, false);
   callbacks.SetEnabled(kEvent, nullptr, false);
   EXPECT_THAT(callbacks.Enabled(kEvent), IsEmpty());
@@ -44,7 +50,7 @@ TEST(CallbacksTest, EachLevelOfToggleMustBeOn) {
   callbacks.SetEnabled(kEvent, nullptr, true);
   EXPECT_THAT(callbacks.Enabled(kEvent), IsEmpty());
   callbacks.SetEnabled(acc_ev_none, nullptr, true);
-  EXPECT_THAT(callbacks.Enabled(kEvent), ElementsAre(Second));
+  EXPECT_THAT(callbacks.Enabled(kEvent), ElementsAre(Calls(Second)));
 }
 
 }  // namespace

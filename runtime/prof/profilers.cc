@@ -13,6 +13,7 @@
 #include "include/acc_prof.h"
 #include "runtime/base/link_map.h"
 #include "runtime/base/status.h"
+#include "runtime/prof/notices.h"
 
 namespace libacc {
 namespace {
@@ -86,6 +87,7 @@ absl::Status LoadProfilers(const Settings& settings) {
     called.push_back(tool);
     tool(acc_prof_register, acc_prof_unregister, acc_prof_lookup);
   }
+  if (!tools.empty()) DismissToolsAtExit();
   return absl::OkStatus();
 }
 

@@ -76,6 +76,8 @@ struct Event {
   // For kWait, whose `queue` is the awaited one, or kSync for all: the queue
   // that waits, or kSync if the host does.
   QueueId waiting = QueueId::kSync;
+  // For kWait: any one of several queues will do. Only the end says which.
+  bool for_any = false;
 };
 
 namespace trace_internal {

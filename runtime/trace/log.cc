@@ -41,6 +41,7 @@ std::optional<std::string> Details(const Event& event) {
                              event.kernel != nullptr ? event.kernel : "kernel",
                              event.gangs, event.workers, event.vector_length);
     case EventKind::kWait:
+      if (event.for_any) return " for any of the queues";
       return event.queue == QueueId::kSync ? " for all queues" : "";
     case EventKind::kDeviceInit:
     case EventKind::kDeviceShutdown:

@@ -27,6 +27,22 @@ acc_program_test(
 )
 
 acc_program_test(
+    name = "observed_routines_test",
+    devices = ["emulated"],
+    env = {
+        "LIBACC_LOG": "on",
+        "LIBACC_PROFILE": "on",
+    },
+    expect_output = [
+        "acc_wait_any at .*: wait for any of the queues on emulated 0$",
+        " wait +acc_wait_any at ",
+    ],
+    fast_paths = ["on"],
+    program = ":routines",
+    ways = ["linked"],
+)
+
+acc_program_test(
     name = "extensions_test",
     program = ":extensions",
 )
@@ -44,6 +60,27 @@ acc_program_test(
     program = ":devices",
     ways = ["linked"],
 )
+
+LEVELS = [
+    "O0",
+    "O2",
+]
+
+[acc_program(
+    name = "on_device_" + level,
+    srcs = [
+        "on_device.cpp",
+        "//tests/support",
+    ],
+    copts = ["-" + level],
+    libacc_headers = True,
+) for level in LEVELS]
+
+[acc_program_test(
+    name = "on_device_%s_test" % level,
+    fast_paths = ["on"],
+    program = "on_device_" + level,
+) for level in LEVELS]
 
 # These have no kernels.
 [acc_program(

@@ -79,6 +79,56 @@ static void waits_for_another_device(void) {
   CHECK(value == 5 && acc_get_device_num(acc_device_current) == 0);
 }
 
+// The queue that waits is one of the current device.
+static void a_queue_waits_for_another_device(void) {
+  use(1);
+#pragma acc serial copyout(value) async(1)
+  value = 5;
+#pragma acc serial copyout(other) async(3)
+  other = 6;
+  use(0);
+  acc_wait_device_async(1, 2, 1);
+  acc_wait(2);
+  CHECK(value == 5);
+  acc_wait_all_device_async(2, 1);
+  acc_wait(2);
+  CHECK(other == 6);
+}
+
+static void the_current_device_needs_no_number(void) {
+  const acc_device_t type = acc_get_device_type();
+  use(1);
+  CHECK(acc_malloc(64 << 20) != NULL);
+  const size_t left =
+      acc_get_property(0, acc_device_current, acc_property_free_memory);
+  CHECK(left == acc_get_property(1, type, acc_property_free_memory));
+  CHECK(left < acc_get_property(0, type, acc_property_free_memory));
+  CHECK(acc_get_property_string(-1, acc_device_current, acc_property_name));
+}
+
+static void any_negative_number_is_the_default(void) {
+  setenv("ACC_DEVICE_NUM", "1", 1);
+  use(0);
+  use(-7);
+  CHECK(acc_get_device_num(acc_device_current) == 1);
+}
+
+static void no_type_sets_the_number_of_every_accelerator(void) {
+  const acc_device_t type = acc_get_device_type();
+  acc_set_device_num(1, acc_device_none);
+  CHECK(acc_get_device_type() == type);
+  CHECK(acc_get_device_num(acc_device_nvidia) == 1);
+  CHECK(acc_get_device_num(acc_device_emulated) == 1);
+  acc_set_device_num(-1, acc_device_none);
+  CHECK(acc_get_device_num(type) == 0);
+
+  acc_set_device_type(acc_device_host);
+  acc_set_device_num(1, acc_device_none);
+  CHECK(acc_get_device_type() == acc_device_host);
+  acc_set_device_type(type);
+  CHECK(acc_get_device_num(acc_device_current) == 1);
+}
+
 static void shuts_one_device_down(void) {
   put_on_both(&value);
   acc_shutdown_device(1, acc_device_current);
@@ -105,7 +155,7 @@ static void naming_another_device_keeps_the_cuda_context(void) {
   CHECK(current_context() == own);
   acc_memcpy_d2d(&value, &value, sizeof value, 1, 0);
   CHECK(current_context() == own);
-  acc_get_property(1, acc_device_current, acc_property_free_memory);
+  acc_get_property(1, acc_get_device_type(), acc_property_free_memory);
   CHECK(current_context() == own);
   acc_shutdown_device(1, acc_device_current);
   CHECK(current_context() == own);
@@ -176,6 +226,10 @@ int main(void) {
       PASSES(each_thread_has_its_own_device),
       PASSES(copies_between_devices),
       PASSES(waits_for_another_device),
+      PASSES(a_queue_waits_for_another_device),
+      PASSES(the_current_device_needs_no_number),
+      PASSES(any_negative_number_is_the_default),
+      PASSES(no_type_sets_the_number_of_every_accelerator),
       PASSES(shuts_one_device_down),
       PASSES(naming_another_device_keeps_the_cuda_context),
       PASSES(a_region_ends_on_the_device_where_it_began),

@@ -15,6 +15,7 @@ load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
     "profiler.c",
     "sample.c",
     "stand_in_nvtx.c",
+    "static_tool.cpp",
 ]]
 
 py_test(
@@ -30,6 +31,7 @@ py_test(
         ":sample",
         ":sample.gomp",
         ":stand_in_nvtx",
+        ":static_tool",
         "//runtime:libacc.so.1",
         "//runtime/check:libacc_check.so",
         "//tools/accinfo",
@@ -68,11 +70,49 @@ acc_program(
 acc_program_test(
     name = "own_profiler_test",
     expect_output = [
-        "acc_prof_register is ignored: event 26",
+        "acc_prof_register is ignored: event 101",
         "^runtime shutdown$",
     ],
     fast_paths = ["on"],
     program = "own_profiler",
+)
+
+[acc_program(
+    name = name,
+    srcs = [
+        name + ".c",
+        "//tests/stand_in:program_headers",
+    ],
+    libacc_headers = True,
+) for name in [
+    "callbacks",
+    "error_events",
+]]
+
+acc_program(
+    name = "declaring_library",
+    srcs = ["declaring_library.c"],
+    shared = True,
+)
+
+acc_program_test(
+    name = "callbacks_test",
+    data = [":declaring_library"],
+    devices = [
+        "emulated",
+        "stand_in",
+    ],
+    env = {"LIBRARY": "$(rootpath :declaring_library)"},
+    program = "callbacks",
+    ways = ["linked"],
+)
+
+acc_program_test(
+    name = "error_events_test",
+    devices = ["stand_in"],
+    env = {"STAND_IN_DEVICES": "2"},
+    fast_paths = ["on"],
+    program = "error_events",
 )
 
 acc_program(

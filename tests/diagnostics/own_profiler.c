@@ -45,7 +45,7 @@ void acc_register_library(acc_prof_reg add, acc_prof_reg remove,
   add(acc_ev_compute_construct_start, pair, acc_reg);
   add(acc_ev_compute_construct_end, pair, acc_reg);
   add(acc_ev_runtime_shutdown, goodbye, acc_reg);
-  add(acc_ev_last, count, acc_reg);
+  add(acc_ev_error + 1, count, acc_reg);
 }
 
 static void compute(void) {

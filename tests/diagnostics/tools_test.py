@@ -145,6 +145,10 @@ class ToolTest(unittest.TestCase):
         self.assertIn(f"event 18 construct 0 at {line('kernel')} async 4 ", events)
         self.assertIn(upload, self.accrun(SAMPLE, LD_PRELOAD=profiler))
 
+    def test_a_tool_hears_the_shutdown_before_its_objects_are_destroyed(self) -> None:
+        output = self.accrun("--proflib", str(HERE / "static_tool"), str(HERE / "sample"))
+        self.assertEqual(output, "device 0\n2 objects at the shutdown of type 16\n")
+
     def test_a_bad_profiler_is_named(self) -> None:
         for path, problem in [("/missing.so", "No such file"), (HERE / "plugin", "not define")]:
             output = self.accrun("--proflib", str(path), str(HERE / "sample"), status=1)

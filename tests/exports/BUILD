@@ -11,3 +11,11 @@ py_test(
     ],
     tags = ["nosan"],
 )
+
+py_test(
+    name = "headers_test",
+    size = "small",
+    srcs = ["headers_test.py"],
+    data = ["//include:header_files"],
+    tags = ["nosan"],
+)
