@@ -81,17 +81,53 @@ acc_program(
     mpi = True,
 )
 
-# The checksum is that of the program compiled without OpenACC.
+MPIRUN = "mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo -np".split(" ")
+
+# That of the program compiled without OpenACC.
+CHECKSUM = "^ranks %d, checksum 145580404$"
+
 [acc_program_test(
     name = "mpi_halo_%d_test" % ranks,
     devices = ["emulated"],
-    env = {"LIBACC_EMULATED_DEVICES": "2"},
-    expect_output = ["^ranks %d, checksum 145580404$" % ranks],
+    expect_output = [CHECKSUM % ranks],
     fast_paths = ["on"],
-    launcher = "mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo -np".split(" ") + [str(ranks)],
+    launcher = MPIRUN + [str(ranks)],
     program = "mpi_halo",
     tags = ["nosan"],
 ) for ranks in [
     1,
     2,
 ]]
+
+# Makes this folder a prefix for accrun.
+genrule(
+    name = "library",
+    srcs = ["//runtime:libacc.so.1"],
+    outs = ["lib/libacc.so.1"],
+    cmd = "cp $< $@",
+)
+
+acc_program_test(
+    name = "mpi_halo_bound_test",
+    data = [
+        ":library",
+        "//tools/accrun",
+    ],
+    devices = ["emulated"],
+    env = {"LIBACC_PREFIX": package_name()},
+    expect_output = [
+        "^rank 0 has device 0$",
+        "^rank 1 has device 1$",
+        CHECKSUM % 2,
+    ],
+    fast_paths = ["on"],
+    launcher = MPIRUN + [
+        "2",
+        "$(rootpath //tools/accrun)",
+        "--bind",
+        "--emulated-devices=2",
+    ],
+    program = "mpi_halo",
+    tags = ["nosan"],
+    ways = ["linked"],
+)

@@ -3,9 +3,10 @@
    not depend on the number of ranks.
 
    OMPI_CC=acc-gcc mpicc -O2 -g mpi_halo.c -o mpi_halo
-   mpirun -np 2 ./mpi_halo */
+   mpirun -np 2 accrun --bind ./mpi_halo */
 
 #include <mpi.h>
+#include <openacc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -49,6 +50,8 @@ int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  printf("rank %d has device %d\n", rank,
+         acc_get_device_num(acc_get_device_type()));
   int first = rank * ROWS / ranks, rows = (rank + 1) * ROWS / ranks - first;
   row* now = calloc(rows + 2, sizeof(row));
   row* next = calloc(rows + 2, sizeof(row));
