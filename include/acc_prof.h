@@ -217,16 +217,16 @@ typedef void (*acc_query_fn)(void);
 typedef acc_query_fn (*acc_prof_lookup_func)(const char* name);
 
 void acc_callback_register(acc_event_t event_type, acc_callback callback,
-                           acc_register_t info) LIBACC_NOTHROW;
+                           acc_register_t info);
 void acc_callback_unregister(acc_event_t event_type, acc_callback callback,
-                             acc_register_t info) LIBACC_NOTHROW;
+                             acc_register_t info);
 /* The same, for callbacks that may expect libgomp's version and sizes. */
 void acc_prof_register(acc_event_t event_type, acc_prof_callback callback,
-                       acc_register_t info) LIBACC_NOTHROW;
+                       acc_register_t info);
 void acc_prof_unregister(acc_event_t event_type, acc_prof_callback callback,
-                         acc_register_t info) LIBACC_NOTHROW;
+                         acc_register_t info);
 /* Returns libacc's acc_* or accx_* routine of that name, or null. */
-acc_query_fn acc_prof_lookup(const char* name) LIBACC_NOTHROW;
+acc_query_fn acc_prof_lookup(const char* name);
 
 /* A tool defines this, and libacc calls it before the first event. */
 void acc_register_library(acc_prof_reg register_callback,

@@ -1,7 +1,5 @@
 // The routines on device memory that the program manages itself.
 
-#define LIBACC_NOTHROW  // See include/openacc.h.
-
 #include <algorithm>
 #include <vector>
 

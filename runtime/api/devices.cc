@@ -1,7 +1,5 @@
 // The routines that count, choose, start and stop devices.
 
-#define LIBACC_NOTHROW  // See include/openacc.h.
-
 #include <mutex>
 #include <optional>
 #include <set>

@@ -1,7 +1,5 @@
 // The routines on present data.
 
-#define LIBACC_NOTHROW  // See include/openacc.h.
-
 #include <cstdio>
 
 #include "include/accx.h"

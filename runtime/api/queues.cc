@@ -1,7 +1,5 @@
 // The routines that wait for queues, test them and share them with CUDA.
 
-#define LIBACC_NOTHROW  // See include/openacc.h.
-
 #include <algorithm>
 #include <chrono>
 #include <thread>

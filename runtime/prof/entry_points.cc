@@ -1,7 +1,5 @@
 // The routines of acc_callback.h.
 
-#define LIBACC_NOTHROW  // See include/openacc.h.
-
 #include <dlfcn.h>
 
 #include <mutex>

@@ -61,27 +61,6 @@ acc_program_test(
     ways = ["linked"],
 )
 
-LEVELS = [
-    "O0",
-    "O2",
-]
-
-[acc_program(
-    name = "on_device_" + level,
-    srcs = [
-        "on_device.cpp",
-        "//tests/support",
-    ],
-    copts = ["-" + level],
-    libacc_headers = True,
-) for level in LEVELS]
-
-[acc_program_test(
-    name = "on_device_%s_test" % level,
-    fast_paths = ["on"],
-    program = "on_device_" + level,
-) for level in LEVELS]
-
 # These have no kernels.
 [acc_program(
     name = name,

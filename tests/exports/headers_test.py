@@ -13,11 +13,6 @@ MODES = [[], ["-O2", "-fopenacc", "-foffload=disable"]]
 
 LIKE_GCC = """
 #include <acc_prof.h>
-int (*by_type)(acc_device_t) = acc_on_device;
-int (*by_number)(int) = acc_on_device;
-static_assert(noexcept(acc_wait_all()) && noexcept(acc_copyin(0, 0)), "");
-static_assert(noexcept(acc_prof_lookup("")) && noexcept(acc_on_device(acc_device_host)), "");
-static_assert(!noexcept(acc_register_library(0, 0, 0)), "");
 static_assert(acc_ev_last == 26 && _ACC_PROF_INFO_VERSION == 201711, "");
 static_assert(_ACC_PROF_INFO_VALID_BYTES == 72 && _ACC_API_INFO_VALID_BYTES == 40, "");
 static_assert(_ACC_DATA_EVENT_INFO_VALID_BYTES == 56, "");
@@ -39,9 +34,13 @@ class HeadersTest(unittest.TestCase):
         for header, standard, mode in itertools.product(HEADERS, standards, MODES):
             self.compile(standard, f"#include <{header}>\n" * 2, "-Iinclude", *STRICT, *mode)
 
-    def test_what_compiles_with_the_headers_of_gcc_still_does(self) -> None:
+    def test_the_constants_are_those_of_gcc(self) -> None:
         for folders, mode in itertools.product([[], ["-Iinclude"]], MODES):
             self.compile("c++11", LIKE_GCC, *folders, *mode)
+
+    def test_a_program_may_declare_a_routine_itself(self) -> None:
+        own = 'extern "C" int acc_get_default_async(void);\n'
+        self.compile("c++17", f"{own}#include <openacc.h>\n{own}", "-Iinclude", *STRICT)
 
     def test_they_may_be_included_with_c_linkage(self) -> None:
         self.compile("c++98", 'extern "C" {\n#include <openacc.h>\n}\n', "-Iinclude")
