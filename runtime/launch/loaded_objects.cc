@@ -5,9 +5,11 @@
 #include <link.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
@@ -99,6 +101,33 @@ absl::Span<const uintptr_t> FindSection(const dl_phdr_info& object,
   return {};
 }
 
+// Other threads may be writing the words around them.
+__attribute__((no_sanitize("address", "thread"))) std::vector<void*>
+FindSelfPointers(const dl_phdr_info& object) {
+  std::vector<void*> found;
+  for (const Elf64_Phdr& segment :
+       absl::MakeSpan(object.dlpi_phdr, object.dlpi_phnum)) {
+    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
+    const uintptr_t begin = object.dlpi_addr + segment.p_vaddr;
+    for (uintptr_t word = RoundUp(begin, sizeof(void*));
+         word + sizeof(void*) <= begin + segment.p_filesz;
+         word += sizeof(void*)) {
+      if (*reinterpret_cast<const volatile uintptr_t*>(word) == word) {
+        found.push_back(HostAddress(word).pointer());
+      }
+    }
+  }
+  return found;
+}
+
+bool IsRelocated(HostRange variable) {
+  bool is_loaded = false;
+  ForEachSegmentAround(variable, [&](const dl_phdr_info&, const Elf64_Phdr&) {
+    is_loaded = true;
+  });
+  return is_loaded;
+}
+
 }  // namespace
 
 bool HasOnlyHostKernels() {
@@ -111,13 +140,23 @@ bool HasOnlyHostKernels() {
   return has_host_kernels && !has_device_kernels;
 }
 
-Image FindHostOnlyGlobals() {
-  Image image;
+std::vector<HostOnlyObject> FindHostOnlyObjects() {
+  std::vector<HostOnlyObject> found;
   ForEachLoadedObject([&](const dl_phdr_info& object) {
     if (RegistersImage(object)) return;
-    DecodeVariables(FindSection(object, ".gnu.offload_vars"), image);
+    HostOnlyObject candidate = {object.dlpi_phdr};
+    DecodeVariables(FindSection(object, ".gnu.offload_vars"), candidate.image);
+    const std::vector<Image::Variable>& variables = candidate.image.variables;
+    if (variables.empty() && !Imports(object, "GOACC_parallel")) return;
+    if (*object.dlpi_name != '\0') {
+      candidate.handles = FindSelfPointers(object);
+      candidate.is_ready =
+          !candidate.handles.empty() &&
+          std::ranges::all_of(variables, IsRelocated, &Image::Variable::host);
+    }
+    found.push_back(std::move(candidate));
   });
-  return image;
+  return found;
 }
 
 absl::Span<const uint8_t* const> ConstructorsAround(HostAddress address) {

@@ -4,6 +4,8 @@
 #ifndef RUNTIME_LAUNCH_LOADED_OBJECTS_H_
 #define RUNTIME_LAUNCH_LOADED_OBJECTS_H_
 
+#include <vector>
+
 #include "runtime/device/module.h"
 
 namespace libacc {
@@ -11,9 +13,18 @@ namespace libacc {
 // Whether the program has compute constructs, and none has device code.
 bool HasOnlyHostKernels();
 
-// An image of the `declare` globals of such objects. A compiler that was itself
-// built without offloading lists none.
-Image FindHostOnlyGlobals();
+// One that has compute constructs or `declare` globals, and no device code.
+struct HostOnlyObject {
+  const void* key = nullptr;  // Tells it from the others while it is loaded.
+  // Only the globals. A compiler that was itself built without offloading lists
+  // none.
+  Image image;
+  // Of a library: one of these is its __dso_handle, which has no exported name
+  // but is a word that points at itself.
+  std::vector<void*> handles;
+  bool is_ready = true;  // False while another thread's dlopen relocates it.
+};
+std::vector<HostOnlyObject> FindHostOnlyObjects();
 
 // The code of each constructor of the executable or library that holds the
 // address. Unlike dladdr, this does not wait for a dlopen on another thread.

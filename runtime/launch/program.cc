@@ -35,6 +35,7 @@ absl::Status Program::Add(std::shared_ptr<const Image> image) {
   Unit& unit = AddUnit(std::move(image));
   if (unit.image->variables.empty()) return absl::OkStatus();
   has_globals_ = true;
+  ForgetGuesses();
   return Load(unit);
 }
 
@@ -55,6 +56,7 @@ absl::Status Program::Remove(const Image& image) {
     entries_.erase(function.host);
   }
   units_.erase(unit);
+  ForgetGuesses();
   return absl::OkStatus();
 }
 
@@ -90,7 +92,13 @@ KernelGlobals Program::FindGlobals(HostFunction function) {
     entry.globals = is_host_only ? HostOnlyGlobals()
                                  : ReachedGlobals(*entry.unit, entry.index);
   }
-  return {*entry.globals, is_host_only};
+  return {{entry.globals->begin(), entry.globals->end()}, is_host_only};
+}
+
+void Program::ForgetGuesses() {
+  for (auto& [function, entry] : entries_) {
+    if (entry.unit->image->ptx.empty()) entry.globals.reset();
+  }
 }
 
 std::vector<HostRange> Program::HostOnlyGlobals() const {

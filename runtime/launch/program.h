@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
-#include "absl/types/span.h"
 #include "runtime/base/call_site.h"
 #include "runtime/data/environment.h"
 #include "runtime/device/module.h"
@@ -27,9 +27,9 @@ struct LoadedKernel {
 };
 
 // The `declare` globals that a kernel uses by their symbols, as its routines
-// must. Valid until its image is removed.
+// must.
 struct KernelGlobals {
-  absl::Span<const HostRange> variables;
+  absl::InlinedVector<HostRange, 16> variables;
   // The kernel has only host code, so these are all that it could use.
   bool is_guess = false;
 };
@@ -78,6 +78,7 @@ class Program {
   absl::StatusOr<Entry*> FindEntry(HostFunction function);
   KernelGlobals FindGlobals(HostFunction function);
   std::vector<HostRange> HostOnlyGlobals() const;
+  void ForgetGuesses();
   static std::vector<HostRange> ReachedGlobals(Unit& unit, size_t function);
 
   DataEnvironment& environment_;

@@ -25,6 +25,8 @@ cc_library(
     name = "process",
     srcs = [
         "directives.cc",
+        "host_only_objects.cc",
+        "host_only_objects.h",
         "lifetime_events.cc",
         "lifetime_events.h",
         "process.cc",

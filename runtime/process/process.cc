@@ -15,6 +15,7 @@
 #include "runtime/device/host/platform.h"
 #include "runtime/launch/loaded_objects.h"
 #include "runtime/process/error.h"
+#include "runtime/process/host_only_objects.h"
 #include "runtime/process/lifetime_events.h"
 #include "runtime/process/thread_state.h"
 #include "runtime/prof/notices.h"
@@ -26,7 +27,8 @@ namespace {
 
 using Devices = std::vector<std::shared_ptr<DeviceRuntime>>;
 
-// Every open device has every image. The mutex comes before all other locks.
+// Every open device has every image that serves it. The mutex comes before all
+// other locks.
 struct Registry {
   std::mutex mutex;
   std::map<const void*, std::shared_ptr<const Image>> images;
@@ -43,6 +45,11 @@ std::shared_ptr<DeviceRuntime> FindOpen(DeviceId id) {
   const Devices& devices = TheRegistry().devices;
   const auto it = std::ranges::find(devices, id, &DeviceRuntime::id);
   return it != devices.end() ? *it : nullptr;
+}
+
+bool Serves(const Image& image, const DeviceRuntime& device) {
+  return image.ptx.empty() ? device.id().type == DeviceType::kEmulated
+                           : !device.shares_memory();
 }
 
 Devices OpenDevices() {
@@ -153,9 +160,11 @@ Process::Process(Settings settings) : settings_(std::move(settings)) {
   platforms_[DeviceType::kEmulated] = CreateEmulatedPlatform(settings_);
   SetErrorContext(&kErrorContext);
   SetFarewell(SayFarewellToTools);
-  std::atexit(NoteExit);
+  ExpectExit();
   pthread_atfork(nullptr, nullptr, InForkedChild);
 }
+
+void Process::ExpectExit() { std::atexit(NoteExit); }
 
 Process& Process::Get() {
   static const auto* const settings = new auto(ParseSettings(environ));
@@ -188,8 +197,8 @@ absl::Status Process::AddImage(const void* key, Image image) {
   std::unique_lock lock(registry.mutex);
   registry.images[key] = added;
   Devices devices = registry.devices;
-  std::erase_if(devices, [](const auto& device) {
-    return device->closed() || device->shares_memory();
+  std::erase_if(devices, [&](const auto& device) {
+    return device->closed() || !Serves(*added, *device);
   });
   for (const auto& device : devices) {
     RETURN_IF_ERROR(device->program().Add(added));
@@ -264,13 +273,9 @@ absl::StatusOr<std::shared_ptr<DeviceRuntime>> Process::Create(DeviceId id) {
                    platform(id.type).Open(id.number));
   auto runtime =
       std::make_shared<DeviceRuntime>(id, std::move(device), settings_);
-  if (runtime->shares_memory()) return runtime;
   for (const auto& [key, image] : TheRegistry().images) {
-    RETURN_IF_ERROR(runtime->program().Add(image));
-  }
-  if (id.type == DeviceType::kEmulated) {
-    RETURN_IF_ERROR(runtime->program().Add(
-        std::make_shared<const Image>(FindHostOnlyGlobals())));
+    if (Serves(*image, *runtime))
+      RETURN_IF_ERROR(runtime->program().Add(image));
   }
   return runtime;
 }
@@ -291,14 +296,15 @@ std::shared_ptr<DeviceRuntime> Process::Open(DeviceId id, InitEvent event) {
     Fail(acc_error_device_unavailable,
          absl::FailedPreconditionError(
              "this process was forked after its parent had started a device, "
-             "so it "
-             "can't use one\n  Fork before the first OpenACC call, or exec."));
+             "so it can't use one\n  Fork before the first OpenACC call, or "
+             "exec."));
   }
   {
     const std::lock_guard lock(TheRegistry().mutex);
     if (auto open = FindOpen(id)) return open;
   }
   RequireDevice(id);
+  if (id.type == DeviceType::kEmulated) AdoptHostOnlyObjects();
 
   const absl::StatusOr<Opened> opened = [&] {
     if (event == InitEvent::kUnderWay) return FindOrCreate(id);

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "runtime/base/thread_exit.h"
 #include "runtime/process/error.h"
+#include "runtime/process/host_only_objects.h"
 #include "runtime/process/process.h"
 #include "runtime/prof/notices.h"
 
@@ -44,9 +45,15 @@ std::string ThreadState::DescribeSuspects() {
   return current->device_->program().DescribeSuspects();
 }
 
+void ThreadState::Refresh() {
+  if (bound_device() == nullptr) Bind();
+  if (!is_settled_) AdoptHostOnlyObjects();
+}
+
 void ThreadState::Bind() {
   ReleaseClosed();
   device_ = &Open(device_id());
+  is_settled_ = device_->id().type != DeviceType::kEmulated;
   OrFail(device_->device().MakeCurrent());
 }
 
@@ -70,7 +77,10 @@ void ThreadState::ReturnToOwnDevice() {
 }
 
 void ThreadState::ReleaseClosed() {
-  if (device_ != nullptr && device_->closed()) device_ = nullptr;
+  if (device_ != nullptr && device_->closed()) {
+    device_ = nullptr;
+    is_settled_ = false;
+  }
   std::erase_if(kept_, [&](const std::shared_ptr<DeviceRuntime>& device) {
     return device->closed() && device.get() != device_ &&
            std::none_of(
@@ -106,11 +116,11 @@ void ThreadState::Remember(DeviceId id) {
 
 QueueId ThreadState::SpecialQueue(int async) const {
   if (async < kInitialDefault) {
-    Fail(acc_error_invalid_async, absl::InvalidArgumentError(absl::StrCat(
-                                      async,
-                                      " is not a queue: use a number that is "
-                                      "not negative, acc_async_noval "
-                                      "or acc_async_sync")));
+    Fail(acc_error_invalid_async,
+         absl::InvalidArgumentError(
+             absl::StrCat(async,
+                          " is not a queue: use a number that is not negative, "
+                          "acc_async_noval or acc_async_sync")));
   }
   if (all_synchronous_) return QueueId::kSync;
   return async == kInitialDefault ? QueueId::kUnnamed : default_queue_;

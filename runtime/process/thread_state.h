@@ -32,8 +32,8 @@ class ThreadState {
 
   // The current device, opened if need be.
   DeviceRuntime& device() {
-    if (device_ == nullptr || device_->closed()) [[unlikely]] {
-      Bind();
+    if (!is_settled_ || device_->closed()) [[unlikely]] {
+      Refresh();
     }
     return *device_;
   }
@@ -92,6 +92,7 @@ class ThreadState {
   ThreadState();
   static ThreadState& Create();
   static void Destroy(void* state);
+  void Refresh();
   void Bind();
   QueueId SpecialQueue(int async) const;
 
@@ -99,6 +100,8 @@ class ThreadState {
       nullptr;
 
   DeviceRuntime* device_ = nullptr;
+  // There is a device, and it is not one that must watch for new libraries.
+  bool is_settled_ = false;
   const bool all_synchronous_;
   QueueId default_queue_ = QueueId::kUnnamed;
   size_t depth_ = 0;

@@ -195,7 +195,7 @@ int main(void) {
       REFUSED(setting_names_no_device, "there is no * device 5"),
       REFUSED(unknown_type, "99 is not a device type"),
       REFUSED(absent_type, "no device of the type acc_device_radeon"),
-      REFUSED(double_free, "was freed before"),
+      REFUSED(double_free, "was freed before*freed by acc_free at values.c"),
       REFUSED(foreign_free, "not a block from acc_malloc"),
       REFUSED(inner_free, "not a block from acc_malloc"),
       REFUSED(free_after_shutdown, "not a block from acc_malloc"),

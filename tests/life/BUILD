@@ -106,6 +106,13 @@ acc_program(
 )
 
 acc_program(
+    name = "host_only_library",
+    srcs = ["library.c"] + HEADERS,
+    offload = False,
+    shared = True,
+)
+
+acc_program(
     name = "loader",
     srcs = ["loader.c"] + HEADERS,
     copts = ["-DUSES_OPENACC"],
@@ -125,6 +132,12 @@ LOADS = {
         ":library",
         3,
         WITHOUT_GPU + ["gpu"],
+    ),
+    "dlclose_without_device_code": (
+        ":loader",
+        ":host_only_library",
+        3,
+        ["emulated"],
     ),
     "dlclose_leaks": (":loader", ":library", 400, WITHOUT_GPU),
     "dlclose_linked_with_libgomp": (":loader", ":library.gomp", 3, WITHOUT_GPU),
