@@ -204,9 +204,11 @@ absl::Status EnterWithMissing(Transaction& transaction,
   return absl::OkStatus();
 }
 
+// `then` may add to the transaction.
+template <typename Then>
 absl::Status EnterAndCommit(DataEnvironment& environment,
                             const Directive& directive, Construct construct,
-                            Region& region, DeviceAddress* exposed = nullptr) {
+                            Region& region, Then then) {
   const EventScope scope([&] {
     return Event{.kind = EventKind::kEnter,
                  .device_id = environment.services().id,
@@ -216,13 +218,7 @@ absl::Status EnterAndCommit(DataEnvironment& environment,
   transaction.AwaitTransits(directive);
   DropDeadPointerMembers(transaction, directive);
   RETURN_IF_ERROR(Enter(transaction, directive, {}, region));
-  if (exposed != nullptr) {
-    Mapping& mapping = *transaction.table().Find(directive.data[0].range);
-    if (mapping.exposure != Exposure::kExposed) {
-      ExposeReachable(transaction, mapping);
-    }
-    *exposed = mapping.ToDevice(directive.data[0].range.begin);
-  }
+  then(transaction);
   return transaction.Commit();
 }
 
@@ -242,21 +238,30 @@ absl::Status Enter(Transaction& transaction, const Directive& directive,
 absl::Status EnterData(DataEnvironment& environment,
                        const Directive& directive) {
   Region unused;
-  return EnterAndCommit(environment, directive, Construct::kExecutable, unused);
+  return EnterAndCommit(environment, directive, Construct::kExecutable, unused,
+                        [](Transaction&) {});
 }
 
 absl::StatusOr<DeviceAddress> EnterAndExpose(DataEnvironment& environment,
                                              const DataClause& clause) {
   Region unused;
   DeviceAddress address;
+  const auto expose = [&](Transaction& transaction) {
+    Mapping& mapping = *transaction.table().Find(clause.range);
+    if (mapping.exposure != Exposure::kExposed) {
+      ExposeReachable(transaction, mapping);
+    }
+    address = mapping.ToDevice(clause.range.begin);
+  };
   RETURN_IF_ERROR(EnterAndCommit(environment, {{&clause, 1}},
-                                 Construct::kExecutable, unused, &address));
+                                 Construct::kExecutable, unused, expose));
   return address;
 }
 
 absl::Status BeginRegion(DataEnvironment& environment,
                          const Directive& directive, Region& region) {
-  return EnterAndCommit(environment, directive, Construct::kData, region);
+  return EnterAndCommit(environment, directive, Construct::kData, region,
+                        [](Transaction&) {});
 }
 
 }  // namespace libacc
