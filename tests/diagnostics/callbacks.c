@@ -126,6 +126,9 @@ static void the_host_has_data_events(void) {
   recorded = 0;
   acc_copyin(data, sizeof data);
   CHECK(recorded == 2 && count(acc_ev_enter_data_end) == 1);
+  recorded = 0;
+#pragma acc update self(data)
+  CHECK(recorded == 2 && parent_of(acc_ev_update_end) == acc_construct_update);
 }
 
 static void host_data_is_no_data_construct(void) {

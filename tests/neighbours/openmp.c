@@ -38,6 +38,10 @@ static int uses_stand_in(void) {
   return driver != NULL && dlsym(driver, "stand_in_usage") != NULL;
 }
 
+static int has_plugin(void) {
+  return dlopen("libgomp-plugin-nvptx.so.1", RTLD_NOW | RTLD_NOLOAD) != NULL;
+}
+
 static void use_openmp(const char* path) {
   void* const library = dlopen(path, RTLD_NOW);
   CHECK(library != NULL);
@@ -46,7 +50,9 @@ static void use_openmp(const char* path) {
   int (*const run_target)(void) = dlsym(library, "run_target");
 
   CHECK(!acc_is_present(global(), sizeof(int)));
-  CHECK(has_image() || acc_get_device_type() != acc_device_nvidia);
+  // Some builds of libgomp have no plug-in for GPUs.
+  const int has_gpu = acc_get_device_type() == acc_device_nvidia;
+  CHECK(has_image() || !has_gpu || !has_plugin());
   // The stand-in driver can't interpret OpenMP's device runtime.
   if (!uses_stand_in()) CHECK(run_target() == (has_image() ? 42 : 41));
   use_openacc();
