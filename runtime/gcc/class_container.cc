@@ -1,16 +1,15 @@
 #include "runtime/gcc/class_container.h"
 
+#include <dlfcn.h>
+
 #include <cstdint>
+#include <optional>
 
 #include "runtime/base/link_map.h"
+#include "runtime/gcc/descriptor.h"
 
 namespace libacc::gcc {
 namespace {
-
-struct Container {
-  uintptr_t object;
-  uintptr_t table;
-};
 
 // How a type's table starts.
 struct TypeTable {
@@ -21,21 +20,19 @@ struct TypeTable {
   uintptr_t copy_procedure;
 };
 
-// The bytes may be ordinary data instead, which a queue or another thread is
-// free to write meanwhile.
-template <typename T>
-__attribute__((no_sanitize("address", "thread"))) T Peek(HostAddress address) {
-  T value;
-  const auto* from = static_cast<const volatile char*>(address.pointer());
-  for (size_t i = 0; i < sizeof value; ++i) {
-    reinterpret_cast<char*>(&value)[i] = from[i];
-  }
-  return value;
-}
-
-// Rules out most numbers, without asking the loader.
+// Rules out most numbers.
 bool MayBeAddress(uintptr_t value) {
   return value >= (1 << 16) && value < (uintptr_t{1} << 47);
+}
+
+// Rules out sizes and the heap, without taking the loader's lock.
+bool MayBeLoaded(HostAddress address) {
+#if __GLIBC_PREREQ(2, 35)
+  dl_find_object object;
+  return _dl_find_object(address.pointer(), &object) == 0;
+#else
+  return MayBeAddress(address.value());
+#endif
 }
 
 // Whether the executable or a library has the bytes, with that permission.
@@ -47,21 +44,41 @@ bool IsLoaded(HostRange range, uint32_t permission) {
   return is_loaded;
 }
 
+std::optional<TypeTable> ReadTable(uintptr_t address) {
+  const HostAddress table(address);
+  if (!MayBeLoaded(table) || !IsLoaded({table, sizeof(TypeTable)}, PF_R)) {
+    return std::nullopt;
+  }
+  const TypeTable type = {
+      Peek<int32_t>(table), Peek<size_t>(table + offsetof(TypeTable, size)),
+      Peek<uintptr_t>(table + offsetof(TypeTable, parent_table)),
+      Peek<uintptr_t>(table + offsetof(TypeTable, initial_value)),
+      Peek<uintptr_t>(table + offsetof(TypeTable, copy_procedure))};
+  constexpr int32_t kHashLimit = 100'000'000;
+  if (type.hash <= 0 || type.hash >= kHashLimit ||
+      type.size >= (size_t{1} << 40)) {
+    return std::nullopt;
+  }
+  return type;
+}
+
+// A C program's table of methods can start alike, so every field is tested.
+bool IsOfConcreteType(const TypeTable& type) {
+  return IsLoaded({HostAddress(type.copy_procedure), 1}, PF_X) &&
+         IsLoaded({HostAddress(type.initial_value), type.size}, PF_R) &&
+         (type.parent_table == 0 || ReadTable(type.parent_table).has_value());
+}
+
 }  // namespace
 
 HostRange ObjectOf(HostRange bytes) {
   if (bytes.size != kClassContainerBytes) return {};
-  const auto [object, table] = Peek<Container>(bytes.begin);
-  if (!MayBeAddress(object) || !MayBeAddress(table) ||
-      !IsLoaded({HostAddress(table), sizeof(TypeTable)}, PF_R)) {
-    return {};
-  }
-  constexpr int32_t kHashLimit = 100'000'000;
-  const auto type = Peek<TypeTable>(HostAddress(table));
-  const bool is_table = type.hash > 0 && type.hash < kHashLimit &&
-                        type.size < (uintptr_t{1} << 40) &&
-                        IsLoaded({HostAddress(type.copy_procedure), 1}, PF_X);
-  return is_table ? HostRange{HostAddress(object), type.size} : HostRange();
+  const auto object = Peek<uintptr_t>(bytes.begin);
+  if (!MayBeAddress(object)) return {};
+  const std::optional<TypeTable> type =
+      ReadTable(Peek<uintptr_t>(bytes.begin + sizeof(void*)));
+  if (!type.has_value() || !IsOfConcreteType(*type)) return {};
+  return {HostAddress(object), type->size};
 }
 
 }  // namespace libacc::gcc

@@ -23,19 +23,6 @@ bool IsFinal(Kind kind) {
 
 bool IsNegative(size_t size) { return size > PTRDIFF_MAX; }
 
-// From the lowest byte of the array to the highest, if the entry is for all of
-// the array and that is not contiguous.
-std::optional<HostRange> DescribedFootprint(HostRange descriptor,
-                                            const Entry& entry) {
-  const std::optional<DescribedArray> array =
-      StridedArrayOf(descriptor, entry.range());
-  if (!array.has_value()) return std::nullopt;
-  const absl::StatusOr<Footprint> footprint = Measure(array->shape);
-  if (!footprint.ok()) return std::nullopt;
-  return NamedRange((entry.address + footprint->to.lowest).pointer(),
-                    footprint->to.size);
-}
-
 // GCC 15 and later don't mark a member's descriptor on exit, and that of an
 // unallocated array may be blank. A struct that starts with the pointer is told
 // from it by the member's own, smaller entry.
@@ -126,6 +113,10 @@ void Decoder::AddData(size_t index, Action action) {
           ? index < members_end_
           : (action == Action::kCreate || action == Action::kDelete) &&
                 IsPointerMember(index);
+  if (is_pointer_member && IsDescriptor(range) && !IsContiguous(range)) {
+    strided_members_.push_back(range);
+  }
+  has_member_descriptor_ |= is_pointer_member && range.size > sizeof(void*);
   // It needs no storage of its own in a kernel's struct, or in one that is
   // named.
   if (is_pointer_member && purpose_ != Purpose::kExit &&
@@ -217,22 +208,53 @@ void Decoder::AddDevicePointer(size_t index) {
 // empty by more than one index.
 HostRange Decoder::RangeOf(size_t index) const {
   const Entry entry = entries_[index];
-  bool is_fortran = entries_.Is(index + 1, Kind::kPointer);
-  // GCC 15 and later put it first for a member, and don't mark it on `delete`.
-  for (const size_t i : {index + 1, index - 1}) {
-    if (i >= entries_.count || !IsDescriptorSize(entries_.sizes[i])) continue;
-    const Entry other = entries_[i];
-    if (other.kind != Kind::kDescriptor &&
-        (purpose_ != Purpose::kExit || !IsDescriptor(other.range()))) {
-      continue;
+  const bool has_descriptor = IsFollowedByDescriptor(index);
+  const HostRange descriptor =
+      has_descriptor ? entries_[index + 1].range() : StridedMemberOf(index);
+  if (!descriptor.empty() && !IsContiguous(descriptor)) {
+    if (const auto strided = StridedRangeOf(descriptor, entry.range())) {
+      return NamedRange(strided->begin.pointer(), strided->size);
     }
-    if (const auto footprint = DescribedFootprint(other.range(), entry)) {
-      return *footprint;
-    }
-    is_fortran = true;
   }
-  if (is_fortran && IsNegative(entry.size)) return {};
+  if (IsNegative(entry.size) && (has_descriptor || has_member_descriptor_ ||
+                                 entries_.Is(index + 1, Kind::kPointer))) {
+    return {};
+  }
   return NamedRange(entry.address.pointer(), entry.size);
+}
+
+// GCC 15 and later don't mark it on `delete`. It may then be any data, which
+// need not be readable, so it is read only if the array's range makes no sense.
+inline bool Decoder::IsFollowedByDescriptor(size_t index) const {
+  const size_t next = index + 1;
+  if (next < members_end_ || next >= entries_.count) return false;
+  if (entries_.Is(next, Kind::kDescriptor)) return true;
+  const HostRange range = entries_[index].range();
+  return purpose_ == Purpose::kExit && IsDescriptorSize(entries_.sizes[next]) &&
+         !range.empty() &&
+         (IsNegative(range.size) ||
+          PresentFrom(range.begin).size < range.size) &&
+         IsDescriptor(entries_[next].range());
+}
+
+// The descriptor that the directive attaches to this entry, or detaches from
+// it, if that is one of `strided_members_`.
+inline HostRange Decoder::StridedMemberOf(size_t index) const {
+  for (const HostRange descriptor : strided_members_) {
+    for (size_t i = index + 1; i < entries_.count; ++i) {
+      const Entry entry = entries_[i];
+      if (entry.address == descriptor.begin && IsAttachOrDetach(entry.kind) &&
+          LoadPointer(entry.address) + entry.size == entries_[index].address) {
+        return descriptor;
+      }
+    }
+  }
+  return {};
+}
+
+bool Decoder::IsEmpty(size_t index) const {
+  const HostRange named = entries_[index].range();
+  return (IsNegative(named.size) ? RangeOf(index) : named).empty();
 }
 
 // For `attach(p)` of a Fortran scalar, GCC 12 and 13 first attach the target
@@ -245,10 +267,16 @@ bool Decoder::IsScalarTarget(size_t index) const {
     return false;
   }
   const Entry pointer = entries_[next];
-  return (pointer.kind == entry.kind || pointer.kind == Kind::kPointer) &&
-         pointer.address && pointer.size == 0 &&
-         LoadPointer(pointer.address) == entry.address &&
-         !SectionOf(next).has_value();
+  if ((pointer.kind != entry.kind && pointer.kind != Kind::kPointer) ||
+      !pointer.address || pointer.size != 0 ||
+      LoadPointer(pointer.address) != entry.address ||
+      SectionOf(next).has_value()) {
+    return false;
+  }
+  // It may yet be a struct's first member, with the true bias of its section.
+  const bool may_be_pointer =
+      entry.address && entry.address.value() % alignof(void*) == 0;
+  return !may_be_pointer || !SectionOf(index).has_value();
 }
 
 // They also create and delete such a pointer if it is a member, as if a data
@@ -272,26 +300,26 @@ PointerClause Decoder::PointerOf(size_t index, IfAbsent if_absent) const {
   const Entry entry = entries_[index];
   PointerClause clause = {
       {entry.address, sizeof(void*)}, entry.size, if_absent};
-  if (const std::optional<Entry> descriptor = DescriptorAt(entry.address)) {
+  const bool follows_descriptor = entries_.Is(index - 1, Kind::kDescriptor) &&
+                                  entries_[index - 1].address == entry.address;
+  if (const std::optional<Entry> descriptor =
+          follows_descriptor ? entries_[index - 1]
+                             : DescriptorAt(entry.address)) {
     clause.pointer.size = std::max(descriptor->size, sizeof(void*));
-    const std::optional<Entry> section = SectionOf(index);
-    clause.describes_nothing =
-        section.has_value() &&
-        (section->range().empty() ||
-         (IsNegative(section->size) &&
-          !DescribedFootprint(descriptor->range(), *section)));
+    const std::optional<size_t> section = SectionOf(index);
+    clause.describes_nothing = section.has_value() && IsEmpty(*section);
   }
   return clause;
 }
 
-std::optional<Entry> Decoder::SectionOf(size_t index) const {
-  const HostAddress value = LoadPointer(entries_[index].address);
+std::optional<size_t> Decoder::SectionOf(size_t index) const {
+  const HostAddress value(Peek<uintptr_t>(entries_[index].address));
   const HostAddress section = value + entries_[index].size;
   for (size_t i = index; i-- > 0;) {
     const Entry entry = entries_[i];
     if ((entry.address == section || (!entry.address && !value)) &&
         ActionOf(entry.kind).has_value()) {
-      return entry;
+      return i;
     }
   }
   return std::nullopt;
@@ -328,7 +356,7 @@ bool Decoder::IsPointerMember(size_t index) const {
         entry.size == DescriptorSize(entry.range()) ||
         (purpose_ == Purpose::kExit &&
          !DescriptorAt(entry.address).has_value() &&
-         IsBlankDescriptor(entries_, entry, *SectionOf(i)));
+         IsBlankDescriptor(entries_, entry, entries_[*SectionOf(i)]));
     return is_pointer_sized && (purpose_ == Purpose::kExit ||
                                 index < members_end_ || LiesInOtherData(index));
   }

@@ -52,23 +52,28 @@ class Decoder {
   // In decoder_implied.cc.
   bool IsBareDescriptor(size_t index) const;
   bool LeadsToStruct(size_t index) const;
+  HostRange ObjectAt(size_t index, Action action) const;
   // Notes what a kernel reaches through an entry that is a descriptor or the
   // container of a `class` variable. Returns whether that settles the entry.
   bool AddHolder(size_t index, Action action);
   void AddImplied();
-  void AddIfUnknown(HostRange range, Action action);
+  void AddArray(HostRange range, Action action);
+  bool NamesMemberOf(HostRange object) const;
   void AddObject(const Object& object);
   void AddHomesOfPointers();
   bool HasStorage(HostRange pointer) const;
 
   HostRange RangeOf(size_t index) const;
+  bool IsFollowedByDescriptor(size_t index) const;
+  HostRange StridedMemberOf(size_t index) const;
+  bool IsEmpty(size_t index) const;
   bool IsScalarTarget(size_t index) const;
   bool ServesAnAttachClause(size_t index) const;
   // The pointer of an attach or a pointer cell, with its descriptor if any.
   PointerClause PointerOf(size_t index,
                           PointerClause::IfAbsent if_absent) const;
-  // The entry for the section that such a pointer leads to.
-  std::optional<Entry> SectionOf(size_t index) const;
+  // The index of the section that such a pointer leads to.
+  std::optional<size_t> SectionOf(size_t index) const;
   std::optional<Entry> DescriptorAt(HostAddress address) const;
   bool IsPointerMember(size_t index) const;
   bool LiesInOtherData(size_t index) const;
@@ -82,6 +87,9 @@ class Decoder {
   // The entries before `members_end_` are members of the struct at `parent_`.
   HostAddress parent_;
   size_t members_end_ = 0;
+  // GCC 15 and later put members' descriptors ahead of all their arrays.
+  bool has_member_descriptor_ = false;
+  absl::InlinedVector<HostRange, 1> strided_members_;
 
   absl::InlinedVector<DataClause, 16> data_;
   absl::InlinedVector<PointerClause, 8> pointers_;

@@ -1,22 +1,55 @@
 // What a kernel needs, but GCC's entries leave out.
 
+#include <sys/uio.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 
 #include "runtime/data/attach.h"
+#include "runtime/data/transaction.h"
 #include "runtime/gcc/class_container.h"
 #include "runtime/gcc/decoder.h"
 #include "runtime/gcc/descriptor.h"
 
 namespace libacc::gcc {
+namespace {
 
 using IfAbsent = PointerClause::IfAbsent;
+
+// A Fortran pointer may hold a device address. The host can't read one that
+// comes from another allocator than the pool.
+bool IsDeviceMemory(const DeviceServices& services, HostAddress address) {
+  if (!services.pool.SlabOf(DeviceAddress(address.value())).empty()) {
+    return true;
+  }
+  char byte = 0;
+  const iovec to = {&byte, 1};
+  const iovec from = {address.pointer(), 1};
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT;
+}
+
+// Whether a clause on the range would find all of it, or could create it.
+bool CanMap(DataEnvironment& environment, HostRange range) {
+  if (environment.Locate(range).device) return true;
+  {
+    // Under the lock, since another thread may map or release it meanwhile.
+    LockedEnvironment locked(environment);
+    if (locked.table().OverlapsAny(range)) {
+      return locked.table().Find(range) != nullptr;
+    }
+  }
+  return !IsDeviceMemory(environment.services(), range.begin);
+}
+
+}  // namespace
 
 // GCC gives a kernel no entry for a `declare create` allocatable that only its
 // routines use. These clauses are those that naming it would have made.
 void Decoder::AddGlobals(const KernelGlobals& globals) {
   for (const HostRange variable : globals.variables) {
     if (!HasDescribedArray(variable) || DescriptorAt(variable.begin)) continue;
-    if (!globals.is_guess) AddIfUnknown(ArrayOf(variable), Action::kCopy);
+    if (!globals.is_guess) AddArray(ArrayOf(variable), Action::kCopy);
     pointers_.push_back({variable, 0, IfAbsent::kIgnore});
   }
 }
@@ -43,6 +76,26 @@ bool Decoder::LeadsToStruct(size_t index) const {
   return false;
 }
 
+// Empty unless the entry may stand for a `class` variable that has no clause of
+// its own, and its bytes are the container of one.
+HostRange Decoder::ObjectAt(size_t index, Action action) const {
+  const Entry entry = entries_[index];
+  const HostRange bytes = {entry.address, kClassContainerBytes};
+  if (index < members_end_) {
+    return LeadsToStruct(index) ? ObjectOf(bytes) : HostRange();
+  }
+  if (entry.size != bytes.size || entry.alignment < alignof(void*) ||
+      !(action == Action::kPresent || Moves(action, Direction::kToDevice))) {
+    return {};
+  }
+  // The host's side of acc_map_data need not be memory that can be read.
+  if (!entries_.Is(index + 1, Kind::kPointer) &&
+      environment().Locate(bytes).exposure != Exposure::kPrivate) {
+    return {};
+  }
+  return ObjectOf(bytes);
+}
+
 bool Decoder::AddHolder(size_t index, Action action) {
   const HostRange bytes = entries_[index].range();
   const bool is_member = index < members_end_;
@@ -51,32 +104,49 @@ bool Decoder::AddHolder(size_t index, Action action) {
     arrays_.push_back(ArrayOf(bytes));
     return true;
   }
-  if (is_member && !LeadsToStruct(index)) return false;
-  const HostRange object = ObjectOf(
-      is_member ? HostRange{bytes.begin, kClassContainerBytes} : bytes);
-  if (object.empty() || !environment().services().settings.translate_pointers) {
+  if (bytes.size > kClassContainerBytes ||
+      !environment().services().settings.translate_pointers) {
     return false;
   }
+  const HostRange object = ObjectAt(index, action);
+  if (object.empty()) return false;
   objects_.push_back({bytes.begin, object, is_member ? Action::kCopy : action});
   if (is_member) return true;
   if (action != Action::kPresent) return false;
+  // A type whose only component is polymorphic has the same bytes. If they are
+  // present, the clause asks for no more.
+  if (environment().IsInWhole(bytes)) {
+    objects_.back().action = Action::kNoCreate;
+  }
   data_.push_back({bytes, Action::kCopyIn});
   return true;
 }
 
 // Comes after all the entries, since one of them may name the same bytes.
 void Decoder::AddImplied() {
-  for (const HostRange array : arrays_) AddIfUnknown(array, Action::kCopyIn);
+  for (const HostRange array : arrays_) AddArray(array, Action::kCopyIn);
   for (const Object& object : objects_) AddObject(object);
   AddHomesOfPointers();
 }
 
-void Decoder::AddIfUnknown(HostRange range, Action action) {
+// Present data gets its clause too: it may be there only for another thread's
+// kernel, which can end before this one.
+void Decoder::AddArray(HostRange range, Action action) {
   const auto overlaps = [&](HostRange other) { return other.Overlaps(range); };
-  if (!range.empty() && !environment().OverlapsAny(range) &&
-      std::ranges::none_of(data_, overlaps, &DataClause::range)) {
-    data_.push_back({.range = range, .action = action, .implicit = true});
+  if (range.empty() ||
+      std::ranges::any_of(data_, overlaps, &DataClause::range) ||
+      !CanMap(environment(), range)) {
+    return;
   }
+  data_.push_back({.range = range, .action = action, .implicit = true});
+}
+
+bool Decoder::NamesMemberOf(HostRange object) const {
+  const auto is_member = [&](HostRange range) {
+    return object.Contains(range);
+  };
+  return std::ranges::any_of(data_, is_member, &DataClause::range) ||
+         std::ranges::any_of(pointers_, is_member, &PointerClause::pointer);
 }
 
 // A `class` variable that no clause names arrives as its container alone, with
@@ -86,9 +156,16 @@ void Decoder::AddObject(const Object& object) {
   const auto is_whole = [&](const DataClause& clause) {
     return clause.range.Contains(base) && clause.parent != base;
   };
-  if (!environment().IsInWhole({base, 1}) &&
-      std::ranges::none_of(data_, is_whole)) {
-    data_.push_back({object.bytes, object.action, /*implicit=*/true});
+  // The program may have entered just the part that has the parent's type.
+  const bool is_needed = environment().IsInWhole({base, 1})
+                             ? CanMap(environment(), object.bytes)
+                             : !IsDeviceMemory(environment().services(), base);
+  if (is_needed && std::ranges::none_of(data_, is_whole)) {
+    // `default(present)` asks nothing of a variable whose members are named.
+    const bool is_exempt =
+        !Creates(object.action) && NamesMemberOf(object.bytes);
+    data_.push_back({object.bytes, is_exempt ? Action::kCopy : object.action,
+                     /*implicit=*/true});
     auto* const partial =
         std::ranges::find(structs_, base, &PartialStruct::base);
     if (partial != structs_.end()) structs_.erase(partial);

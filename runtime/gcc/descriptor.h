@@ -12,6 +12,14 @@
 
 namespace libacc::gcc {
 
+// Reads bytes that may be ordinary data instead of what the caller looks for:
+// a queue or another thread is free to write them, or they may be freed.
+template <typename T>
+__attribute__((no_sanitize("address", "thread"))) T Peek(HostAddress address) {
+  using Unaligned __attribute__((aligned(1), may_alias)) = T;
+  return *static_cast<const volatile Unaligned*>(address.pointer());
+}
+
 constexpr size_t RankOfSize(size_t bytes) {
   return (bytes - GfortranDescriptor::SizeOf(0)) /
          sizeof(GfortranDescriptor::Dimension);
@@ -31,7 +39,6 @@ struct DescribedArray {
   Shape shape;
   // What GCC passes as the size of the whole array, gaps or not.
   size_t nominal_size = 0;
-  bool is_contiguous = true;
 };
 
 std::optional<DescribedArray> ReadDescriptor(HostRange bytes);
@@ -48,9 +55,16 @@ bool HasDescribedArray(HostRange bytes);
 // Empty unless the bytes are the descriptor of an allocated, contiguous array.
 HostRange ArrayOf(HostRange descriptor);
 
+// Much cheaper than ReadDescriptor. True also for bytes that are no descriptor.
+bool IsContiguous(HostRange descriptor);
+
 // The array, if it has gaps or runs backwards and GCC's range is for all of it.
 std::optional<DescribedArray> StridedArrayOf(HostRange descriptor,
                                              HostRange named);
+
+// What GCC's range stands for, in an array that is not contiguous: no byte
+// outside the array's lowest and highest. Nothing if it is for other data.
+std::optional<HostRange> StridedRangeOf(HostRange descriptor, HostRange named);
 
 }  // namespace libacc::gcc
 
