@@ -15,6 +15,7 @@ CASES = {
         "reduction",
         "large_arguments",
         "work_array",
+        "queues_share_a_struct",
     ],
     "memory": [
         "growing_blocks",

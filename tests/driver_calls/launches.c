@@ -103,9 +103,36 @@ static void work_array(void) {
   CHECK_AT_MOST(transfers(2 * kRounds), kLastCopy);
 }
 
+static int others[kLength];
+
+// Both kernels read `step` from the one device copy of the struct, so the
+// second queue must not send its value while the first kernel may still run.
+static void queues_share_a_struct(void) {
+  struct {
+    int *now, *next, step;
+  } f = {values, others, 0};
+#pragma acc data copy(f.now[ : kLength], f.next[ : kLength])
+  {
+    f.step = 1;
+#pragma acc parallel loop present(f.now[ : kLength]) async(1)
+    for (int i = 0; i < kLength; ++i) f.now[i] += f.step;
+    start_counting();
+    f.step = 2;
+#pragma acc parallel loop present(f.next[ : kLength]) async(2)
+    for (int i = 0; i < kLength; ++i) f.next[i] += f.step;
+    CHECK(calls("cuStreamWaitEvent") == 1);
+    acc_wait_all();
+  }
+  CHECK(values[kLength - 1] == 1 && others[kLength - 1] == 2);
+}
+
 int main(int argc, char** argv) {
-  const struct Case cases[] = {CASE(synchronous_launch), CASE(queued_launch),
-                               CASE(reduction),          CASE(large_arguments),
-                               CASE(work_array),         {0}};
+  const struct Case cases[] = {CASE(synchronous_launch),
+                               CASE(queued_launch),
+                               CASE(reduction),
+                               CASE(large_arguments),
+                               CASE(work_array),
+                               CASE(queues_share_a_struct),
+                               {0}};
   return run_case(cases, argc, argv);
 }

@@ -8,36 +8,50 @@ HEADERS = [
     "//tests/support",
 ]
 
+C_PROGRAMS = [
+    "arrays.c",
+    "classes.cpp",
+    "declare.c",
+    "lookalikes.c",
+    "members.c",
+    "owners.cpp",
+    "plain_members.cpp",
+    "pointers.c",
+    "queues.c",
+    "structs.c",
+    "two_queues.c",
+]
+
+FORTRAN_PROGRAMS = [
+    "attach.f90",
+    "attach_forms.f90",
+    "components.f90",
+    "declared_types.f90",
+    "derived_types.f90",
+    "descriptors.f90",
+    "extents.f90",
+    "halos.f90",
+    "module_data.f90",
+    "module_scratch.f90",
+    "polymorphic.f90",
+    "threads.f90",
+    "variables.f90",
+]
+
 PROGRAMS = {
-    "arrays": ["arrays.c"],
-    "classes": ["classes.cpp"],
-    "declare": ["declare.c"],
-    "derived_types": [
-        "cases.f90",
-        "derived_types.f90",
-    ],
-    "descriptors": [
-        "cases.f90",
-        "descriptors.f90",
-    ],
-    "module_data": [
-        "cases.f90",
-        "module_data.f90",
-    ],
-    "module_scratch": [
-        "cases.f90",
-        "module_scratch.f90",
-    ],
-    "pointers": ["pointers.c"],
-    "queues": ["queues.c"],
-    "structs": ["structs.c"],
+    source.partition(".")[0]: (["cases.f90"] if source in FORTRAN_PROGRAMS else []) + [source]
+    for source in C_PROGRAMS + FORTRAN_PROGRAMS
 }
 
 [acc_program(
     name = name,
     srcs = srcs + HEADERS,
+    copts = ["-cpp"] if name == "attach_forms" else [],
+    # These call routines that GCC's module lacks.
+    libacc_headers = name in ("attach", "variables"),
     # GCC warns of every `serial` construct that it ignores its vector length.
     linkopts = ["-foffload-options=-w"],
+    wrapper = name == "halos",
 ) for name, srcs in PROGRAMS.items()]
 
 [acc_program_test(
@@ -48,6 +62,15 @@ PROGRAMS = {
         "checked",
     ],
 ) for name in PROGRAMS]
+
+# The host's kernels also take a struct's address from a member's slot.
+acc_program_test(
+    name = "plain_members_on_host_test",
+    devices = ["host"],
+    fast_paths = ["on"],
+    program = "plain_members",
+    ways = ["linked"],
+)
 
 # Without an image, the globals are found in the program's file.
 [acc_program(
@@ -87,3 +110,43 @@ acc_program_test(
     program = "refusals",
     ways = ["linked"],
 )
+
+acc_program(
+    name = "errors",
+    srcs = [
+        "cases.f90",
+        "errors.f90",
+    ],
+    libacc_headers = True,
+    offload = False,
+)
+
+ABSENT = r"data is not present(.|\n)*asked for: .*\(4000 bytes\)"
+
+# The bytes that are asked for, and those that are present.
+PARTLY = r"only partly present.*\n.*asked for: .*\(%d bytes\).*\n.*overlaps: .*\(%d bytes\)"
+
+ERRORS = {
+    "overrun_allocatable": PARTLY % (6000, 4000),
+    "overrun_component": PARTLY % (8192, 4000),
+    "overrun_fixed": PARTLY % (6000, 4000),
+    "overrun_routine": PARTLY % (6000, 4000),
+    "overrun_whole_allocatable": PARTLY % (40000, 4000),
+    "present_missing": ABSENT,
+    "present_missing_component": ABSENT,
+    "present_too_large": PARTLY % (12000, 500),
+    "stale_mapping": PARTLY % (12000, 4000),
+}
+
+[acc_program_test(
+    name = "_".join([case] + form + ["test"]),
+    args = [case] + form,
+    devices = ["emulated"],
+    expect_failure = True,
+    expect_output = [message],
+    fast_paths = ["on"],
+    program = "errors",
+) for case, message in ERRORS.items() for form in (
+    [],
+    ["queued"],
+)]

@@ -16,6 +16,22 @@ contains
     checks = 0
   end function
 
+  ! Runs the case twice: its argument is acc_async_sync, and then a queue.
+  subroutine on_both(name, run)
+    use openacc, only: acc_async_sync
+    character(*), intent(in) :: name
+    interface
+      subroutine run(q)
+        integer :: q
+      end subroutine
+    end interface
+    if (.not. wanted(name)) return
+    call run(acc_async_sync)
+    write (error_unit, '(a)') '  and now queued'
+    checks = 0
+    call run(1)
+  end subroutine
+
   subroutine require_a_case()
     if (.not. any_wanted) error stop 'no case has that name'
   end subroutine

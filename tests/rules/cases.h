@@ -10,7 +10,7 @@
 
 #include "tests/support/check.h"
 
-enum { N = 16, BYTES = N * sizeof(int), MAX_CASES = 64 };
+enum { N = 16, BYTES = N * sizeof(int), MAX_CASES = 64, MAX_ARRAYS = 16 };
 
 #define PRESENT(variable) acc_is_present(&(variable), sizeof(variable))
 #define OUT_OF_LINE static __attribute__((noipa))
@@ -30,6 +30,16 @@ static int case_count;
   }                                                               \
   static void function(void)
 
+/* A case that runs twice: `q` is acc_async_sync, and then a queue. */
+#define ON_BOTH(function)                \
+  static void function##_on(int q);      \
+  CASE(function) {                       \
+    function##_on(acc_async_sync);       \
+    fputs("  and now queued\n", stderr); \
+    function##_on(1);                    \
+  }                                      \
+  static void function##_on(int q)
+
 /* Sets the elements to first, first + 1, and so on. */
 static inline int* count_from(int first, int* array, int count) {
   for (int i = 0; i < count; ++i) array[i] = first + i;
@@ -38,6 +48,15 @@ static inline int* count_from(int first, int* array, int count) {
 
 static inline int* new_array(int first) {
   return count_from(first, (int*)malloc(BYTES), N);  // NOLINT: also C
+}
+
+static int* case_arrays[MAX_ARRAYS];
+static int case_array_count;
+
+/* Like new_array, but freed when the case ends. */
+static inline int* case_array(int first) {
+  CHECK(case_array_count < MAX_ARRAYS);
+  return case_arrays[case_array_count++] = new_array(first);
 }
 
 static inline int counts_from(int first, const int* array, int count) {
@@ -77,6 +96,7 @@ int main(int argc, char** argv) {
     if (argc > 1 && strcmp(argv[1], cases[i].name) != 0) continue;
     fprintf(stderr, "case %s\n", cases[i].name);
     cases[i].run();
+    while (case_array_count > 0) free(case_arrays[--case_array_count]);
     ++ran;
   }
   CHECK(ran > 0);

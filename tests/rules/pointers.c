@@ -124,3 +124,30 @@ CASE(base_below_its_section_is_biased) {
   free(p);
   free(q);
 }
+
+OUT_OF_LINE void add_to_rows(int columns, int (*m)[columns], int q) {
+#pragma acc parallel loop collapse(2) async(q)
+  for (int j = 0; j < 2; ++j)
+    for (int i = 0; i < columns; ++i) m[j][i] += 1;
+}
+
+OUT_OF_LINE void add_default_present(int* restrict v, int q) {
+#pragma acc parallel loop default(present) async(q)
+  for (int i = 0; i < N; ++i) v[i] += 1;
+}
+
+OUT_OF_LINE void add_in_default_kernels(int* restrict v, int q) {
+#pragma acc kernels default(present) async(q)
+  for (int i = 0; i < N; ++i) v[i] += 1;
+}
+
+ON_BOTH(bare_pointers_of_every_form) {
+  int* v = case_array(0);
+  acc_copyin_async(v, BYTES, q);
+  add_to_rows(N / 2, (void*)v, q);
+  add_default_present(v, q);
+  add_in_default_kernels(v, q);
+  acc_copyout_async(v, BYTES, q);
+  acc_wait(q);
+  CHECK(counts_from(3, v, N));
+}
