@@ -105,9 +105,9 @@ extern "C" void GOACC_update(int flags, size_t count, void** addresses,
   LIBACC_READ_WAITS(waits, wait_count);
   if (StaysOnHost(flags)) return;
   ThreadState& thread = BeginDirective();
-  if (thread.device().shares_memory()) return;
-
   const QueueId queue = thread.Queue(async);
+  if (thread.device().shares_memory()) return Update(thread, {}, queue);
+
   WaitForClause(thread, waits, queue);
   const MapEntries entries = {count, addresses, sizes, kinds};
   CreateDeclaredArrays(thread, entries);
