@@ -205,6 +205,13 @@ module accx_lowered
       integer(accx_lowered_size), value :: bits
     end subroutine
 
+    ! Takes back the section just added unless it is simply present.
+    function accx_lowered_declines(update) bind(c, name="accx_f_lowered_declines")
+      import
+      type(accx_lowered_handle), value :: update
+      logical(accx_lowered_bool) :: accx_lowered_declines
+    end function
+
     ! `version` is the text of compiler_version().
     subroutine accx_lowered_compiler(update, version) bind(c, name="accx_f_lowered_compiler")
       import
@@ -217,5 +224,23 @@ module accx_lowered
       type(accx_lowered_handle), value :: update
       integer(accx_lowered_int), value :: async
     end subroutine
+
+    ! For acc_attach: whether the array has elements, and where they start.
+    function accx_lowered_find(array, start) bind(c, name="accx_f_lowered_find")
+      import
+      type(*), dimension(..), target, optional :: array
+      type(accx_lowered_handle), intent(out) :: start
+      logical(accx_lowered_bool) :: accx_lowered_find
+    end function
+  end interface
+
+  ! Whether a procedure without bind(c) gets those elements rather than a copy.
+  interface accx_lowered_is_original
+    function accx_f_lowered_is_original(array, start)
+      import
+      type(*), dimension(..), target, intent(in) :: array
+      type(accx_lowered_handle), value :: start
+      logical(accx_lowered_bool) :: accx_f_lowered_is_original
+    end function
   end interface
 end module

@@ -37,6 +37,7 @@ cc_library(
         "//runtime/base",
         "//runtime/gcc",
         "//runtime/gcc:gfortran_descriptor",
+        "//runtime/process",
         "//runtime/process:error",
         "//runtime/trace",
         "@com_google_absl//absl/container:inlined_vector",

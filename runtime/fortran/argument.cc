@@ -95,23 +95,30 @@ size_t FortranArgument::Bytes() const {
   return bytes;
 }
 
+FortranArgument::Gap FortranArgument::FirstGap() const {
+  Gap gap = {0, static_cast<ptrdiff_t>(element_size_)};
+  for (const auto [count, stride] : dimensions_) {
+    if (count > 1 && stride != gap.dense_stride) break;
+    gap = {gap.dimension + 1, static_cast<ptrdiff_t>(gap.dense_stride * count)};
+  }
+  return gap;
+}
+
+bool FortranArgument::IsContiguous() const {
+  return FirstGap().dimension == dimensions_.size();
+}
+
 absl::Status FortranArgument::CheckContiguous() const {
   if (Bytes() == 0) return absl::OkStatus();
   if (lacks_element_size_) return CheckElementSize();
-  ptrdiff_t dense_stride = element_size_;
-  for (size_t i = 0; i < dimensions_.size(); ++i) {
-    const auto [count, stride] = dimensions_[i];
-    if (count > 1 && stride != dense_stride) {
-      return absl::InvalidArgumentError(absl::StrFormat(
-          "the argument is not contiguous: the elements of its dimension %d "
-          "lie %d bytes apart, not %d. Only acc_update_device(a) and "
-          "acc_update_self(a) take a section with gaps; here, name the array "
-          "that holds it",
-          i + 1, stride, dense_stride));
-    }
-    dense_stride *= count;
-  }
-  return absl::OkStatus();
+  if (IsContiguous()) return absl::OkStatus();
+  const auto [dimension, dense_stride] = FirstGap();
+  return absl::InvalidArgumentError(absl::StrFormat(
+      "the argument is not contiguous: the elements of its dimension %d "
+      "lie %d bytes apart, not %d. Only acc_update_device(a) and "
+      "acc_update_self(a) take a section with gaps; here, name the array "
+      "that holds it",
+      dimension + 1, dimensions_[dimension].stride, dense_stride));
 }
 
 FortranArgument::Hull FortranArgument::Enclose() const {

@@ -48,6 +48,7 @@ class FortranArgument {
 
   // Of the elements, gaps left out.
   size_t Bytes() const;
+  bool IsContiguous() const;
   // kInvalidArgument, naming a dimension, unless the elements follow each other
   // in memory. It is also an error if their size is lacking.
   absl::Status CheckContiguous() const;
@@ -68,6 +69,13 @@ class FortranArgument {
       : data_(data), element_size_(element_size) {}
 
   void AddDimension(ptrdiff_t extent, ptrdiff_t stride);
+
+  // `dimension` is the rank if there is none.
+  struct Gap {
+    size_t dimension;
+    ptrdiff_t dense_stride;  // What it would have without the gap.
+  };
+  Gap FirstGap() const;
 
   void* data_ = nullptr;
   size_t element_size_ = 0;

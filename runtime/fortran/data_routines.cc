@@ -9,6 +9,7 @@
 #include "runtime/base/call_site.h"
 #include "runtime/fortran/argument.h"
 #include "runtime/fortran/decode.h"
+#include "runtime/gcc/unannounced.h"
 #include "runtime/process/error.h"
 #include "runtime/trace/output.h"
 #include "runtime/trace/symbols.h"
@@ -44,10 +45,25 @@ void OnContiguous(const FortranArgument& argument, int async) {
   kRoutine(argument.data(), argument.Bytes(), async);
 }
 
+// An update may be the first use of a module's `declare create` array.
+void CreateIfDeclared(void* data, size_t bytes) {
+  ThreadState& thread = gcc::BeginDirective();
+  if (data != nullptr && bytes != 0 && !thread.device().shares_memory()) {
+    gcc::CreateIfDeclared(thread, HostAddress(data));
+  }
+}
+
+template <Routine kRoutine>
+void UpdateBytes(void* data, size_t bytes, int async) {
+  CreateIfDeclared(data, bytes);
+  kRoutine(data, bytes, async);
+}
+
 template <accx_action kAction>
 void UpdateSection(const FortranArgument& argument, int async) {
   WarnIfAssumedSize(argument);
   OrFail(argument.CheckElementSize());
+  CreateIfDeclared(argument.data(), argument.Bytes());
   const accx_clause clause = argument.ToClause(kAction);
   const accx_directive directive{&clause, 1, async};
   accx_update(&directive);
@@ -116,8 +132,10 @@ CONTIGUOUS_ROUTINE(copyout, acc_copyout_async)
 CONTIGUOUS_ROUTINE(copyout_finalize, acc_copyout_finalize_async)
 CONTIGUOUS_ROUTINE(delete, acc_delete_async)
 CONTIGUOUS_ROUTINE(delete_finalize, acc_delete_finalize_async)
-ALL_FORMS(update_device, acc_update_device_async, UpdateSection<accx_device>)
-ALL_FORMS(update_self, acc_update_self_async, UpdateSection<accx_self>)
+ALL_FORMS(update_device, UpdateBytes<acc_update_device_async>,
+          UpdateSection<accx_device>)
+ALL_FORMS(update_self, UpdateBytes<acc_update_self_async>,
+          UpdateSection<accx_self>)
 OLD_NAME(LIBGOMP_FORMS, present_or_copyin, Enter<accx_copyin>)
 OLD_NAME(LIBGOMP_FORMS, present_or_create, Enter<accx_create>)
 OLD_NAME(LIBACC_FORMS, present_or_copyin, Enter<accx_copyin>)

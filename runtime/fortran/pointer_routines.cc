@@ -2,25 +2,18 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdint>
 #include <span>
 
 #include "absl/strings/str_cat.h"
 #include "include/openacc.h"
 #include "runtime/base/call_site.h"
+#include "runtime/fortran/argument.h"
 #include "runtime/gcc/gfortran_descriptor.h"
 #include "runtime/gcc/map_entries.h"
+#include "runtime/gcc/unannounced.h"
+#include "runtime/process/directives.h"
 #include "runtime/trace/output.h"
 #include "runtime/trace/symbols.h"
-
-extern "C" {
-void GOACC_enter_data(int flags, size_t count, void** addresses,
-                      const size_t* sizes, const uint16_t* kinds, int async,
-                      int wait_count, ...);
-void GOACC_exit_data(int flags, size_t count, void** addresses,
-                     const size_t* sizes, const uint16_t* kinds, int async,
-                     int wait_count, ...);
-}
 
 namespace libacc {
 namespace {
@@ -49,16 +42,18 @@ void WarnIfTemporary(GfortranDescriptor* pointer) {
       "clause, or build with acc-gfortran"));
 }
 
-// Does what gfortran compiles `enter data attach(w%p)` and its opposites to, so
-// that the whole descriptor travels, bounds included.
-void AsDirective(Kind kind, GfortranDescriptor* pointer, int async) {
+// The whole descriptor travels, bounds included, also to a parent that comes
+// later.
+void OnDescriptor(Kind kind, GfortranDescriptor* pointer, size_t rank,
+                  int async) {
   WarnIfTemporary(pointer);
-  void* descriptor = pointer;
-  constexpr int kOnDevice = -1;
-  size_t bias = 0;
-  auto entry = static_cast<uint16_t>(kind);
-  (kind == Kind::kAttach ? GOACC_enter_data : GOACC_exit_data)(
-      kOnDevice, 1, &descriptor, &bias, &entry, async, 0);
+  ThreadState& thread = gcc::BeginDirective();
+  const PointerClause clause = {
+      .pointer = NamedRange(pointer, GfortranDescriptor::SizeOf(rank)),
+      .finalize = kind == Kind::kForceDetach};
+  const Directive directive = {{}, {&clause, 1}, thread.Queue(async)};
+  if (kind == Kind::kAttach) return EnterData(thread, directive);
+  ExitData(thread, directive);
 }
 
 }  // namespace
@@ -67,12 +62,12 @@ void AsDirective(Kind kind, GfortranDescriptor* pointer, int async) {
 #define ONE_RANK(name, kind, rank)                                   \
   void accx_f_##name##_##rank##d_(GfortranDescriptor* pointer) {     \
     LIBACC_ENTRY_POINT("acc_" #name);                                \
-    AsDirective(kind, pointer, acc_async_sync);                      \
+    OnDescriptor(kind, pointer, rank, acc_async_sync);               \
   }                                                                  \
   void accx_f_##name##_async_##rank##d_(GfortranDescriptor* pointer, \
                                         int async) {                 \
     LIBACC_ENTRY_POINT("acc_" #name "_async");                       \
-    AsDirective(kind, pointer, async);                               \
+    OnDescriptor(kind, pointer, rank, async);                        \
   }
 #define ALL_ROUTINES(rank)              \
   ONE_RANK(attach, Kind::kAttach, rank) \
@@ -87,6 +82,20 @@ ALL_ROUTINES(4)
 ALL_ROUTINES(5)
 ALL_ROUTINES(6)
 ALL_ROUTINES(7)
+
+// With these two, acc-gfortran finds out whether the routines above would get
+// the pointer itself.
+bool accx_f_lowered_find(const CFI_cdesc_t* array, void** start) {
+  if (array == nullptr || array->type == CFI_type_other) return false;
+  const auto argument = FortranArgument::FromC(array);
+  *start = argument.data();
+  return argument.Bytes() != 0;
+}
+
+bool accx_f_lowered_is_original_(const GfortranDescriptor* array,
+                                 const void* start) {
+  return array->data == start;
+}
 }
 
 }  // namespace libacc

@@ -19,10 +19,12 @@ cc_library(
         "registration.cc",
         "registration.h",
         "unannounced.cc",
-        "unannounced.h",
         "update.cc",
     ],
-    hdrs = ["map_entries.h"],
+    hdrs = [
+        "map_entries.h",
+        "unannounced.h",
+    ],
     visibility = [
         "//runtime:__pkg__",
         "//runtime/fortran:__pkg__",

@@ -152,6 +152,8 @@ HostRange DeclaredDescriptorOf(DataEnvironment& environment,
   return {};
 }
 
+}  // namespace
+
 void CreateIfDeclared(ThreadState& thread, HostAddress address) {
   DeviceRuntime& device = thread.device();
   if (device.environment().Locate({address, 1}).device) return;
@@ -163,8 +165,6 @@ void CreateIfDeclared(ThreadState& thread, HostAddress address) {
   EnterData(thread, {{&data, 1}, {&pointer, 1}});
   Add({device.id(), data.range, {Witness(descriptor)}});
 }
-
-}  // namespace
 
 void WatchLocal(ThreadState& thread, HostRange variable) {
   Release(thread, [&](const Watch& watch) {

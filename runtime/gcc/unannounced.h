@@ -21,6 +21,8 @@ void UnwatchLocal(HostRange variable);
 // copied in when a clause first needs it present, since kernels have worked on
 // the host's values until then, and released once its descriptor has changed.
 void CreateDeclaredArrays(ThreadState& thread, const MapEntries& entries);
+// The same for the array that holds `address`. Slow if that is absent.
+void CreateIfDeclared(ThreadState& thread, HostAddress address);
 
 // The first step of every directive.
 inline ThreadState& BeginDirective() {

@@ -28,6 +28,7 @@ program api
   call sections
   call device_addresses
   call attachment
+  call attachment_before_the_parent
   call acc_shutdown_device(0, device)
   call acc_init_device(0, device)
 #endif
@@ -324,6 +325,26 @@ contains
     CHECK(associated(seen%view, h%view) .and. c_associated(seen%raw, h%raw))
     call acc_delete(h)
     call acc_delete(a)
+  end subroutine
+
+  subroutine attachment_before_the_parent
+    type field
+      integer :: step
+      integer, allocatable :: values(:)
+    end type
+    type(field) :: f
+    integer :: seen
+    allocate(f%values(3:4), source=[5, 6])
+    call acc_copyin(f%values)
+    call acc_attach(f%values)
+    call acc_create(f)
+    !$acc parallel num_gangs(1) present(f) copyout(seen)
+    seen = 10 * lbound(f%values, 1) + f%values(4)
+    !$acc end parallel
+    CHECK(seen == 36)
+    call acc_detach(f%values)
+    call acc_delete(f)
+    call acc_delete(f%values)
   end subroutine
 #endif
 end program
