@@ -98,9 +98,29 @@ PROGRAMS = {
             "//tests/support",
         ],
         "gcc_interfaces": ["gcc_interfaces.F90"],
+        "items": ["items.F90"],
         "on_device": ["on_device.c"],
     }.items()
 ]
+
+acc_program(
+    name = "fused_rows",
+    srcs = [
+        "fused_rows.f90",
+        "take_transfers.c",
+        "//tests/stand_in:program_headers",
+    ],
+    offload = False,
+    wrapper = True,
+)
+
+acc_program_test(
+    name = "fused_rows_test",
+    devices = ["stand_in"],
+    fast_paths = ["on"],
+    program = "fused_rows",
+    ways = ["linked"],
+)
 
 py_test(
     name = "wrappers_test",
@@ -110,6 +130,7 @@ py_test(
         "calls.F90",
         "fetch_row.fi",
         "fixed_form.f",
+        "items.F90",
         "//include:fortran",
         "//include:header_files",
         "//runtime:libacc.so.1",

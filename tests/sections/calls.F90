@@ -18,6 +18,7 @@ program calls
 
   call acc_copyin(points)
   call arrays
+  call late_parent
   call other_pointers
   call queries
   call components_of_whole_arrays
@@ -63,6 +64,22 @@ contains
     CHECK(attached(h) == 0)
     call acc_delete(h%owned)
     call acc_delete(h)
+  end subroutine
+
+  subroutine late_parent
+    type(holder) :: h
+    integer :: seen
+    allocate(h%owned(3:4), source=[5, 6])
+    call acc_copyin(h%owned)
+    call acc_attach(h%owned)
+    call acc_create(h)
+    !$acc parallel num_gangs(1) present(h) copyout(seen)
+    seen = 10 * lbound(h%owned, 1) + h%owned(4)
+    !$acc end parallel
+    CHECK(seen == 36)
+    call acc_detach(h%owned)
+    call acc_delete(h)
+    call acc_delete(h%owned)
   end subroutine
 
   subroutine other_pointers

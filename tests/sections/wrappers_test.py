@@ -39,6 +39,81 @@ PROGRAMS = [
     ("acc-gfortran", "a.f90", "f95", FORTRAN_PROGRAM),
     ("acc-gfortran", "a.F90", "f95-cpp-input", FORTRAN_PROGRAM),
 ]
+# Sources that a careless rewriting breaks or changes, with their options.
+KEPT = {
+    "first in an OpenMP construct": (
+        ["-fopenmp"],
+        """use openacc
+        use iso_c_binding
+        type(c_ptr) :: address = c_null_ptr
+        integer, pointer :: p(:)
+        allocate(p(2), source=1)
+        !$omp parallel num_threads(1)
+        call acc_detach(address)
+        call acc_attach(p)
+        p = p + 1
+        !$omp end parallel
+        if (any(p /= 2)) stop 1
+        end
+        """,
+    ),
+    "an update call that ends a loop": (
+        ["-std=legacy"],
+        """use openacc
+        type t
+          integer :: x = 1
+        end type
+        type(t) :: h(2)
+        call acc_copyin(h)
+        h%x = 0
+        do 10 i = 1, 2
+        10 call acc_update_self(h(i)%x)
+        if (any(h%x /= 1)) stop 1
+        end
+        """,
+    ),
+    "the program's own routines": (
+        [],
+        """type t
+          integer, pointer :: p(:) => null()
+        end type
+        type(t) :: h
+        call acc_attach(h%p)
+        call acc_update_self(h%p)
+        if (size(h%p) /= 2 .or. any(h%p /= 3)) stop 1
+        contains
+          subroutine acc_attach(p)
+            integer, pointer :: p(:)
+            allocate(p(2))
+          end subroutine
+          subroutine acc_update_self(p)
+            integer, pointer :: p(:)
+            p = 3
+          end subroutine
+        end
+        """,
+    ),
+    "a function that a later standard has": (
+        ["-std=f95", "-w"],
+        """function popcnt(i)
+          popcnt = i
+        end function
+        !$acc update self(x) if_present
+        if (popcnt(7) /= 7) stop 1
+        end
+        """,
+    ),
+    "names that hide intrinsics": (
+        [],
+        """storage_size = 1; kind = 2; logical = 3
+        !$acc enter data copyin(kind)
+        kind = 0
+        !$acc update self(kind)
+        if (kind /= 2) stop 1
+        end
+        """,
+    ),
+}
 HOST_ONLY = "-foffload=disable"  # Linking for a GPU takes seconds.
 
 
@@ -291,6 +366,28 @@ class Sources(WrapperTest):
         source = str(SECTIONS / "calls.F90")
         self.build_and_run("acc-gfortran", "-std=f2018", "-Wall", "-Wextra", "-pedantic", source)
 
+    def test_lowered_items_draw_no_warnings(self) -> None:
+        options = ["-c", "-Wall", "-Wextra", "-pedantic", str(SECTIONS / "items.F90")]
+        plain = self.call("acc-gfortran", "--acc-no-lowering", *options)
+        warning = r"(?m)^(?:Warning|.*: note|.*: warning): .*"
+        self.assertLessEqual(
+            set(re.findall(warning, self.call("acc-gfortran", *options))),
+            set(re.findall(warning, plain)),
+        )
+
+    def test_what_gfortran_compiles_keeps_its_meaning(self) -> None:
+        for name, (options, text) in KEPT.items():
+            with self.subTest(name):
+                self.build_and_run("acc-gfortran", *options, self.write("a.f90", text))
+
+    def test_a_source_that_no_guess_mends_is_left_to_gfortran(self) -> None:
+        text = "integer(8) :: q = 1\n!$acc update self(q) if_present async(q)\nend\n"
+        output = self.call(
+            "acc-gfortran", HOST_ONLY, "-Werror=conversion", self.write("a.f90", text)
+        )
+        self.assertRegex(output, r"\Aa.f90: note: .* left to it\n\Z")
+        self.call("./a.out")
+
     def test_a_declared_global_without_offloading(self) -> None:
         text = "int g;\n#pragma acc declare create(g)\n"
         text += "int main(void) {\n#pragma acc update device(g)\n}\n"
@@ -299,7 +396,7 @@ class Sources(WrapperTest):
     def test_other_sources_compile_as_without_the_wrapper(self) -> None:
         for wrapper, name, _, text in PROGRAMS:
             with self.subTest(name):
-                self.write(name, re.sub(r"(?s)self\(m.*?\n.*?\n", "self(m)\n", text))
+                self.write(name, re.sub(r"(?s)update self\(m.*?\n.*?\n", "wait\n", text))
                 command = [wrapper, "-S", "-g", "-o-", name]
                 self.assertEqual(self.call(*command), self.call(*command, "--acc-no-lowering"))
 

@@ -22,6 +22,7 @@ cc_library(
         "fortran_calls.h",
         "fortran_form.h",
         "fortran_source.h",
+        "fortran_translation.h",
         "fortran_update.h",
         "outline.h",
         "source_line.h",

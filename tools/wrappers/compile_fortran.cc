@@ -75,6 +75,13 @@ std::string ForMake(const std::string& path) {
       path, {{" ", "\\ "}, {"\t", "\\\t"}, {"#", "\\#"}, {"$", "$$"}});
 }
 
+// BLOCK is from Fortran 2008.
+bool LacksBlocks(const CommandLine& command) {
+  const auto* standard = command.Last({"-std=*"});
+  return standard != nullptr &&
+         (standard->word == "-std=f95" || standard->word == "-std=f2003");
+}
+
 // Compiles text in the place of the source file.
 //
 // f951 writes dependencies only while it preprocesses, and the text has been
@@ -82,56 +89,75 @@ std::string ForMake(const std::string& path) {
 // INCLUDEs the text; and the two names are put right in what it writes.
 class StandIn {
  public:
-  StandIn(const CommandLine& command, std::string source, const Path& folder)
+  StandIn(const CommandLine& command, Input input, std::string source,
+          const SourceForm& form, std::string preprocessor_warnings,
+          const Path& folder)
       : command_(command),
+        input_(input),
+        form_(form),
+        preprocessor_warnings_(std::move(preprocessor_warnings)),
         source_(std::move(source)),
         stub_(folder / Path(source_).filename()),
         body_(folder / "libacc-lowered.inc"),
         rules_(folder / "libacc-lowered.d") {}
 
   // Tries translations until one compiles. The options `first` lead the others.
-  absl::StatusOr<Outcome> Compile(FortranSource source, const SourceForm& form,
-                                  const Words& first) {
-    Outcome outcome;
-    do {
-      ASSIGN_OR_RETURN(const std::string text, source.Lower());
-      ASSIGN_OR_RETURN(outcome, CompileText(text, form, source.files(), first));
-    } while (outcome.exit_code != 0 && source.GuessAgain(outcome.errors));
-    return outcome;
+  absl::StatusOr<Outcome> Compile(FortranSource source, const Words& first) {
+    ASSIGN_OR_RETURN(Outcome outcome, CompileProgram(source, first));
+    if (outcome.exit_code == 0) return outcome;
+    bool has_changed = false;
+    while (true) {
+      ASSIGN_OR_RETURN(const Outcome probe, Probe(source, first));
+      if (!source.GuessAgain(probe.errors)) break;
+      has_changed = true;
+    }
+    return has_changed ? CompileProgram(source, first) : outcome;
   }
 
  private:
-  // `files` are those that `text` came from.
-  absl::StatusOr<Outcome> CompileText(const std::string& text,
-                                      const SourceForm& form,
-                                      const Words& files, Words first) {
+  absl::StatusOr<Outcome> CompileProgram(const FortranSource& source,
+                                         const Words& first) {
+    const FortranSource::Lowered lowered = source.Lower();
+    if (!lowered.differs && input_ == Input::kFile) {
+      return Run(command_.ToWords(first));
+    }
+    ASSIGN_OR_RETURN(Outcome outcome, CompileText(lowered, first, {}));
+    outcome.errors.insert(0, preprocessor_warnings_);
+    if (outcome.exit_code != 0) return outcome;
+    if (const std::optional<std::string> rules_file = RulesFile()) {
+      RETURN_IF_ERROR(CopyRules(*rules_file, source.files()));
+    }
+    outcome.errors += lowered.warnings;
+    return outcome;
+  }
+
+  absl::StatusOr<Outcome> Probe(const FortranSource& source,
+                                const Words& first) {
+    const FortranSource::Lowered lowered = source.Lower(Audience::kProbe);
+    if (!lowered.differs) return Outcome{};
+    return CompileText(
+        lowered, first,
+        {"-fsyntax-only", "-w", "-fmax-errors=0", "-Wno-fatal-errors"});
+  }
+
+  absl::StatusOr<Outcome> CompileText(const FortranSource::Lowered& lowered,
+                                      Words first, Words last) {
     RETURN_IF_ERROR(WriteFile(stub_, "      include 'libacc-lowered.inc'\n"));
-    RETURN_IF_ERROR(WriteFile(body_, text));
+    RETURN_IF_ERROR(WriteFile(body_, lowered.text));
     const Path folder = Path(source_).parent_path();
     if (std::error_code error; is_directory(folder, error)) {
       first.push_back("-I" + folder.string());
     } else if (folder.empty()) {
       first.push_back("-I.");
     }
-    Words last = {form.fixed ? "-ffixed-form" : "-ffree-form",
-                  absl::StrCat("-fdebug-prefix-map=", stub_, "=", source_)};
-    // BLOCK is from Fortran 2008.
-    if (const auto* standard = command_.Last({"-std=*"});
-        standard != nullptr &&
-        (standard->word == "-std=f95" || standard->word == "-std=f2003")) {
-      last.push_back("-std=f2008");
-    }
-    const std::optional<std::string> rules_file = RulesFile();
-    if (rules_file) last.insert(last.end(), {"-MF", rules_});
-    ASSIGN_OR_RETURN(
-        Outcome outcome,
-        Run(command_.Without({"-fpreprocessed", "-include", "-imacros", "-MF"})
-                .WithInput(stub_)
-                .ToWords(first, last)));
-    if (rules_file && outcome.exit_code == 0) {
-      RETURN_IF_ERROR(CopyRules(*rules_file, files));
-    }
-    return outcome;
+    last.push_back(form_.fixed ? "-ffixed-form" : "-ffree-form");
+    last.push_back(absl::StrCat("-fdebug-prefix-map=", stub_, "=", source_));
+    if (lowered.differs && LacksBlocks(command_)) last.push_back("-std=f2008");
+    if (RulesFile()) last.insert(last.end(), {"-MF", rules_});
+    return Run(
+        command_.Without({"-fpreprocessed", "-include", "-imacros", "-MF"})
+            .WithInput(stub_)
+            .ToWords(first, last));
   }
 
   // Where the command wants its dependencies.
@@ -160,6 +186,9 @@ class StandIn {
   }
 
   const CommandLine& command_;
+  const Input input_;
+  const SourceForm form_;
+  const std::string preprocessor_warnings_;
   const std::string source_;
   const std::string stub_;
   const std::string body_;
@@ -206,16 +235,21 @@ absl::StatusOr<int> CompileFortran(const CommandLine& command, Input input) {
   if (preprocessed.exit_code != 0) return preprocessed.Replay();
   const std::string name = NameOf(command, text);
   const SourceForm form = FormOf(command, name);
-  ASSIGN_OR_RETURN(
-      const FortranSource source,
-      FortranSource::Read({name, text}, form, [&](const std::string& included) {
-        return FindInclude(command, name, included);
-      }));
-  if (input == Input::kFile && !source.MayNeedLowering()) {
-    if (!source.mentions_openacc()) return Become(command.ToWords());
-    return WithEitherInterface(command, source, name, [&](const Words& first) {
-      return Run(command.ToWords(first));
-    });
+  const auto read = [&](Ambition ambition) {
+    return FortranSource::Read(
+        {name, text}, form,
+        [&](const std::string& file) {
+          return FindInclude(command, name, file);
+        },
+        ambition);
+  };
+  // A later standard has more intrinsics, which hide the program's procedures.
+  const Ambition ambition =
+      LacksBlocks(command) ? Ambition::kEssential : Ambition::kAll;
+  ASSIGN_OR_RETURN(const FortranSource source, read(ambition));
+  const bool is_plain = !source.Lower(Audience::kProbe).differs;
+  if (input == Input::kFile && is_plain && !source.mentions_openacc()) {
+    return Become(command.ToWords());
   }
 
   ASSIGN_OR_RETURN(const std::string folder, MakeTemporaryFolder());
@@ -223,11 +257,27 @@ absl::StatusOr<int> CompileFortran(const CommandLine& command, Input input) {
     std::error_code ignored;
     std::filesystem::remove_all(folder, ignored);
   };
-  preprocessed.Replay();
-  StandIn stand_in(command, name, folder);
-  return WithEitherInterface(command, source, name, [&](const Words& first) {
-    return stand_in.Compile(source, form, first);
-  });
+  StandIn stand_in(command, input, name, form, preprocessed.errors, folder);
+  return WithEitherInterface(
+      command, source, name,
+      [&](const Words& first) -> absl::StatusOr<Outcome> {
+        ASSIGN_OR_RETURN(Outcome outcome, stand_in.Compile(source, first));
+        if (outcome.exit_code == 0 || is_plain ||
+            ambition == Ambition::kEssential) {
+          return outcome;
+        }
+        // No guess is to blame, as when a warning is an error.
+        ASSIGN_OR_RETURN(FortranSource essential, read(Ambition::kEssential));
+        ASSIGN_OR_RETURN(outcome,
+                         stand_in.Compile(std::move(essential), first));
+        if (outcome.exit_code == 0) {
+          absl::StrAppend(&outcome.errors, name,
+                          ": note: gfortran refuses this source when it is "
+                          "fully lowered, so attach, detach, acc_is_present "
+                          "and updates of whole arrays are left to it\n");
+        }
+        return outcome;
+      });
 }
 
 }  // namespace libacc

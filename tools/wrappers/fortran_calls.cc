@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "tools/wrappers/fortran_update.h"
 
 namespace libacc {
 namespace {
@@ -17,7 +18,7 @@ constexpr char kBlanks[] = " \t";
 
 // What the argument of an attach or detach is taken for. gfortran refuses the
 // code for the first unless it is right, so a pointer to a c_ptr stays a call.
-enum class Attached { kCPointer, kFortranPointer, kOther };
+enum class Attached { kCPointer, kArray, kFortranPointer, kOther };
 
 class Arguments {
  public:
@@ -103,16 +104,25 @@ Statements GuardUpdate(const Call& call) {
           "end associate"};
 }
 
+// If so, it must not be evaluated twice.
+bool MayCallFunction(const Item& item) {
+  for (const Part& part : item.parts) {
+    for (const Subscript& subscript : part.subscripts) {
+      if (absl::StrContains(absl::StrJoin(subscript.fields, ""), '(')) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 // A clause takes a pointer of any rank, and is never given a copy.
 Statements LowerAttach(const Call& call, Attached guess) {
   absl::string_view action = call.name;
   const bool queued = absl::ConsumeSuffix(&action, "_async");
   const Item* item = call.arguments.Find(0, "ptr_addr");
   const Item* queue = call.arguments.Find(1, "async_arg");
-  // A labelled statement may end a DO loop, which a block can't.
-  const bool labelled =
-      call.before.find_first_of("0123456789") < call.before.find('(');
-  if (guess == Attached::kOther || labelled || item == nullptr ||
+  if (guess == Attached::kOther || item == nullptr ||
       call.arguments.size() != (queued ? 2 : 1) ||
       (queued && queue == nullptr)) {
     return {};
@@ -129,14 +139,40 @@ Statements LowerAttach(const Call& call, Attached guess) {
     return {};
   }
   if (queued) directive += " async(" + Arguments::ValueOf(*queue) + ")";
-  if (guess == Attached::kFortranPointer)
-    return {"block", directive, "end block"};
-  return {"block",
-          "use accx_lowered",
-          "type(accx_lowered_handle), volatile :: accx_lowered_address",
-          "if (.false.) accx_lowered_address = " + pointer,
-          "call " + call.name + call.arguments.With(*item, pointer),
-          "end block"};
+  // An OpenMP construct that starts with a block would end with it.
+  Statements statements = {
+      "continue", "block", "use accx_lowered",
+      "type(accx_lowered_handle), volatile :: accx_lowered_address"};
+  const auto call_with = [&](const std::string& argument) {
+    return "call " + call.name + call.arguments.With(*item, argument);
+  };
+  if (guess == Attached::kCPointer) {
+    statements.push_back("if (.false.) accx_lowered_address = " + pointer);
+    statements.push_back(call_with(pointer));
+  } else if (guess == Attached::kArray && action == "acc_attach" &&
+             !MayCallFunction(*item)) {
+    // Unlike the clause, the routine knows the rank of a pointer whose parent
+    // is absent. The keyword requires it to have an interface.
+    statements.insert(
+        statements.end(),
+        {"logical(4) :: accx_lowered_direct",
+         "accx_lowered_direct = accx_lowered_find(" + pointer +
+             ", accx_lowered_address)",
+         "if (accx_lowered_direct) accx_lowered_direct = "
+         "accx_lowered_is_original(" +
+             pointer + ", accx_lowered_address)",
+         "if (accx_lowered_direct) then",
+         absl::StrCat("call ", call.name, "(ptr_addr=", pointer,
+                      queued ? ",async_arg=" + Arguments::ValueOf(*queue) : "",
+                      ")"),
+         "else", directive, "end if"});
+  } else {
+    // A procedure of the program's own that has this name refuses a c_ptr.
+    statements.push_back("if (.false.) " + call_with("accx_lowered_address"));
+    statements.push_back(directive);
+  }
+  statements.push_back("end block");
+  return statements;
 }
 
 Statements RewriteStatement(const std::string& statement, Attached guess) {
@@ -224,21 +260,32 @@ Statements SplitStatements(const std::string& line) {
 
 }  // namespace
 
-std::vector<Statements> RewriteCalls(const std::string& line) {
+std::vector<Statements> RewriteCalls(const std::string& line,
+                                     Ambition ambition) {
   if (!absl::StrContains(absl::AsciiStrToLower(line), "acc_")) return {};
   const Statements original = SplitStatements(line);
   std::vector<Statements> guesses;
-  for (const std::string& text : {MakeQueriesExact(line), line}) {
-    for (const Attached guess :
-         {Attached::kCPointer, Attached::kFortranPointer, Attached::kOther}) {
-      Statements& statements = guesses.emplace_back();
-      for (const std::string& statement : SplitStatements(text)) {
-        std::ranges::move(RewriteStatement(statement, guess),
-                          std::back_inserter(statements));
+  const auto offer = [&](const std::string& text, Attached guess) {
+    Statements statements;
+    for (const std::string& statement : SplitStatements(text)) {
+      std::ranges::move(RewriteStatement(statement, guess),
+                        std::back_inserter(statements));
+    }
+    if (statements != original &&
+        std::ranges::count(guesses, statements) == 0) {
+      guesses.push_back(std::move(statements));
+    }
+  };
+  if (ambition == Ambition::kAll) {
+    for (const std::string& text : {MakeQueriesExact(line), line}) {
+      for (const Attached guess :
+           {Attached::kCPointer, Attached::kArray, Attached::kFortranPointer,
+            Attached::kOther}) {
+        offer(text, guess);
       }
-      if (statements == original) statements.clear();
     }
   }
+  offer(line, Attached::kOther);
   return guesses;
 }
 

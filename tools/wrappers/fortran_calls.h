@@ -7,13 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "tools/wrappers/fortran_update.h"
+#include "tools/wrappers/fortran_translation.h"
 
 namespace libacc {
 
 // Returns what may stand for the statements of `line`, in the order in which to
-// offer it to gfortran. No statements means the line as it is.
-std::vector<Statements> RewriteCalls(const std::string& line);
+// offer it to gfortran. The last resort, the line as it is, is not among them.
+std::vector<Statements> RewriteCalls(const std::string& line,
+                                     Ambition ambition = Ambition::kAll);
 
 }  // namespace libacc
 

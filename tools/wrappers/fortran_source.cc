@@ -1,10 +1,14 @@
 #include "tools/wrappers/fortran_source.h"
 
 #include <algorithm>
+#include <charconv>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "runtime/base/status.h"
 #include "tools/wrappers/fortran_calls.h"
 #include "tools/wrappers/fortran_update.h"
@@ -32,13 +36,38 @@ std::optional<std::string> ClausesOf(const JoinedLine& directive) {
   return std::string(text.substr(sizeof(kName) - 1));
 }
 
+// 0 if there is none.
+int LeadingNumber(const std::string& text) {
+  const auto digits = absl::StripLeadingAsciiWhitespace(text);
+  int number = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return number;
+}
+
+// One guess, whose last answer keeps the line.
+Translator FirstOf(std::vector<Statements> rewritings) {
+  if (rewritings.empty()) return {};
+  rewritings.emplace_back();
+  return {{rewritings.size()}, [=](std::span<const size_t> answers, Audience) {
+            Translation translation;
+            translation.Add(rewritings[answers[0]], 0);
+            return translation;
+          }};
+}
+
+// The file that a probe's statement claims to be from.
+std::string ProbeName(size_t piece, size_t guess) {
+  return absl::StrCat("libacc-guess-", piece, "-", guess, ".probe");
+}
+
 }  // namespace
 
 // Fills a FortranSource from a file and the files that it includes.
 class FortranSource::Reader {
  public:
-  Reader(FortranSource& source, const IncludeFinder& find_include)
-      : source_(source), find_include_(find_include) {}
+  Reader(FortranSource& source, const IncludeFinder& find_include,
+         Ambition ambition)
+      : source_(source), find_include_(find_include), ambition_(ambition) {}
 
   absl::Status AddFile(const SourceFile& file) {
     open_files_.push_back(file.path);
@@ -67,6 +96,30 @@ class FortranSource::Reader {
     if (std::ranges::find(files, name) == files.end()) files.push_back(name);
   }
 
+  // Too many names, and from any scope: gfortran refuses a wrong one.
+  void NoteOptionalNames(const std::string& statements) {
+    std::string text = absl::AsciiStrToLower(statements);
+    // In fixed form, no blank follows the keyword.
+    const std::string separated =
+        absl::StrReplaceAll(text, {{"optional", " "}});
+    if (separated == text) return;
+    for (const absl::string_view name : absl::StrSplit(
+             text.append(" " + separated), absl::ByAnyChar(" \t,:;()*["))) {
+      optional_names_.emplace(name);
+    }
+  }
+
+  // Too many labels, as well.
+  void NoteLoopEnds(const std::string& statements) {
+    const std::string text = absl::AsciiStrToLower(statements);
+    for (size_t at = 0; (at = text.find("do", at)) != std::string::npos;) {
+      at += 2;
+      if (const int label = LeadingNumber(text.substr(at))) {
+        loop_ends_.insert(label);
+      }
+    }
+  }
+
   // Returns how many lines it took, and advances `position` past them.
   absl::StatusOr<size_t> AddNext(Lines lines, Position& position) {
     if (const auto directive = ReadDirective(lines, source_.form_)) {
@@ -79,8 +132,13 @@ class FortranSource::Reader {
     if (!IncludedName(lines[0], source_.form_)) {
       if (const auto code = ReadStatements(lines, source_.form_)) {
         lines = lines.first(code->lines.back() + 1);
-        const std::vector<Statements> rewritten = RewriteCalls(code->text);
-        AddChoice({rewritten.begin(), rewritten.end()}, *code, lines, position);
+        NoteOptionalNames(code->text);
+        NoteLoopEnds(code->text);
+        // A block can't end a DO loop, as a labelled call can.
+        AddChoice(loop_ends_.contains(LeadingNumber(code->text))
+                      ? Translator{}
+                      : FirstOf(RewriteCalls(code->text, ambition_)),
+                  *code, lines, position);
         return lines.size();
       }
     }
@@ -104,48 +162,24 @@ class FortranSource::Reader {
                          Lines lines, Position& position) {
     const auto directive = ParseUpdate(clauses, Language::kFortran);
     if (!directive.ok()) return position.Blame(directive.status());
-    std::vector<absl::StatusOr<Statements>> guesses;
-    for (const TypeGuess guess : kTypeGuesses) {
-      guesses.push_back(LowerFortranUpdate(*directive, position, guess));
-    }
-    AddChoice(guesses, joined, lines, position);
+    auto translator =
+        LowerFortranUpdate(*directive, position, optional_names_, ambition_);
+    if (!translator.ok()) return position.Blame(translator.status());
+    AddChoice(*std::move(translator), joined, lines, position);
     return absl::OkStatus();
   }
 
-  // A guess without statements keeps the lines.
-  absl::StatusOr<std::string> Write(const absl::StatusOr<Statements>& guess,
-                                    const JoinedLine& joined, Lines lines,
-                                    const Position& position) const {
-    if (!guess.ok()) return position.Blame(guess.status());
-    if (guess->empty()) return Blank({}, lines);
-    std::string text;
-    for (const std::string& statement : *guess) {
-      text += WriteStatement(statement, position, source_.form_);
-    }
-    return text + position.Marker() + Blank(joined, lines);
-  }
-
-  void AddChoice(const std::vector<absl::StatusOr<Statements>>& guesses,
-                 const JoinedLine& joined, Lines lines, Position& position) {
-    Choice choice;
-    for (const auto& guess : guesses) {
-      auto translation = Write(guess, joined, lines, position);
-      if (std::ranges::count(choice.translations, translation) == 0) {
-        choice.translations.push_back(std::move(translation));
-      }
-    }
-    for (const std::string_view line : lines) {
-      choice.positions.push_back(position);
-      position.Advance(line);
-    }
-    if (std::ranges::all_of(guesses, [](const auto& guess) {
-          return guess.ok() && guess->empty();
-        })) {
+  void AddChoice(Translator translator, const JoinedLine& joined, Lines lines,
+                 Position& position) {
+    const std::vector<size_t> answers(translator.answer_counts.size());
+    if (answers.empty()) {
       text() += Blank({}, lines);
-      return;
+    } else {
+      source_.pieces_.back().choice = {std::move(translator), answers, position,
+                                       Blank({}, lines), Blank(joined, lines)};
+      source_.pieces_.emplace_back();
     }
-    source_.pieces_.back().choice = std::move(choice);
-    source_.pieces_.emplace_back();
+    for (const std::string_view line : lines) position.Advance(line);
   }
 
   // gfortran reports a file that is missing or includes itself.
@@ -164,46 +198,62 @@ class FortranSource::Reader {
 
   FortranSource& source_;
   const IncludeFinder& find_include_;
+  const Ambition ambition_;
   std::vector<std::string> open_files_;
+  std::set<std::string> optional_names_;
+  std::set<int> loop_ends_;
 };
 
 absl::StatusOr<FortranSource> FortranSource::Read(
     const SourceFile& file, const SourceForm& form,
-    const IncludeFinder& find_include) {
+    const IncludeFinder& find_include, Ambition ambition) {
   FortranSource source(form);
-  RETURN_IF_ERROR(Reader(source, find_include).AddFile(file));
+  RETURN_IF_ERROR(Reader(source, find_include, ambition).AddFile(file));
   return source;
 }
 
-absl::StatusOr<std::string> FortranSource::Lower() const {
-  std::string output;
-  for (const auto& [text, choice] : pieces_) {
-    output += text;
+FortranSource::Lowered FortranSource::Lower(Audience audience) const {
+  Lowered lowered;
+  for (size_t i = 0; i < pieces_.size(); ++i) {
+    const auto& [text, choice] = pieces_[i];
+    lowered.text += text;
     if (!choice) continue;
-    const auto& translation = choice->translations[choice->guess];
-    RETURN_IF_ERROR(translation.status());
-    output += *translation;
+    const auto [statements, warnings] =
+        choice->translator.translate(choice->answers, audience);
+    if (statements.empty()) {
+      lowered.text += choice->kept;
+      continue;
+    }
+    lowered.differs = true;
+    const Position& position = choice->position;
+    for (const auto& [statement, guess] : statements) {
+      const bool is_probed = audience == Audience::kProbe && guess;
+      lowered.text += WriteStatement(
+          statement, is_probed ? Position{ProbeName(i, *guess)} : position,
+          form_);
+    }
+    lowered.text += position.Marker() + choice->blanked;
+    for (const std::string& warning : warnings) {
+      absl::StrAppend(&lowered.warnings, position.file, ":", position.line,
+                      ": warning: ", warning, "\n");
+    }
   }
-  return output;
+  return lowered;
 }
 
 bool FortranSource::GuessAgain(std::string_view diagnostics) {
   bool any = false;
-  for (auto& [text, choice] : pieces_) {
-    if (choice && choice->guess + 1 < choice->translations.size() &&
-        choice->IsNamedIn(diagnostics)) {
-      ++choice->guess;
-      any = true;
+  for (size_t i = 0; i + 1 < pieces_.size(); ++i) {
+    Choice& choice = *pieces_[i].choice;
+    for (size_t guess = 0; guess < choice.answers.size(); ++guess) {
+      if (choice.answers[guess] + 1 < choice.translator.answer_counts[guess] &&
+          diagnostics.find(ProbeName(i, guess)) != std::string_view::npos) {
+        ++choice.answers[guess];
+        any = true;
+      }
     }
   }
   return any;
-}
-
-bool FortranSource::Choice::IsNamedIn(std::string_view diagnostics) const {
-  return std::ranges::any_of(positions, [&](const Position& position) {
-    return diagnostics.find(absl::StrCat(position.file, ":", position.line,
-                                         ":")) != std::string_view::npos;
-  });
 }
 
 }  // namespace libacc

@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "tools/wrappers/fortran_form.h"
+#include "tools/wrappers/fortran_translation.h"
 #include "tools/wrappers/source_line.h"
 
 namespace libacc {
@@ -30,33 +31,36 @@ class FortranSource {
   // `file` is past the preprocessor, if it needs one.
   static absl::StatusOr<FortranSource> Read(const SourceFile& file,
                                             const SourceForm& form,
-                                            const IncludeFinder& find_include);
+                                            const IncludeFinder& find_include,
+                                            Ambition ambition = Ambition::kAll);
+
+  struct Lowered {
+    std::string text;
+    std::string warnings;
+    bool differs = false;  // From the source, in more than its markers.
+  };
 
   // The text under the present guesses.
-  absl::StatusOr<std::string> Lower() const;
-
-  // Whether the text differs from the source under some guess.
-  bool MayNeedLowering() const { return pieces_.size() > 1; }
+  Lowered Lower(Audience audience = Audience::kProgram) const;
 
   // Whether it may itself use the module `openacc` or include openacc_lib.h.
   bool mentions_openacc() const { return mentions_openacc_; }
 
-  // Moves on to another translation of each line that gfortran's
-  // `diagnostics` name. Returns false if none has another.
+  // Changes each guess that gfortran's `diagnostics` on a probe blame. Returns
+  // false if none has another answer.
   bool GuessAgain(std::string_view diagnostics);
 
   // The files that the text came from, in order.
   const std::vector<std::string>& files() const { return files_; }
 
  private:
-  // The right translation depends on types, which only gfortran knows.
+  // Lines to translate.
   struct Choice {
-    bool IsNamedIn(std::string_view diagnostics) const;
-
-    std::vector<Position> positions;  // Of its lines.
-    // What may stand for those lines, in the order in which to try it.
-    std::vector<absl::StatusOr<std::string>> translations;
-    size_t guess = 0;
+    Translator translator;
+    std::vector<size_t> answers;
+    Position position;
+    std::string kept;     // The lines as they are.
+    std::string blanked;  // The comments and markers among them.
   };
 
   // Text, then perhaps lines to translate.

@@ -4,34 +4,21 @@
 #ifndef TOOLS_WRAPPERS_FORTRAN_UPDATE_H_
 #define TOOLS_WRAPPERS_FORTRAN_UPDATE_H_
 
+#include <set>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
+#include "tools/wrappers/fortran_translation.h"
 #include "tools/wrappers/source_line.h"
 #include "tools/wrappers/update_directive.h"
 
 namespace libacc {
 
-using Statements = std::vector<std::string>;
-
-// What the text of a directive doesn't tell. The usual case is tried first, and
-// the next guess when gfortran rejects the result.
-struct TypeGuess {
-  // In `a%b`, `a` is an array, which gfortran itself can't update.
-  bool component_of_array = false;
-  // A section is polymorphic, or its type has bound or final procedures.
-  bool objects = false;
-};
-
-inline constexpr TypeGuess kTypeGuesses[] = {
-    {false, false}, {true, false}, {false, true}, {true, true}};
-
-// Returns the statements that replace the directive, or none to keep it. Items
-// that gfortran handles exactly stay in a directive at the end of the block.
-absl::StatusOr<Statements> LowerFortranUpdate(const UpdateDirective& directive,
-                                              const Position& position,
-                                              TypeGuess guess);
+// Items that can't be lowered stay in a directive at the end of the block.
+// `optional_names` are those, in lower case, that may be optional arguments.
+absl::StatusOr<Translator> LowerFortranUpdate(
+    const UpdateDirective& directive, const Position& position,
+    const std::set<std::string>& optional_names, Ambition ambition);
 
 // Whether it may be like `grid%x`, a component of every element of a whole
 // array. That reaches a bind(c) procedure intact only by way of ASSOCIATE:

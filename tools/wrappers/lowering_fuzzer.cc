@@ -33,11 +33,11 @@ void LowerAsFortran(const std::string& text, const SourceForm& form) {
     return SourceFile{"b", "!$acc update self(a(::2))\n"};
   });
   if (!source.ok()) return;
+  std::string probe;  // It names every guess.
   do {
-    if (const auto lowered = source->Lower(); lowered.ok()) {
-      CheckEnd(*lowered, text);
-    }
-  } while (source->GuessAgain("a:2:"));
+    CheckEnd(source->Lower().text, text);
+    probe = source->Lower(Audience::kProbe).text;
+  } while (source->GuessAgain(probe));
 }
 
 }  // namespace

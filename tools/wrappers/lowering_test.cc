@@ -7,13 +7,13 @@
 #include "tools/wrappers/c_source.h"
 #include "tools/wrappers/fortran_calls.h"
 #include "tools/wrappers/fortran_source.h"
+#include "tools/wrappers/update_directive.h"
 
 namespace libacc {
 namespace {
 
 using ::testing::AllOf;
 using ::testing::Contains;
-using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::EndsWith;
 using ::testing::HasSubstr;
@@ -164,21 +164,19 @@ TEST(FortranFormTest, RecognisesIncludeLines) {
 TEST(RewriteCallsTest, GuardsAnUpdateOfWhatMayBeAComponentOfAWholeArray) {
   EXPECT_THAT(
       RewriteCalls("9 if (a) CALL acc_update_self_async(g%x, s%q); b = ';'"),
-      Each(ElementsAre("9 if (a) then",
-                       "associate (accx_lowered_section => g%x)",
-                       "call acc_update_self_async(accx_lowered_section,s%q)",
-                       "end associate", "end if", " b = ';'")));
+      ElementsAre(ElementsAre(
+          "9 if (a) then", "associate (accx_lowered_section => g%x)",
+          "call acc_update_self_async(accx_lowered_section,s%q)",
+          "end associate", "end if", " b = ';'")));
 }
 
 TEST(RewriteCallsTest, OffersADirectiveForADetach) {
   EXPECT_THAT(
       RewriteCalls("call ACC_detach_finalize_async(async_arg=q, ptr_addr=w%p)"),
-      Contains(ElementsAre("block",
-                           "!$acc exit data detach(w%p) finalize async(q)",
-                           "end block")));
+      Contains(Contains("!$acc exit data detach(w%p) finalize async(q)")));
 }
 
-TEST(RewriteCallsTest, MakesEachQueryExactAndLastOffersTheLineAsItIs) {
+TEST(RewriteCallsTest, MakesEachQueryExact) {
   const auto guesses = RewriteCalls(
       "l = acc_is_present(s(1:len(')'))) .or. ACC_IS_PRESENT (w%a, 4)");
   EXPECT_THAT(
@@ -188,7 +186,6 @@ TEST(RewriteCallsTest, MakesEachQueryExactAndLastOffersTheLineAsItIs) {
           ".or. "
           "logical(ACC_IS_PRESENT (w%a, "
           "4,accx_exact=logical(.true.,1-size(shape(w)))),4)"));
-  EXPECT_THAT(guesses.back(), IsEmpty());
 }
 
 TEST(RewriteCallsTest, LeavesOtherLines) {
@@ -196,12 +193,11 @@ TEST(RewriteCallsTest, LeavesOtherLines) {
        {"call acc_update_self(g(:)%x)", "call acc_update_self(s%u(1, :))",
         "call acc_update_self(a, s%bytes)", "call my_acc_update_self(g%x)",
         "print *, 'call acc_update_self(g%x)', 'acc_is_present(a)'",
-        "call acc_attach(p, q)", "7 call acc_attach(p)",
-        "call acc_attach_all(p)", "call acc_attach()",
+        "call acc_attach(p, q)", "call acc_attach_all(p)", "call acc_attach()",
         "logical function acc_is_present(a)", "l = w%acc_is_present(a)",
         "l = my_acc_is_present(a)", "l = acc_is_present_32(a)",
         "use openacc, only: acc_is_present", "l = acc_is_present(a"}) {
-    EXPECT_THAT(RewriteCalls(line), Each(IsEmpty())) << line;
+    EXPECT_THAT(RewriteCalls(line), IsEmpty()) << line;
   }
 }
 
@@ -217,9 +213,11 @@ FortranSource Read(const std::string& text,
 }
 
 TEST(FortranSourceTest, LeavesWhatGfortranHandlesExactly) {
-  EXPECT_FALSE(Read("!$acc update self(a, b(1:n), c(i, j), /d/)\n"
+  EXPECT_FALSE(Read("!$acc update self(/d/)\n"
+                    "!$acc update self(a) novel\n"
                     "! !$acc update self(a(1, :))\n")
-                   .MayNeedLowering());
+                   .Lower()
+                   .differs);
 }
 
 TEST(FortranSourceTest, SplicesOnlyTheIncludesThatHoldAnUpdate) {
@@ -228,22 +226,41 @@ TEST(FortranSourceTest, SplicesOnlyTheIncludesThatHoldAnUpdate) {
            {{"plain", "x = 1\n"},
             {"outer", "include 'outer'\ninclude 'inner'\n"},
             {"inner", "\n!$acc update self(a(::2))\n"}});
-  EXPECT_THAT(source.Lower().value(),
+  EXPECT_THAT(source.Lower().text,
               AllOf(HasSubstr("include 'plain'\n"), Not(HasSubstr("x = 1")),
                     HasSubstr("# 2 \"inner\"\n      block\n"),
                     EndsWith("# 3 \"a.f90\"\ninclude 'absent'\n")));
   EXPECT_THAT(source.files(), ElementsAre("a.f90", "plain", "outer", "inner"));
 }
 
-TEST(FortranSourceTest, GuessesAgainOnlyWhereTheCompilerComplains) {
-  FortranSource source =
-      Read("!$acc update self(one%x)\n!$acc update &\n!$acc self(many%x)\n");
-  EXPECT_THAT(source.Lower().value(), Not(HasSubstr("block")));
-  EXPECT_FALSE(source.GuessAgain("a.f90:30:1: Error"));
-  EXPECT_TRUE(source.GuessAgain("a.f90:3:11: Error"));
-  EXPECT_THAT(source.Lower().value(),
-              AllOf(HasSubstr("self(one%x)"), Not(HasSubstr("self(many"))));
-  EXPECT_FALSE(source.GuessAgain("a.f90:2:1: Error"));
+// What gfortran says of a probe if it refuses each line that holds `text`: the
+// marker above it.
+std::string Complaints(const FortranSource& source, std::string_view text) {
+  const std::string probe = source.Lower(Audience::kProbe).text;
+  std::string markers;
+  for (size_t at = 0; (at = probe.find(text, at)) != std::string::npos; ++at) {
+    const size_t marker = probe.rfind("# ", at);
+    markers += probe.substr(marker, probe.find('\n', marker) - marker);
+  }
+  return markers;
+}
+
+TEST(FortranSourceTest, GuessesAgainOnlyForTheItemThatIsRefused) {
+  FortranSource source = Read("!$acc update self(good, bad)\n");
+  EXPECT_FALSE(source.GuessAgain("a.f90:1:1: Error"));
+  while (source.GuessAgain(Complaints(source, " bad,"))) continue;
+  EXPECT_THAT(source.Lower().text,
+              AllOf(HasSubstr(" good,"), Not(HasSubstr(" bad,")),
+                    HasSubstr("update self(bad)"), Not(HasSubstr("probe"))));
+}
+
+TEST(FortranSourceTest, WarnsOfASectionThatIsLeftToGfortran) {
+  FortranSource source = Read("\n!$acc update self(a(1, :), b)\n");
+  EXPECT_THAT(source.Lower().warnings, IsEmpty());
+  while (source.GuessAgain(Complaints(source, "call "))) continue;
+  EXPECT_THAT(source.Lower().warnings,
+              AllOf(StartsWith("a.f90:2: warning: the update of a(1, :) "),
+                    Not(HasSubstr("of b"))));
 }
 
 }  // namespace
