@@ -59,7 +59,9 @@ Slot SlotOf(const Entry& entry) {
 
 Decoder::Decoder(ThreadState& thread, const MapEntries& entries,
                  Purpose purpose)
-    : thread_(thread), entries_(entries), purpose_(purpose) {
+    : thread_(thread),
+      environment_(thread.device().environment()), entries_(entries),
+                   purpose_(purpose) {
   for (size_t i = 0; i < entries.count; ++i) Decode(i);
   if (purpose != Purpose::kCompute) return;
   for (size_t i = 0; i < entries.count; ++i) {
@@ -381,7 +383,7 @@ bool Decoder::IsFinalizing() const {
 }
 
 HostRange Decoder::PresentFrom(HostAddress address) const {
-  const HostRange extent = environment().ExtentAround(address);
+  const HostRange extent = environment_.ExtentAround(address);
   return extent.empty() ? extent : HostRange::Between(address, extent.end());
 }
 

@@ -36,10 +36,6 @@ class Decoder {
     Action action;
   };
 
-  DataEnvironment& environment() const {
-    return thread_.device().environment();
-  }
-
   void Decode(size_t index);
   void AddData(size_t index, Action action);
   void AddStruct(size_t index);
@@ -82,6 +78,7 @@ class Decoder {
   HostRange PresentFrom(HostAddress address) const;
 
   ThreadState& thread_;
+  DataEnvironment& environment_;
   const MapEntries& entries_;
   const Purpose purpose_;
   // The entries before `members_end_` are members of the struct at `parent_`.

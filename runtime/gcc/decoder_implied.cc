@@ -90,7 +90,7 @@ HostRange Decoder::ObjectAt(size_t index, Action action) const {
   }
   // The host's side of acc_map_data need not be memory that can be read.
   if (!entries_.Is(index + 1, Kind::kPointer) &&
-      environment().Locate(bytes).exposure != Exposure::kPrivate) {
+      environment_.Locate(bytes).exposure != Exposure::kPrivate) {
     return {};
   }
   return ObjectOf(bytes);
@@ -105,7 +105,7 @@ bool Decoder::AddHolder(size_t index, Action action) {
     return true;
   }
   if (bytes.size > kClassContainerBytes ||
-      !environment().services().settings.translate_pointers) {
+      !environment_.services().settings.translate_pointers) {
     return false;
   }
   const HostRange object = ObjectAt(index, action);
@@ -115,7 +115,7 @@ bool Decoder::AddHolder(size_t index, Action action) {
   if (action != Action::kPresent) return false;
   // A type whose only component is polymorphic has the same bytes. If they are
   // present, the clause asks for no more.
-  if (environment().IsInWhole(bytes)) {
+  if (environment_.IsInWhole(bytes)) {
     objects_.back().action = Action::kNoCreate;
   }
   data_.push_back({bytes, Action::kCopyIn});
@@ -135,7 +135,7 @@ void Decoder::AddArray(HostRange range, Action action) {
   const auto overlaps = [&](HostRange other) { return other.Overlaps(range); };
   if (range.empty() ||
       std::ranges::any_of(data_, overlaps, &DataClause::range) ||
-      !CanMap(environment(), range)) {
+      !CanMap(environment_, range)) {
     return;
   }
   data_.push_back({.range = range, .action = action, .implicit = true});
@@ -157,9 +157,9 @@ void Decoder::AddObject(const Object& object) {
     return clause.range.Contains(base) && clause.parent != base;
   };
   // The program may have entered just the part that has the parent's type.
-  const bool is_needed = environment().IsInWhole({base, 1})
-                             ? CanMap(environment(), object.bytes)
-                             : !IsDeviceMemory(environment().services(), base);
+  const bool is_needed = environment_.IsInWhole({base, 1})
+                             ? CanMap(environment_, object.bytes)
+                             : !IsDeviceMemory(environment_.services(), base);
   if (is_needed && std::ranges::none_of(data_, is_whole)) {
     // `default(present)` asks nothing of a variable whose members are named.
     const bool is_exempt =
@@ -190,7 +190,7 @@ void Decoder::AddHomesOfPointers() {
     for (const Slot& slot : slots_) {
       if (slot.kind == Slot::Kind::kBase &&
           pointer.begin - slot.address < kLargestOffset &&
-          !environment().IsInWhole({slot.address, 1})) {
+          !environment_.IsInWhole({slot.address, 1})) {
         base = std::max(base, slot.address);
       }
     }
@@ -206,7 +206,7 @@ bool Decoder::HasStorage(HostRange pointer) const {
   const auto holds = [&](HostRange range) { return range.Contains(pointer); };
   return std::ranges::any_of(data_, holds, &DataClause::range) ||
          std::ranges::any_of(structs_, holds, &PartialStruct::named) ||
-         environment().IsInWhole(pointer);
+         environment_.IsInWhole(pointer);
 }
 
 }  // namespace libacc::gcc
