@@ -4,6 +4,7 @@
 #ifndef RUNTIME_BASE_CALL_SITE_H_
 #define RUNTIME_BASE_CALL_SITE_H_
 
+#include <cstdint>
 #include <string_view>
 
 #include "runtime/base/thread_local.h"
@@ -33,19 +34,27 @@ struct CallSite {
 // entry point that calls another is still the one that the program called.
 class CallScope {
  public:
-  explicit CallScope(CallSite site) : current_(current_site), outer_(current_) {
-    if (outer_.caller == nullptr) current_ = site;
+  explicit CallScope(CallSite site) : calls_(calls), outer_(calls_.current) {
+    if (outer_.caller != nullptr) return;
+    calls_.current = site;
+    ++calls_.count;
   }
-  ~CallScope() { current_ = outer_; }
+  ~CallScope() { calls_.current = outer_; }
   CallScope(const CallScope&) = delete;
   CallScope& operator=(const CallScope&) = delete;
 
-  static CallSite Current() { return current_site; }
+  static CallSite Current() { return calls.current; }
+  // Tells one of the thread's calls from the next.
+  static uint64_t Count() { return calls.count; }
 
  private:
-  static constinit inline LIBACC_HOT_THREAD_LOCAL CallSite current_site;
+  struct Calls {
+    CallSite current;
+    uint64_t count;
+  };
+  static constinit inline LIBACC_HOT_THREAD_LOCAL Calls calls = {};
 
-  CallSite& current_;
+  Calls& calls_;
   const CallSite outer_;
 };
 

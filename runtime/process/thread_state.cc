@@ -5,6 +5,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "runtime/base/call_site.h"
 #include "runtime/base/thread_exit.h"
 #include "runtime/process/error.h"
 #include "runtime/process/host_only_objects.h"
@@ -45,15 +46,24 @@ std::string ThreadState::DescribeSuspects() {
   return current->device_->program().DescribeSuspects();
 }
 
+// A closed device is let go in a later call: this one may have it in hand.
 void ThreadState::Refresh() {
-  if (bound_device() == nullptr) Bind();
-  if (!is_settled_) AdoptHostOnlyObjects();
+  if (bound_device() == nullptr) {
+    Bind();
+    rebound_in_ = CallScope::Count();
+  } else if (rebound_in_.has_value() && rebound_in_ != CallScope::Count()) {
+    rebound_in_.reset();
+    ReleaseClosed();
+  }
+  if (device_ == nullptr) return Refresh();  // It was closed meanwhile.
+  const bool is_emulated = device_->id().type == DeviceType::kEmulated;
+  is_settled_ = !is_emulated && !rebound_in_.has_value();
+  if (is_emulated) AdoptHostOnlyObjects();
 }
 
 void ThreadState::Bind() {
-  ReleaseClosed();
   device_ = &Open(device_id());
-  is_settled_ = device_->id().type != DeviceType::kEmulated;
+  is_settled_ = false;
   OrFail(device_->device().MakeCurrent());
 }
 
@@ -105,6 +115,7 @@ void ThreadState::Choose(DeviceId id) {
   std::erase_if(choices_, [&](DeviceId old) { return old.type == id.type; });
   choices_.push_back(id);
   Process::Get().NoteChoice(id);
+  ReleaseClosed();
   Bind();
 }
 

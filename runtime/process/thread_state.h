@@ -1,7 +1,9 @@
 #ifndef RUNTIME_PROCESS_THREAD_STATE_H_
 #define RUNTIME_PROCESS_THREAD_STATE_H_
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -30,7 +32,7 @@ class ThreadState {
   static DeviceId KnownDevice();
   static std::string DescribeSuspects();
 
-  // The current device, opened if need be.
+  // The current device, opened if need be. Valid until this thread's next call.
   DeviceRuntime& device() {
     if (!is_settled_ || device_->closed()) [[unlikely]] {
       Refresh();
@@ -100,7 +102,7 @@ class ThreadState {
       nullptr;
 
   DeviceRuntime* device_ = nullptr;
-  // There is a device, and it is not one that must watch for new libraries.
+  // There is a device, with no old one to let go and no loader to watch.
   bool is_settled_ = false;
   const bool all_synchronous_;
   QueueId default_queue_ = QueueId::kUnnamed;
@@ -111,6 +113,7 @@ class ThreadState {
   // The latest number for each type; the last entry is the current device.
   std::vector<DeviceId> choices_;
   std::vector<std::shared_ptr<DeviceRuntime>> kept_;
+  std::optional<uint64_t> rebound_in_;  // A count of CallScope's.
   // A callback of one device's init event may start another.
   std::vector<DeviceId> opening_;
 };

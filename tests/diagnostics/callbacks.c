@@ -2,6 +2,7 @@
 
 #include <acc_callback.h>
 #include <dlfcn.h>
+#include <malloc.h>
 #include <pthread.h>
 
 #include "tests/support/children.h"
@@ -277,12 +278,38 @@ static void a_shutdown_inside_a_shutdown_is_not_raised(void) {
   CHECK(count(acc_ev_device_shutdown_end) == 1);
 }
 
+// ---- A shutdown in the middle of a call ----
+
+static void* shut_down_all(void* unused) {
+  acc_shutdown(acc_get_device_type());
+  return unused;
+}
+
+static void move_to_a_new_device(acc_callback_info* info, acc_event_info* event,
+                                 acc_api_info* api) {
+  pthread_t thread;
+  CHECK(pthread_create(&thread, NULL, shut_down_all, NULL) == 0);
+  CHECK(pthread_join(thread, NULL) == 0);
+  CHECK(!acc_is_present(more, sizeof more));
+}
+
+static void a_call_keeps_the_device_that_it_began_on(void) {
+  mallopt(M_PERTURB, 0xa5);
+  acc_copyin(more, sizeof more);
+  acc_callback_register(acc_ev_compute_construct_start, move_to_a_new_device,
+                        acc_reg);
+#pragma acc parallel num_gangs(1) copyout(data[0 : 1])
+  data[0] = 7;
+  CHECK(data[0] == 7);
+}
+
 int main(void) {
   return check_each((struct Expectation[]){
       ENDS(each_callback_gets_its_edition, 0, "new\nold\nold\n"),
       PASSES(the_host_has_data_events),
       PASSES(host_data_is_no_data_construct),
       PASSES(a_wait_names_its_queue),
+      PASSES(a_call_keeps_the_device_that_it_began_on),
       PASSES(globals_are_created_with_the_device),
       PASSES(globals_come_and_go_with_a_library),
       PASSES(a_shutdown_releases_what_is_left),
