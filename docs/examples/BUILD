@@ -81,7 +81,8 @@ acc_program(
     mpi = True,
 )
 
-MPIRUN = "mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo -np".split(" ")
+# Sandboxes share /dev/shm and repeat process ids, so two runs would take the same segments there.
+MPIRUN = "mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader --mca btl_vader_backing_directory /tmp --mca oob_tcp_if_include lo -np".split(" ")
 
 # That of the program compiled without OpenACC.
 CHECKSUM = "^ranks %d, checksum 145580404$"
