@@ -63,6 +63,21 @@ PROGRAMS = {
     ],
 ) for name in PROGRAMS]
 
+[acc_program_test(
+    name = "declare_second_name_%s_test" % level,
+    args = ["global_gets_a_second_name"],
+    devices = ["emulated"],
+    env = {"LIBACC_STRICT": str(int(level == "error"))},
+    expect_failure = level == "error",
+    expect_output = ["^libacc: %s: acc_map_data at declare.c:.* already mapped" % level],
+    fast_paths = ["on"],
+    program = "declare",
+    ways = ["linked"],
+) for level in [
+    "warning",
+    "error",
+]]
+
 # The host's kernels also take a struct's address from a member's slot.
 acc_program_test(
     name = "plain_members_on_host_test",

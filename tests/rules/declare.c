@@ -35,6 +35,17 @@ CASE(globals_have_a_device_copy_of_their_own) {
   CHECK(counts_from(7, created, N) && initialised == 7);
 }
 
+/* A mistake that libgomp lets pass. */
+CASE(global_gets_a_second_name) {
+  int alias = 5;
+  void* const device = acc_deviceptr(created);
+  acc_map_data(&alias, device, sizeof alias);
+  acc_update_device(&alias, sizeof alias);
+  CHECK(acc_hostptr(device) == created);
+  acc_unmap_data(&alias);
+  CHECK(on_device(created) == 5 && acc_hostptr(device) == created);
+}
+
 CASE(pointer_into_a_global_reaches_the_device_copy) {
   int* p = count_from(0, created, N);
   acc_update_device(created, BYTES);

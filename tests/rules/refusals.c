@@ -128,8 +128,7 @@ static void address_in_an_integer(void) {
   CHECK(seen == address);
 }
 
-/* libgomp lets the next two pass. */
-
+/* libgomp lets this pass. */
 static void map_of_freed_memory(void) {
   int other[N] = {0};
   void* const block = acc_malloc(sizeof a);
@@ -143,20 +142,6 @@ static void map_of_freed_memory(void) {
   CHECK(a[3] == 3 && acc_deviceptr(other) != block);
   acc_unmap_data(a);
   acc_free(block);
-}
-
-int declared;
-#pragma acc declare create(declared)
-
-static void map_onto_a_declared_global(void) {
-  int alias = 5;
-  void* const device = acc_deviceptr(&declared);
-  acc_map_data(&alias, device, sizeof alias);
-  acc_update_device(&alias, sizeof alias);
-  CHECK(acc_hostptr(device) == &declared);
-  acc_unmap_data(&alias);
-  acc_update_self(&declared, sizeof declared);
-  CHECK(declared == 5 && acc_hostptr(device) == &declared);
 }
 
 static void map_of_reused_memory(void) {
@@ -190,8 +175,6 @@ static const struct Expectation kByDefault[] = {
             "created by data at refusals.c:*larger than the one mapped"),
     REFUSED(spans_two_mappings,
             "overlaps:  a+16 *overlaps:  a+32 *Map it as one section"),
-    ENDS(map_onto_a_declared_global, 0,
-         "libacc: warning: acc_map_data at refusals.c:*already mapped*"),
     {0}};
 
 static const struct Expectation kWithAPool[] = {
@@ -206,7 +189,6 @@ static const struct Expectation kWhenStrict[] = {
     REFUSED(late_parent_entered, "Map the struct first"),
     REFUSED(bare_pointer, "present(p\\[0:n])"),
     REFUSED(whole_of_a_section, "Name that section"),
-    REFUSED(map_onto_a_declared_global, "already mapped"),
     PASSES(portable_deep_copy),
     {0}};
 

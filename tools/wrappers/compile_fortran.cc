@@ -8,6 +8,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -122,6 +123,12 @@ class StandIn {
       return Run(command_.ToWords(first));
     }
     ASSIGN_OR_RETURN(Outcome outcome, CompileText(lowered, first, {}));
+    // gfortran 15 and later warn even of a section of an assumed-size array.
+    if (lowered.differs &&
+        absl::StrContains(outcome.errors, "to an assumed-rank dummy")) {
+      ASSIGN_OR_RETURN(outcome,
+                       CompileText(lowered, first, {"-Wno-surprising"}));
+    }
     outcome.errors.insert(0, preprocessor_warnings_);
     if (outcome.exit_code != 0) return outcome;
     if (const std::optional<std::string> rules_file = RulesFile()) {
