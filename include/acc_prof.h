@@ -1,6 +1,7 @@
-/* OpenACC's profiling and error callback interface, which acc_callback.h gives
-   too. It extends the layouts and values of GCC's header, so a tool built with
-   either works with libacc. docs/debugging.md says what each event means here.
+/* OpenACC's profiling and error callback interface, to which acc_callback.h
+   adds the newer names. It extends the layouts and values of GCC's header, so a
+   tool built with either works with libacc. docs/debugging.md says what each
+   event means here.
  */
 
 #ifndef INCLUDE_ACC_PROF_H_
@@ -118,7 +119,6 @@ typedef struct acc_prof_info {
   int func_line_no;
   int func_end_line_no;
 } acc_prof_info;
-typedef acc_prof_info acc_callback_info;
 
 /* What a start callback stores in tool_info comes back with the end event. */
 
@@ -185,10 +185,9 @@ typedef struct acc_api_info {
   const void* async_handle;
 } acc_api_info;
 
-typedef void (*acc_callback)(acc_callback_info* callback_info,
-                             acc_event_info* event_info,
-                             acc_api_info* api_info);
-typedef acc_callback acc_prof_callback;
+typedef void (*acc_prof_callback)(acc_prof_info* prof_info,
+                                  acc_event_info* event_info,
+                                  acc_api_info* api_info);
 
 /* GCC's names for the `version` and the `valid_bytes` that a callback finds if
    acc_prof_register registered it. */
@@ -216,11 +215,7 @@ typedef void (*acc_prof_reg)(acc_event_t event_type, acc_prof_callback callback,
 typedef void (*acc_query_fn)(void);
 typedef acc_query_fn (*acc_prof_lookup_func)(const char* name);
 
-void acc_callback_register(acc_event_t event_type, acc_callback callback,
-                           acc_register_t info);
-void acc_callback_unregister(acc_event_t event_type, acc_callback callback,
-                             acc_register_t info);
-/* The same, for callbacks that may expect libgomp's version and sizes. */
+/* Their callbacks find libgomp's version and sizes. */
 void acc_prof_register(acc_event_t event_type, acc_prof_callback callback,
                        acc_register_t info);
 void acc_prof_unregister(acc_event_t event_type, acc_prof_callback callback,

@@ -3,25 +3,6 @@
 #include <span>
 
 namespace libacc {
-namespace {
-
-struct Counts {
-  uint64_t loads = 0;
-  uint64_t unloads = 0;
-};
-
-Counts ReadCounts() {
-  Counts counts;
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, size_t, void* result) {
-        *static_cast<Counts*>(result) = {object->dlpi_adds, object->dlpi_subs};
-        return 1;  // Every object gives the same answer.
-      },
-      &counts);
-  return counts;
-}
-
-}  // namespace
 
 void ForEachLoadedObject(absl::FunctionRef<void(const dl_phdr_info&)> visit) {
   dl_iterate_phdr(
@@ -45,7 +26,15 @@ void ForEachSegmentAround(
   });
 }
 
-uint64_t CountLoadedObjects() { return ReadCounts().loads; }
-uint64_t CountUnloadedObjects() { return ReadCounts().unloads; }
+uint64_t CountUnloadedObjects() {
+  uint64_t count = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, size_t, void* result) {
+        *static_cast<uint64_t*>(result) = object->dlpi_subs;
+        return 1;  // Every object gives the same answer.
+      },
+      &count);
+  return count;
+}
 
 }  // namespace libacc

@@ -23,8 +23,7 @@ void ForEachSegmentAround(
     HostRange range,
     absl::FunctionRef<void(const dl_phdr_info&, const Elf64_Phdr&)> visit);
 
-// How many objects have been loaded, and unloaded, so far.
-uint64_t CountLoadedObjects();
+// How many libraries have been unloaded so far.
 uint64_t CountUnloadedObjects();
 
 }  // namespace libacc

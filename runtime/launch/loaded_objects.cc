@@ -140,22 +140,18 @@ bool HasOnlyHostKernels() {
   return has_host_kernels && !has_device_kernels;
 }
 
-std::vector<HostOnlyObject> FindHostOnlyObjects() {
-  std::vector<HostOnlyObject> found;
-  ForEachLoadedObject([&](const dl_phdr_info& object) {
-    if (RegistersImage(object)) return;
-    HostOnlyObject candidate = {object.dlpi_phdr};
-    DecodeVariables(FindSection(object, ".gnu.offload_vars"), candidate.image);
-    const std::vector<Image::Variable>& variables = candidate.image.variables;
-    if (variables.empty() && !Imports(object, "GOACC_parallel")) return;
-    if (*object.dlpi_name != '\0') {
-      candidate.handles = FindSelfPointers(object);
-      candidate.is_ready =
-          !candidate.handles.empty() &&
-          std::ranges::all_of(variables, IsRelocated, &Image::Variable::host);
-    }
-    found.push_back(std::move(candidate));
-  });
+std::optional<HostOnlyObject> ReadHostOnlyObject(const dl_phdr_info& object) {
+  if (RegistersImage(object)) return std::nullopt;
+  HostOnlyObject found = {object.dlpi_phdr};
+  DecodeVariables(FindSection(object, ".gnu.offload_vars"), found.image);
+  const std::vector<Image::Variable>& variables = found.image.variables;
+  if ((variables.empty() && !Imports(object, "GOACC_parallel")) ||
+      !std::ranges::all_of(variables, IsRelocated, &Image::Variable::host)) {
+    return std::nullopt;
+  }
+  if (*object.dlpi_name == '\0') return found;  // The executable stays.
+  found.handles = FindSelfPointers(object);
+  if (found.handles.empty()) return std::nullopt;
   return found;
 }
 

@@ -4,6 +4,9 @@
 #ifndef RUNTIME_LAUNCH_LOADED_OBJECTS_H_
 #define RUNTIME_LAUNCH_LOADED_OBJECTS_H_
 
+#include <link.h>
+
+#include <optional>
 #include <vector>
 
 #include "runtime/device/module.h"
@@ -22,9 +25,9 @@ struct HostOnlyObject {
   // Of a library: one of these is its __dso_handle, which has no exported name
   // but is a word that points at itself.
   std::vector<void*> handles;
-  bool is_ready = true;  // False while another thread's dlopen relocates it.
 };
-std::vector<HostOnlyObject> FindHostOnlyObjects();
+// Nothing for any other object, or while another thread's dlopen relocates it.
+std::optional<HostOnlyObject> ReadHostOnlyObject(const dl_phdr_info& object);
 
 // The code of each constructor of the executable or library that holds the
 // address. Unlike dladdr, this does not wait for a dlopen on another thread.

@@ -51,6 +51,7 @@ cc_library(
         "//runtime/prof",
         "//runtime/trace:observers",
         "@com_google_absl//absl/algorithm:container",
+        "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/strings:str_format",

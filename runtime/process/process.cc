@@ -160,11 +160,9 @@ Process::Process(Settings settings) : settings_(std::move(settings)) {
   platforms_[DeviceType::kEmulated] = CreateEmulatedPlatform(settings_);
   SetErrorContext(&kErrorContext);
   SetFarewell(SayFarewellToTools);
-  ExpectExit();
+  std::atexit(NoteExit);
   pthread_atfork(nullptr, nullptr, InForkedChild);
 }
-
-void Process::ExpectExit() { std::atexit(NoteExit); }
 
 Process& Process::Get() {
   static const auto* const settings = new auto(ParseSettings(environ));
@@ -195,7 +193,7 @@ absl::Status Process::AddImage(const void* key, Image image) {
   const auto added = std::make_shared<const Image>(std::move(image));
   Registry& registry = TheRegistry();
   std::unique_lock lock(registry.mutex);
-  registry.images[key] = added;
+  if (!registry.images.try_emplace(key, added).second) return absl::OkStatus();
   Devices devices = registry.devices;
   std::erase_if(devices, [&](const auto& device) {
     return device->closed() || !Serves(*added, *device);
@@ -212,6 +210,8 @@ bool Process::HasImage(const void* key) {
   const std::lock_guard lock(TheRegistry().mutex);
   return TheRegistry().images.contains(key);
 }
+
+bool Process::IsExiting() { return exiting; }
 
 absl::Status Process::RemoveImage(const void* key) {
   // Work that was never waited for may aim at stack frames that are gone.

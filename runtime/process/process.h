@@ -29,9 +29,7 @@ class Process {
   static absl::Status AddImage(const void* key, Image image);
   static bool HasImage(const void* key);
   static absl::Status RemoveImage(const void* key);
-  // Lets RemoveImage know that the program is ending, in the exit handlers that
-  // have been registered so far.
-  static void ExpectExit();
+  static bool IsExiting();
 
   const Settings& settings() const { return settings_; }
   Platform& platform(DeviceType type) { return *platforms_.at(type); }

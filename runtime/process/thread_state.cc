@@ -46,19 +46,15 @@ std::string ThreadState::DescribeSuspects() {
   return current->device_->program().DescribeSuspects();
 }
 
-// A closed device is let go in a later call: this one may have it in hand.
 void ThreadState::Refresh() {
-  if (bound_device() == nullptr) {
-    Bind();
-    rebound_in_ = CallScope::Count();
-  } else if (rebound_in_.has_value() && rebound_in_ != CallScope::Count()) {
-    rebound_in_.reset();
-    ReleaseClosed();
-  }
-  if (device_ == nullptr) return Refresh();  // It was closed meanwhile.
+  // Otherwise this call may have a closed device in hand; the next lets it go.
+  const bool is_first_use = used_in_ != CallScope::Count();
+  used_in_ = CallScope::Count();
+  if (is_first_use) ReleaseClosed();
+  if (bound_device() == nullptr) Bind();
   const bool is_emulated = device_->id().type == DeviceType::kEmulated;
-  is_settled_ = !is_emulated && !rebound_in_.has_value();
-  if (is_emulated) AdoptHostOnlyObjects();
+  is_settled_ = is_first_use && !is_emulated;
+  if (is_first_use && is_emulated) AdoptHostOnlyCaller();
 }
 
 void ThreadState::Bind() {

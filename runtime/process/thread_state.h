@@ -3,11 +3,11 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "runtime/base/call_site.h"
 #include "runtime/base/queue_id.h"
 #include "runtime/base/thread_local.h"
 #include "runtime/data/region.h"
@@ -37,6 +37,7 @@ class ThreadState {
     if (!is_settled_ || device_->closed()) [[unlikely]] {
       Refresh();
     }
+    used_in_ = CallScope::Count();
     return *device_;
   }
   // The same, but null rather than opening it.
@@ -102,6 +103,7 @@ class ThreadState {
       nullptr;
 
   DeviceRuntime* device_ = nullptr;
+  uint64_t used_in_ = 0;  // The latest call that asked for it.
   // There is a device, with no old one to let go and no loader to watch.
   bool is_settled_ = false;
   const bool all_synchronous_;
@@ -113,7 +115,6 @@ class ThreadState {
   // The latest number for each type; the last entry is the current device.
   std::vector<DeviceId> choices_;
   std::vector<std::shared_ptr<DeviceRuntime>> kept_;
-  std::optional<uint64_t> rebound_in_;  // A count of CallScope's.
   // A callback of one device's init event may start another.
   std::vector<DeviceId> opening_;
 };

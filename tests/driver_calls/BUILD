@@ -23,6 +23,7 @@ CASES = {
         "queued_frees",
         "pinned_memory",
         "shutdown_frees_all",
+        "another_threads_shutdown_makes_room",
     ],
 }
 

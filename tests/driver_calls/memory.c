@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <openacc.h>
+#include <pthread.h>
 
 #include "tests/driver_calls/counts.h"
 
@@ -103,9 +104,28 @@ static void shutdown_frees_all(void) {
   CHECK_AT_MOST(usage().streams + usage().events + usage().modules, 0);
 }
 
+static void* shut_down(void* unused) {
+  acc_shutdown(acc_get_device_type());
+  return unused;
+}
+
+static void another_threads_shutdown_makes_room(void) {
+  const size_t most =
+      acc_get_property(0, acc_device_nvidia, acc_property_memory) / 5 * 3;
+  CHECK(acc_malloc(most) != NULL);
+  pthread_t thread;
+  CHECK(pthread_create(&thread, NULL, shut_down, NULL) == 0);
+  CHECK(pthread_join(thread, NULL) == 0);
+  CHECK(acc_malloc(most) != NULL);
+}
+
 int main(int argc, char** argv) {
-  const struct Case cases[] = {CASE(growing_blocks),     CASE(changing_sizes),
-                               CASE(queued_frees),       CASE(pinned_memory),
-                               CASE(shutdown_frees_all), {0}};
+  const struct Case cases[] = {CASE(growing_blocks),
+                               CASE(changing_sizes),
+                               CASE(queued_frees),
+                               CASE(pinned_memory),
+                               CASE(shutdown_frees_all),
+                               CASE(another_threads_shutdown_makes_room),
+                               {0}};
   return run_case(cases, argc, argv);
 }

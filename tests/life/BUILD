@@ -108,6 +108,7 @@ acc_program(
 acc_program(
     name = "host_only_library",
     srcs = ["library.c"] + HEADERS,
+    copts = ["-DKEEPS_ITS_GLOBALS"],
     offload = False,
     shared = True,
 )
@@ -163,6 +164,24 @@ LOADS = {
     program = loader,
     ways = ["linked"] + (["preloaded"] if rounds == 3 and loader == ":loader" else []),
 ) for name, (loader, library, rounds, devices) in LOADS.items()]
+
+acc_program(
+    name = "busy_loader",
+    srcs = ["busy_loader.c"] + HEADERS,
+)
+
+[acc_program_test(
+    name = "dlclose_beside_kernels_%s_test" % library,
+    args = ["$(rootpath :%s)" % library],
+    data = [library],
+    devices = ["emulated"],
+    fast_paths = ["on"],
+    program = ":busy_loader",
+    ways = ["linked"],
+) for library in [
+    "library",
+    "host_only_library",
+]]
 
 acc_program_test(
     name = "dlopen_of_libacc_test",

@@ -7,6 +7,15 @@
 
 static int table[1024];
 
+#ifdef KEEPS_ITS_GLOBALS
+// With no device code for GCC to withdraw, the global outlasts even a handler
+// that is older than the library's first call.
+static void check_global(void) { CHECK(acc_is_present(&counter, 1)); }
+__attribute__((constructor(101))) static void arrange(void) {
+  atexit(check_global);
+}
+#endif
+
 // It runs before GCC's constructor has registered the kernel.
 __attribute__((constructor)) static void set_up(void) {
 #pragma acc enter data create(table)

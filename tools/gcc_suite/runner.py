@@ -59,7 +59,9 @@ class Runner:
         if wanted and self.options.device == "nvidia":
             faults["libgomp"] = judge.fault(test, self.execute(name, test, {}))
         listed = name in self.differences
-        return judge.Result(name, listed, test.known_failure, faults, outcome.tail(30))
+        return judge.Result(
+            name, listed, test.known_failure, faults, outcome.tail(max(30, self.options.tail))
+        )
 
     def compare_all(self, tests: dict[str, Directives]) -> Iterator[judge.Result]:
         """A test that compares times can fail because others share the GPU, so it runs again."""

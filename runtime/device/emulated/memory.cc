@@ -20,7 +20,8 @@ constexpr size_t kChunk = 4096;
 // allocations beyond this many go without.
 constexpr size_t kMaxGuardedAllocations = 8192;
 
-// All emulated devices swap with the same host bytes.
+// All emulated devices swap with the same host bytes. It also keeps the
+// variables of each from changing, and comes before its own mutex.
 constinit std::mutex swap_mutex;
 
 void FillWhole(DeviceRange range) {
@@ -151,17 +152,18 @@ bool EmulatedMemory::IsPinned(HostRange range) {
 }
 
 void EmulatedMemory::AddVariable(HostRange variable) {
+  const std::lock_guard no_kernel_runs(swap_mutex);
   const std::lock_guard lock(mutex_);
   Variable& entry = variables_[DeviceAddress(variable.begin.value())];
   if (entry.modules++ > 0) return;
   const auto* host = static_cast<const std::byte*>(variable.begin.pointer());
   entry.size = variable.size;
-  const std::lock_guard no_kernel_runs(swap_mutex);
-  entry.shadow =
-      std::make_shared<std::vector<std::byte>>(host, host + variable.size);
+  entry.shadow.assign(host, host + variable.size);
 }
 
+// Its library may be unmapped next.
 void EmulatedMemory::RemoveVariable(HostRange variable) {
+  const std::lock_guard no_kernel_runs(swap_mutex);
   const std::lock_guard lock(mutex_);
   const auto found = variables_.find(DeviceAddress(variable.begin.value()));
   if (--found->second.modules == 0) variables_.erase(found);
@@ -171,7 +173,7 @@ absl::StatusOr<uintptr_t> EmulatedMemory::Displacement(DeviceRange range) {
   const std::lock_guard lock(mutex_);
   if (FindHolder(allocations_, range) != nullptr) return 0;
   if (const auto* variable = FindHolder(variables_, range)) {
-    return DeviceAddress(variable->second.shadow->data()) - variable->first;
+    return DeviceAddress(variable->second.shadow.data()) - variable->first;
   }
   return absl::InvalidArgumentError(
       ToString(range) +
@@ -181,23 +183,23 @@ absl::StatusOr<uintptr_t> EmulatedMemory::Displacement(DeviceRange range) {
 void EmulatedMemory::BeginKernel() {
   {
     const std::lock_guard lock(mutex_);
-    swapped_ = variables_;
+    if (variables_.empty()) return;
   }
-  if (swapped_.empty()) return;
   swap_mutex.lock();
+  is_swapped_ = true;
   SwapValues();
 }
 
 void EmulatedMemory::EndKernel() {
-  if (swapped_.empty()) return;
+  if (!is_swapped_) return;
   SwapValues();
+  is_swapped_ = false;
   swap_mutex.unlock();
-  swapped_.clear();
 }
 
 void EmulatedMemory::SwapValues() {
-  for (const auto& [address, variable] : swapped_) {
-    Swap(address, *variable.shadow);
+  for (auto& [address, variable] : variables_) {
+    Swap(address, variable.shadow);
   }
 }
 

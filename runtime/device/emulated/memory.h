@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -60,15 +59,14 @@ class EmulatedMemory {
   };
   struct Variable {
     size_t size = 0;
-    std::shared_ptr<std::vector<std::byte>> shadow;
+    std::vector<std::byte> shadow;
     int modules = 0;
   };
 
   void SwapValues();
 
   const size_t capacity_;
-  // Those of the running kernel, while another thread may unload a module.
-  std::map<DeviceAddress, Variable> swapped_;
+  bool is_swapped_ = false;
   std::mutex mutex_;  // Guards the rest; not held while a kernel runs.
   size_t used_ = 0;
   std::map<DeviceAddress, Allocation> allocations_;
