@@ -1,6 +1,7 @@
 #include "runtime/process/host_only_objects.h"
 
 #include <cxxabi.h>
+#include <sys/auxv.h>
 
 #include <cstdint>
 #include <mutex>
@@ -45,6 +46,17 @@ class Examined {
   absl::flat_hash_set<const void*> keys_;
 };
 
+HostRange CodeOfExecutable() {
+  HostRange code;
+  ForEachSegmentAround(
+      {HostAddress(getauxval(AT_ENTRY)), 1},
+      [&](const dl_phdr_info& object, const Elf64_Phdr& segment) {
+        code = {HostAddress(object.dlpi_addr + segment.p_vaddr),
+                segment.p_memsz};
+      });
+  return code;
+}
+
 void Withdraw(void* handle) {
   if (Process::IsExiting()) return;
   abi::__cxa_finalize(handle);  // Its older static objects may use the globals.
@@ -77,9 +89,14 @@ void AdoptHostOnlyObjects() {
 }
 
 void AdoptHostOnlyCaller() {
+  // That has been there from the start, so its calls take no lock.
+  static const HostRange executable = CodeOfExecutable();
+  const HostAddress caller(CallScope::Current().return_address);
+  if (executable.Contains(caller)) return;
+
   const void* key = nullptr;
   std::optional<HostOnlyObject> found;
-  ForEachSegmentAround({HostAddress(CallScope::Current().return_address), 1},
+  ForEachSegmentAround({caller, 1},
                        [&](const dl_phdr_info& object, const Elf64_Phdr&) {
                          if (Examined::Get().Contains(object)) return;
                          key = object.dlpi_phdr;
