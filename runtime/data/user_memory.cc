@@ -120,9 +120,8 @@ absl::Status AlreadyMapped(HostRange host, DeviceRange range,
 absl::Status Claim(Transaction& transaction, HostRange host,
                    DeviceRange range) {
   const PresentTable::Mappings users = transaction.table().Overlapping(range);
-  const absl::Status status = users.empty()
-                                  ? CheckInside(transaction, range)
-                                  : AlreadyMapped(host, range, *users[0]);
+  absl::Status status = users.empty() ? CheckInside(transaction, range)
+                                      : AlreadyMapped(host, range, *users[0]);
   if (status.ok() || transaction.services().settings.strict) return status;
   if (!IsDeclared(transaction, range)) {
     ASSIGN_OR_RETURN(const bool is_taken, TakeBackIfFreed(transaction, range));
