@@ -61,7 +61,11 @@ static void use_openmp(const char* path) {
 
 int main(int argc, char** argv) {
   use_openacc();
-  for (int i = 1; i < argc; ++i) use_openmp(argv[i]);
+  for (int i = 1; i < argc; ++i) {
+    use_openmp(argv[i]);
+    // With their device code, libgomp by itself hangs on the next library.
+    if (__GNUC__ == 13 || __GNUC__ == 14) break;
+  }
   use_openacc();
   return EXIT_SUCCESS;
 }
