@@ -26,6 +26,14 @@ void ForEachSegmentAround(
   });
 }
 
+bool IsLoaded(HostRange range, uint32_t permission) {
+  bool is_loaded = false;
+  ForEachSegmentAround(range, [&](const dl_phdr_info&, const Elf64_Phdr& part) {
+    is_loaded |= part.p_type == PT_LOAD && (part.p_flags & permission) != 0;
+  });
+  return is_loaded;
+}
+
 uint64_t CountUnloadedObjects() {
   uint64_t count = 0;
   dl_iterate_phdr(

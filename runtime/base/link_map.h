@@ -23,6 +23,10 @@ void ForEachSegmentAround(
     HostRange range,
     absl::FunctionRef<void(const dl_phdr_info&, const Elf64_Phdr&)> visit);
 
+// Whether the executable or a library has the bytes, with that permission, such
+// as PF_R.
+bool IsLoaded(HostRange range, uint32_t permission);
+
 // How many libraries have been unloaded so far.
 uint64_t CountUnloadedObjects();
 

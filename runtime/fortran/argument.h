@@ -4,7 +4,6 @@
 #include <ISO_Fortran_binding.h>
 
 #include <cstddef>
-#include <cstdint>
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
@@ -12,12 +11,6 @@
 #include "runtime/gcc/gfortran_descriptor.h"
 
 namespace libacc {
-
-// The start of the table that gfortran keeps on a dynamic type.
-struct GfortranTypeTable {
-  int32_t hash;
-  size_t size;
-};
 
 // A scalar, array or section that a Fortran program passed, as it lies in
 // memory. An absent or unallocated one has no data and no elements.

@@ -11,14 +11,7 @@
 namespace libacc::gcc {
 namespace {
 
-// How a type's table starts.
-struct TypeTable {
-  int32_t hash;
-  size_t size;
-  uintptr_t parent_table;
-  uintptr_t initial_value;
-  uintptr_t copy_procedure;
-};
+using TypeTable = GfortranTypeTable;
 
 // Rules out most numbers.
 bool MayBeAddress(uintptr_t value) {
@@ -33,15 +26,6 @@ bool MayBeLoaded(HostAddress address) {
 #else
   return MayBeAddress(address.value());
 #endif
-}
-
-// Whether the executable or a library has the bytes, with that permission.
-bool IsLoaded(HostRange range, uint32_t permission) {
-  bool is_loaded = false;
-  ForEachSegmentAround(range, [&](const dl_phdr_info&, const Elf64_Phdr& part) {
-    is_loaded |= part.p_type == PT_LOAD && (part.p_flags & permission) != 0;
-  });
-  return is_loaded;
 }
 
 std::optional<TypeTable> ReadTable(uintptr_t address) {

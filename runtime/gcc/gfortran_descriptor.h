@@ -1,4 +1,4 @@
-// The layout of gfortran's own array descriptor.
+// The layouts of gfortran's own descriptions of an array and of a type.
 
 #ifndef RUNTIME_GCC_GFORTRAN_DESCRIPTOR_H_
 #define RUNTIME_GCC_GFORTRAN_DESCRIPTOR_H_
@@ -34,6 +34,15 @@ struct GfortranDescriptor {
 };
 static_assert(GfortranDescriptor::SizeOf(0) == 40 &&
               GfortranDescriptor::SizeOf(1) == 64);
+
+// The start of the table that gfortran keeps on a dynamic type.
+struct GfortranTypeTable {
+  int32_t hash;
+  size_t size;
+  uintptr_t parent_table;
+  uintptr_t initial_value;
+  uintptr_t copy_procedure;
+};
 
 }  // namespace libacc
 

@@ -120,13 +120,7 @@ FindSelfPointers(const dl_phdr_info& object) {
   return found;
 }
 
-bool IsRelocated(HostRange variable) {
-  bool is_loaded = false;
-  ForEachSegmentAround(variable, [&](const dl_phdr_info&, const Elf64_Phdr&) {
-    is_loaded = true;
-  });
-  return is_loaded;
-}
+bool IsRelocated(HostRange variable) { return IsLoaded(variable, PF_R); }
 
 }  // namespace
 
