@@ -8,6 +8,8 @@
 
 #include <stddef.h>
 
+#include "accx_facts.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
