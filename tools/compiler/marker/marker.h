@@ -13,18 +13,28 @@
 //   #pragma acc data if(__accx_marker("...", (on)?1:0, &(s.x), (long)(n)))
 //   #pragma acc parallel loop gang
 //
-// In Fortran it is a run of calls ahead of the directive, each to a procedure
-// with a name of its own and no interface. The roots go in calls apart, since
-// the plugin drops the code that passes them:
+// In Fortran it is a run of calls ahead of the directive. Only a procedure
+// component with no interface takes every kind of variable, polymorphic ones
+// too. The roots go in calls apart, since the plugin drops the code that passes
+// them:
 //
 //   !$acc data copy(t%u(:n, k)) if(on)
 //
-//   call accx_marker_1('...')
-//   call accx_condition_2((on))
-//   call accx_operands_3((n), (k))
-//   call accx_root_4(t)
-//   call accx_end_5
+//   block
+//     type accx_calls
+//       sequence
+//       procedure(), pointer, nopass :: accx_marker, accx_condition, ...
+//     end type
+//     type(accx_calls) :: accx
+//     call accx%accx_marker('...')
+//     call accx%accx_condition((on))
+//     call accx%accx_operands((n), (k))
+//     call accx%accx_root(t)
+//     call accx%accx_end()
+//   end block
 //   !$acc data
+//
+// The calls may also be of external procedures whose names start like those.
 //
 // The plugin is built from source for the user's GCC, so this library uses only
 // the standard one.
