@@ -113,7 +113,18 @@ def is_present() -> list[Procedure]:
     acc-gfortran adds `accx_exact` to select a form that has bind(c), and converts the result.
     """
     exact = on_data("present", "logical(c_bool)", accx_exact="logical(c_bool), value")
-    return on_data("is_present", LOGICAL) + exact
+    return [*on_data("is_present", LOGICAL), *exact, marked_present()]
+
+
+def marked_present() -> Procedure:
+    """Declares what acc-gfortran makes of acc_is_present, and the plugin replaces.
+
+    It takes a marker's number and operands. Three arguments tell it from the other forms.
+    """
+    required = dict.fromkeys(ascii_lowercase[:3], "integer(c_int64_t), intent(in)")
+    optional = dict.fromkeys(ascii_lowercase[3:16], "integer(c_int64_t), intent(in), optional")
+    name = "accx_f_marked_present"
+    return Procedure("acc_is_present", name, required | optional, LOGICAL, bind_c=False)
 
 
 def on_pointer(name: str, /, **tail: str) -> list[Procedure]:

@@ -89,6 +89,15 @@ def _libbacktrace_impl(ctx):
 
 _libbacktrace = repository_rule(implementation = _libbacktrace_impl, local = True)
 
+def _gcc_plugin_impl(ctx):
+    headers = _output_of(ctx, ["gcc", "-print-file-name=plugin"]) + "/include"
+    if not ctx.path(headers + "/gcc-plugin.h").exists:
+        fail("GCC's plugin headers are not installed; " + _ADVICE)
+    ctx.symlink(headers, "include")
+    _write_library(ctx, "headers")
+
+_gcc_plugin = repository_rule(implementation = _gcc_plugin_impl, local = True)
+
 def _machine_impl(ctx):
     toolkit = ctx.os.environ.get("CUDA_HOME") or "/usr/local/cuda"
     test_gcc = ctx.os.environ.get("TEST_GCC")  # Set by tools/with_gcc.
@@ -119,6 +128,7 @@ def libacc_deps():
     offline_rule_sets()
     _unless_declared(_absl, "com_google_absl")
     _unless_declared(_cuda_header, "cuda")
+    _unless_declared(_gcc_plugin, "gcc_plugin")
     _unless_declared(_libbacktrace, "libbacktrace")
     _unless_declared(_machine, "libacc_machine")
     _unless_declared(_system_library, "com_google_googletest", targets = {
