@@ -2,6 +2,7 @@ load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 
 _SYMBOL_LISTS = [
     "//runtime/api:symbols.txt",
+    "//runtime/facts:symbols.txt",
     "//runtime/fortran:symbols.txt",
     "//runtime/gcc:symbols.txt",
     "//runtime/prof:symbols.txt",
@@ -36,6 +37,7 @@ cc_binary(
     deps = [
         "libacc.lds",
         "//runtime/api",
+        "//runtime/facts",
         "//runtime/fortran",
         "//runtime/gcc",
         "//runtime/prof",

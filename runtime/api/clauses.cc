@@ -1,7 +1,5 @@
 // The compiler-neutral clause interface of accx.h.
 
-#include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <optional>
 
@@ -10,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "include/accx.h"
 #include "runtime/base/call_site.h"
-#include "runtime/data/attach.h"
+#include "runtime/clause/section.h"
 #include "runtime/data/update.h"
 #include "runtime/process/directives.h"
 #include "runtime/process/error.h"
@@ -54,22 +52,6 @@ Shape ShapeOf(const accx_clause& clause) {
     shape.dimensions.push_back({count, stride, stride});
   }
   return shape;
-}
-
-// Whether a shape that Measure accepts names every byte of its span, and once.
-bool IsDense(Shape shape) {
-  const auto distance = [](const Shape::Dimension& dimension) {
-    return dimension.count > 1
-               ? static_cast<size_t>(std::abs(dimension.to_stride))
-               : 0;
-  };
-  std::ranges::sort(shape.dimensions, {}, distance);
-  size_t covered = shape.element_bytes;
-  for (const Shape::Dimension& dimension : shape.dimensions) {
-    if (dimension.count > 1 && distance(dimension) != covered) return false;
-    covered *= dimension.count;
-  }
-  return true;
 }
 
 // The clauses of a directive that maps or unmaps data.
@@ -121,18 +103,17 @@ class MappingClauses {
   }
 
   void AddData(const accx_clause& clause, Action action) {
-    const Shape shape = ShapeOf(clause);
-    const Footprint footprint = OrFail(Measure(shape));
-    if (footprint.bytes == 0) return;
-    if (!IsDense(shape)) {
+    const Section section =
+        OrFail(MakeSection(HostAddress(clause.data), ShapeOf(clause)));
+    if (section.hull.empty()) return;
+    if (section.elements.has_value()) {
       Refuse(clause, "names elements with gaps, which only an update may do");
     }
-    const HostAddress begin = HostAddress(clause.data) + footprint.to.lowest;
-    data_.push_back({.range = NamedRange(begin.pointer(), footprint.bytes),
+    data_.push_back({.range = section.hull,
                      .action = action,
                      .implicit = (clause.flags & accx_implicit) != 0,
                      .finalize = (clause.flags & accx_finalize) != 0,
-                     .name = clause.name});
+                     .name = InternName(clause.name)});
   }
 
   void AddPointer(const accx_clause& clause) {
@@ -142,7 +123,8 @@ class MappingClauses {
          .bias = clause.data != nullptr
                      ? HostAddress(clause.data) - LoadPointer(pointer.begin)
                      : 0,
-         .finalize = (clause.flags & accx_finalize) != 0});
+         .finalize = (clause.flags & accx_finalize) != 0,
+         .section = HostAddress(clause.data)});
   }
 
   absl::InlinedVector<DataClause, 8> data_;

@@ -8,6 +8,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 
 namespace libacc {
@@ -87,6 +88,13 @@ using HostAddress = Address<HostSpace>;
 using DeviceAddress = Address<DeviceSpace>;
 using HostRange = Range<HostSpace>;
 using DeviceRange = Range<DeviceSpace>;
+
+// The address that a host pointer holds.
+inline HostAddress LoadPointer(HostAddress pointer) {
+  uintptr_t value = 0;
+  std::memcpy(&value, pointer.pointer(), sizeof value);
+  return HostAddress(value);
+}
 
 enum class Direction : uint8_t { kToDevice, kToHost, kWithinDevice };
 

@@ -2,10 +2,21 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <tuple>
 
 namespace libacc {
+
+const char* InternName(const char* text) {
+  if (text == nullptr) return nullptr;
+  static constinit std::mutex mutex;
+  static auto* const names = new std::set<std::string, std::less<>>;
+
+  const std::lock_guard lock(mutex);
+  const auto known = names->find(std::string_view(text));
+  return (known != names->end() ? known : names->emplace(text).first)->c_str();
+}
 
 const Caller* InternCaller(std::string_view name, std::string_view file,
                            int line) {

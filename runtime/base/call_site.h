@@ -17,7 +17,12 @@ struct Caller {
   // Only calls through accx.h can carry a position.
   const char* file = nullptr;
   int line = 0;
+  const char* function = nullptr;
 };
+
+// Returns a lasting copy, the same one for the same text; null for null. The
+// program's own strings go with their library, but a mapping may stay.
+const char* InternName(const char* text);
 
 // Returns a lasting copy, the same one for the same arguments.
 const Caller* InternCaller(std::string_view name, std::string_view file,

@@ -36,6 +36,8 @@ void FreeCheck::OnEvent(const Event& event) {
   } else if (event.kind == EventKind::kUnmap) {
     const Lock lock(*this);
     devices_[device].Erase({event.host, event.bytes});
+  } else if (event.kind == EventKind::kHostFreed) {
+    OnHostFreed(event);
   } else if (event.kind == EventKind::kAttach && event.bytes > sizeof(void*)) {
     // Only a `declare` global is present without having been mapped. Its array
     // needs no `exit data` before `deallocate`.
@@ -49,6 +51,23 @@ void FreeCheck::OnEvent(const Event& event) {
     const Lock lock(*this);
     devices_.erase(device);
   }
+}
+
+void FreeCheck::OnHostFreed(const Event& event) {
+  const HostRange range = {event.host, event.bytes};
+  CallSite mapped_at;
+  {
+    const Lock lock(*this);
+    const auto found = devices_[event.device_id].Overlapping(range);
+    if (found.empty()) return;
+    mapped_at = found.front()->note;
+  }
+  findings_.Add(
+      kFreedWhileMapped, CallScope::Current(),
+      absl::StrCat(DescribeData(range), " ends while it is mapped\nmapped by ",
+                   Describe(mapped_at),
+                   "\nIts device copy is dropped. Put `exit data` "
+                   "before its end."));
 }
 
 void FreeCheck::OnRelease(HostRange block, const char* function,

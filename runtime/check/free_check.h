@@ -30,6 +30,9 @@ class FreeCheck {
   class Lock;
   using Mapped = RangeMap<CallSite>;  // With where each was created.
 
+  // The compiler has told of the end, and the mapping leaves next.
+  void OnHostFreed(const Event& event);
+
   Findings& findings_;
   std::mutex mutex_;
   std::atomic<pthread_t> holder_ = {};

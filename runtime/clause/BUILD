@@ -7,16 +7,19 @@ cc_library(
         "clause.cc",
         "plan.cc",
         "ranges.cc",
+        "section.cc",
     ],
     hdrs = [
         "clause.h",
         "compute.h",
         "plan.h",
         "ranges.h",
+        "section.h",
     ],
     visibility = [
         "//runtime/api:__pkg__",
         "//runtime/data:__pkg__",
+        "//runtime/facts:__pkg__",
         "//runtime/gcc:__pkg__",
         "//runtime/launch:__pkg__",
     ],
@@ -24,6 +27,8 @@ cc_library(
         "//runtime/base",
         "//runtime/shape",
         "@com_google_absl//absl/container:inlined_vector",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
         "@com_google_absl//absl/types:span",
     ],
 )

@@ -41,16 +41,22 @@ struct DataClause {
   // The `s.p` that a clause on `s.p[:n]` brings along. It is present while its
   // struct is not, but is never counted against the struct.
   bool is_pointer_member = false;
-  uint32_t alignment = 1;   // That its type needs.
-  HostAddress parent = {};  // For a struct member, where the struct starts.
-  const char* name = nullptr;
+  bool zero = false;  // New memory starts as zeros.
+  bool is_scalar = false;
+  bool is_unwritten = false;   // By the construct's kernel.
+  uint32_t alignment = 1;      // That its type needs.
+  HostAddress parent = {};     // For a struct member, where the struct starts.
+  const char* name = nullptr;  // Lasts as long as the process.
+  // Null unless the named elements have gaps. They start at `range.begin`, and
+  // only they are copied out.
+  const Shape* elements = nullptr;
 };
 
 // A pointer to attach on entry and to detach on exit.
 struct PointerClause {
   enum class IfAbsent : uint8_t {
     kRemember,  // It is a member: its parent may come later.
-    kIgnore,    // It is the compiler's, and may be gone tomorrow.
+    kIgnore,    // It is a variable of its own, and may be gone tomorrow.
     kHold,      // A descriptor that is a variable of its own.
   };
 
@@ -61,6 +67,12 @@ struct PointerClause {
   bool finalize = false;
   // A descriptor of no elements: the device gets it as it is.
   bool describes_nothing = false;
+  // No clause names it, but the kernel uses it. It is attached if its device
+  // copy is new, or if it is a descriptor.
+  bool implicit = false;
+  // A byte of the data whose clause brings the pointer along, if one does.
+  HostAddress section = {};
+  const char* name = nullptr;
 };
 
 struct Directive {

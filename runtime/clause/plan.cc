@@ -27,18 +27,31 @@ bool IsSatisfied(const DataClause& present,
 }  // namespace
 
 Ranges BytesMoved(absl::Span<const DataClause> clauses, Direction direction) {
+  const auto is_dense = [&](const DataClause& clause) {
+    return clause.elements == nullptr || direction == Direction::kToDevice;
+  };
   Ranges moved = BytesOf(clauses, [&](const DataClause& clause) {
-    return !clause.implicit && Moves(clause.action, direction);
+    return !clause.implicit && is_dense(clause) &&
+           Moves(clause.action, direction);
   });
   if (std::ranges::none_of(clauses, &DataClause::implicit)) return moved;
 
   const Ranges implied = BytesOf(clauses, [&](const DataClause& clause) {
-    return clause.implicit && Moves(clause.action, direction);
+    return clause.implicit && is_dense(clause) &&
+           Moves(clause.action, direction);
   });
-  const Ranges named = BytesOf(
-      clauses, [](const DataClause& clause) { return !clause.implicit; });
+  const Ranges named = BytesOf(clauses, [](const DataClause& clause) {
+    return !clause.implicit && clause.elements == nullptr;
+  });
   for (const HostRange range : Subtract(implied, named)) moved.push_back(range);
   return Normalize(std::move(moved));
+}
+
+Ranges BytesZeroed(absl::Span<const DataClause> clauses) {
+  if (std::ranges::none_of(clauses, &DataClause::zero)) return {};
+  return Subtract(
+      BytesOf(clauses, [](const DataClause& clause) { return clause.zero; }),
+      BytesMoved(clauses, Direction::kToDevice));
 }
 
 bool IsOnlyCopiedOut(absl::Span<const DataClause> clauses, HostRange range) {

@@ -13,8 +13,12 @@ namespace libacc {
 
 // The bytes that the clauses copy in that direction, where a mapping is created
 // or removed. An implicit clause has no say over bytes that are named
-// explicitly.
+// explicitly. A clause with gaps sends all of its range, and what it copies out
+// is not listed here.
 Ranges BytesMoved(absl::Span<const DataClause> clauses, Direction direction);
+
+// The bytes of new mappings that start as zeros.
+Ranges BytesZeroed(absl::Span<const DataClause> clauses);
 
 // Whether `copyout` clauses alone would create the bytes.
 bool IsOnlyCopiedOut(absl::Span<const DataClause> clauses, HostRange range);

@@ -9,6 +9,7 @@ cc_library(
         "environment.cc",
         "exit.cc",
         "exposure.cc",
+        "host_lifetime.cc",
         "leftovers.cc",
         "loose_descriptors.cc",
         "messages.cc",
@@ -26,6 +27,7 @@ cc_library(
         "environment.h",
         "exit.h",
         "exposure.h",
+        "host_lifetime.h",
         "leftovers.h",
         "loose_descriptors.h",
         "messages.h",
@@ -41,6 +43,7 @@ cc_library(
     visibility = [
         "//runtime/api:__pkg__",
         "//runtime/check:__pkg__",
+        "//runtime/facts:__pkg__",
         "//runtime/gcc:__pkg__",
         "//runtime/launch:__pkg__",
         "//runtime/process:__pkg__",

@@ -1,9 +1,10 @@
 #include "runtime/data/attach.h"
 
-#include <cstring>
+#include <algorithm>
 #include <string_view>
 
 #include "absl/hash/hash.h"
+#include "runtime/clause/section.h"
 #include "runtime/data/exposure.h"
 #include "runtime/data/loose_descriptors.h"
 
@@ -20,12 +21,103 @@ void Patch(Transaction& transaction, HostRange pointer, DeviceAddress value) {
   }
 }
 
-void Unattach(Transaction& transaction, HostRange pointer) {
-  transaction.attachments().Erase(pointer.begin);
-  // An absent pointer's host memory may be gone too.
-  if (transaction.table().Find(pointer) == nullptr) return;
+// The `s.p` that came along with `s.p[:n]` is absent by the specification.
+bool CountsAsPresent(const Mapping* parent) {
+  return parent != nullptr && !parent->is_pointer_member;
+}
+
+// Whether the bytes will be present when the directive is over.
+bool Stays(const PresentTable& table, HostRange range) {
+  const auto stays = [](const Mapping* mapping) {
+    return mapping != nullptr && !mapping->is_unreferenced();
+  };
+  return stays(table.FindWhole(range)) || stays(table.FindMember(range));
+}
+
+void GiveHostValue(Transaction& transaction, HostRange pointer) {
   Patch(transaction, pointer,
         DeviceAddress(LoadPointer(pointer.begin).value()));
+}
+
+void Unattach(Transaction& transaction, const PointerClause& clause,
+              HostRange pointer) {
+  transaction.Note(EventKind::kDetach, pointer.begin, {}, pointer.size,
+                   clause.name);
+  transaction.attachments().Erase(pointer.begin);
+  // An absent pointer's host memory may be gone too.
+  if (Stays(transaction.table(), pointer)) GiveHostValue(transaction, pointer);
+}
+
+// Whether a remembered attach keeps the device's pointer as it is at count 0.
+bool StaysAdopted(const PresentTable& table, const Attachment& attachment) {
+  return attachment.remembered > 0 && attachment.target &&
+         Stays(table, {attachment.target, 1}) &&
+         (!Stays(table, attachment.pointer) || IsCurrent(attachment));
+}
+
+// Makes the attachment, or counts it once more. `parent` may be null.
+void AttachTo(Transaction& transaction, const PointerClause& clause,
+              const Mapping* parent, Mapping& pointee) {
+  const HostRange pointer = clause.pointer;
+  const HostAddress value = LoadPointer(pointer.begin);
+  Attachment attachment = {.pointer = pointer,
+                           .target = value + clause.bias,
+                           .device_value = pointee.ToDevice(value),
+                           .fingerprint = PointerFingerprint(pointer),
+                           .host_value = value};
+  const bool is_counted = CountsAsPresent(parent);
+  Attachment* const old = transaction.attachments().Find(pointer.begin);
+  // Another section's device copy may have the same bias by chance.
+  if (old != nullptr && pointee.host.Contains(old->target) &&
+      old->device_value == attachment.device_value) {
+    if (old->fingerprint == attachment.fingerprint &&
+        (old->count > 0 || !is_counted)) {
+      is_counted ? ++old->count : ++old->remembered;
+      return;
+    }
+    attachment.count = old->count;
+    attachment.remembered = old->remembered;
+    attachment.is_declared = old->is_declared;
+  }
+  is_counted ? ++attachment.count : ++attachment.remembered;
+  transaction.attachments().Set(attachment);
+  if (parent == nullptr) return;
+  if (VisibilityOf(*parent) == Visibility::kExposed) {
+    ExposeReachable(transaction, pointee);
+  }
+  transaction.Note(EventKind::kAttach, pointer.begin, attachment.device_value,
+                   pointer.size, clause.name);
+  Patch(transaction, pointer, attachment.device_value);
+}
+
+// An adopted pointer is plain data by the specification, and is copied like it.
+// Only while it is unchanged on both sides does each keep its own address.
+// `named` are the bytes of it that are to be copied; those that need no plain
+// copy are added to `skipped`.
+void CopyAdopted(Transaction& transaction, const Mapping& mapping,
+                 const Attachment& adopted, const Ranges& named,
+                 Transfer::Kind kind, Ranges& skipped) {
+  const HostRange pointer = adopted.pointer;
+  if (kind == Transfer::Kind::kUpload) {
+    if (adopted.remembered == 0 || !IsCurrent(adopted)) {
+      return transaction.attachments().Erase(pointer.begin);
+    }
+    Patch(transaction, pointer, adopted.device_value);
+    skipped.push_back(pointer);
+    return;
+  }
+  for (const HostRange part :
+       Intersect(named, {pointer.begin, sizeof(void*)})) {
+    const size_t bits = 8 * (part.begin - pointer.begin);
+    transaction.Add(
+        {.kind = Transfer::Kind::kAdoptedPointer,
+         .visibility = VisibilityOf(mapping),
+         .host = part,
+         .device = mapping.ToDevice(part.begin),
+         .value = DeviceAddress(adopted.device_value.value() >> bits),
+         .host_value = HostAddress(adopted.host_value.value() >> bits)});
+    skipped.push_back(part);
+  }
 }
 
 Transfer TransferOf(const Mapping& mapping, const RangeSeries& series,
@@ -45,12 +137,6 @@ Transfer TransferOf(const Mapping& mapping, const RangeSeries& series,
 
 }  // namespace
 
-HostAddress LoadPointer(HostAddress pointer) {
-  uintptr_t value = 0;
-  std::memcpy(&value, pointer.pointer(), sizeof value);
-  return HostAddress(value);
-}
-
 uint64_t PointerFingerprint(HostRange pointer) {
   if (!IsDescriptor(pointer)) return LoadPointer(pointer.begin).value();
   return absl::Hash<std::string_view>()(
@@ -66,37 +152,40 @@ bool Attach(Transaction& transaction, const PointerClause& clause) {
     HoldDescriptor(transaction, pointer);
     return true;
   }
+  if (clause.implicit) {
+    const bool is_new = parent != nullptr && parent->is_unreferenced();
+    Attachment* const old = transaction.attachments().Find(pointer.begin);
+    // Another thread's construct may have attached it, and end first.
+    if (old != nullptr && old->target && (old->count > 0 || is_new)) {
+      ++old->count;
+      return true;
+    }
+    if (!is_new && !IsDescriptor(pointer)) return false;
+  }
 
   const HostAddress value = LoadPointer(pointer.begin);
-  if (IsDescriptor(pointer) && (!value || clause.describes_nothing)) {
-    // Kernels still ask for its bounds, and whether it is allocated.
-    Unattach(transaction, pointer);
+  if (!value || clause.describes_nothing) {
+    if (clause.implicit) return false;
+    // Kernels still ask whether it is null, and for a descriptor's bounds.
+    transaction.attachments().Erase(pointer.begin);
+    GiveHostValue(transaction, pointer);
     return false;
   }
-  const HostAddress target = value + clause.bias;
-  Mapping* const pointee = value ? transaction.table().Find(target) : nullptr;
+  Mapping* const pointee = transaction.table().Find(value + clause.bias);
   if (pointee == nullptr) return false;
-
-  Attachment attachment = {pointer, target,
-                           pointee->ToDevice(target) - clause.bias,
-                           PointerFingerprint(pointer), 1};
-  Attachment* const old = transaction.attachments().Find(pointer.begin);
-  // Another section's device copy may have the same bias by chance.
-  if (old != nullptr && pointee->host.Contains(old->target) &&
-      old->device_value == attachment.device_value) {
-    attachment.count = ++old->count;
-    if (old->fingerprint == attachment.fingerprint) return true;
-  }
-  transaction.attachments().Set(attachment);
-  if (parent != nullptr) {
-    if (VisibilityOf(*parent) == Visibility::kExposed) {
-      ExposeReachable(transaction, *pointee);
-    }
-    transaction.Note(EventKind::kAttach, pointer.begin, attachment.device_value,
-                     pointer.size);
-    Patch(transaction, pointer, attachment.device_value);
-  }
+  AttachTo(transaction, clause, parent, *pointee);
   return true;
+}
+
+void AttachDeclared(Transaction& transaction, PointerClause clause) {
+  if (transaction.table().Find(clause.pointer) == nullptr) return;
+  transaction.attachments().Erase(clause.pointer.begin);
+  clause.implicit = false;
+  if (Attach(transaction, clause)) {
+    transaction.attachments().Find(clause.pointer.begin)->is_declared = true;
+  } else if (LoadPointer(clause.pointer.begin) && !clause.describes_nothing) {
+    GiveHostValue(transaction, clause.pointer);
+  }
 }
 
 void Detach(Transaction& transaction, const PointerClause& clause) {
@@ -106,10 +195,22 @@ void Detach(Transaction& transaction, const PointerClause& clause) {
   Attachment* const attachment =
       transaction.attachments().Find(clause.pointer.begin);
   if (attachment == nullptr) return;
-  if (--attachment->count > 0 && !clause.finalize) return;
-  transaction.Note(EventKind::kDetach, clause.pointer.begin, {},
-                   attachment->pointer.size);
-  Unattach(transaction, attachment->pointer);
+  const PresentTable& table = transaction.table();
+  if (clause.finalize) attachment->remembered = 0;
+
+  if (attachment->count == 0) {
+    if (attachment->remembered > 0) --attachment->remembered;
+    // At count 0 a detach writes nothing: a kernel may have set the pointer.
+    if (attachment->remembered > 0 ||
+        CountsAsPresent(table.Find(attachment->pointer))) {
+      return;
+    }
+  } else {
+    const uint64_t left = clause.finalize ? 0 : attachment->count - 1;
+    attachment->count = std::max<uint64_t>(left, attachment->is_declared);
+    if (attachment->count > 0 || StaysAdopted(table, *attachment)) return;
+  }
+  Unattach(transaction, clause, attachment->pointer);
 }
 
 bool IsCurrent(const Attachment& attachment) {
@@ -124,9 +225,8 @@ void WritePointer(Transaction& transaction, const Attachment& attachment,
                    device, attachment.device_value});
 }
 
-// An attachment lasts while either end is present. Without its pointer it waits
-// for a late parent; without its target it still keeps the device address from
-// reaching the host.
+// Without its target, an attachment still keeps the device address from
+// reaching the host. Without its pointer, only what was remembered lasts.
 void ForgetAttachments(Transaction& transaction, HostRange range) {
   Attachments& attachments = transaction.attachments();
   if (attachments.empty()) return;
@@ -136,14 +236,20 @@ void ForgetAttachments(Transaction& transaction, HostRange range) {
     if (table.Find(attachment.target) != nullptr) continue;
     if (table.Find(attachment.pointer) == nullptr) {
       attachments.Erase(attachment.pointer.begin);
-    } else {
+      continue;
+    }
+    if (!attachment.is_declared &&
+        (attachment.count > 0 || attachment.remembered > 0)) {
       transaction.Note(EventKind::kTargetLeft, attachment.pointer.begin, {},
                        attachment.pointer.size);
-      attachments.ClearTarget(attachment.pointer.begin);
     }
+    attachments.ClearTarget(attachment.pointer.begin);
   }
   for (const Attachment& attachment : attachments.WithPointerIn(range)) {
-    if (!attachment.target && table.Find(attachment.pointer) == nullptr) {
+    if (CountsAsPresent(table.Find(attachment.pointer))) continue;
+    if (attachment.target && attachment.remembered > 0) {
+      attachments.Find(attachment.pointer.begin)->count = 0;
+    } else {
       attachments.Erase(attachment.pointer.begin);
     }
   }
@@ -161,6 +267,23 @@ void FollowMove(Transaction& transaction, const Mapping& member,
   }
 }
 
+void CopyElements(Transaction& transaction, const Mapping& mapping,
+                  HostRange hull, const Shape& elements, size_t first_element,
+                  Transfer::Kind kind, const char* name) {
+  if (transaction.attachments().AnyPointerIn(hull)) {
+    return CopyAroundPointers(transaction, mapping,
+                              RunsOf(hull.begin + first_element, elements),
+                              kind);
+  }
+  transaction.Add({.kind = kind,
+                   .visibility = VisibilityOf(mapping),
+                   .host = hull,
+                   .device = mapping.ToDevice(hull.begin),
+                   .section = std::make_unique<Transfer::Section>(
+                       Transfer::Section{elements, first_element}),
+                   .name = name});
+}
+
 void CopyAroundPointers(Transaction& transaction, const Mapping& mapping,
                         absl::Span<const HostRange> ranges,
                         Transfer::Kind kind) {
@@ -168,7 +291,12 @@ void CopyAroundPointers(Transaction& transaction, const Mapping& mapping,
   Ranges pointers;
   for (const Attachment& attachment : transaction.attachments().WithPointerIn(
            ranges.front().Hull(ranges.back()))) {
-    pointers.push_back(attachment.pointer);
+    if (attachment.count > 0 || mapping.is_pointer_member) {
+      pointers.push_back(attachment.pointer);
+    } else if (const Ranges named = Intersect(ranges, attachment.pointer);
+               !named.empty()) {
+      CopyAdopted(transaction, mapping, attachment, named, kind, pointers);
+    }
   }
   for (const RangeSeries& series : FindSeries(Subtract(ranges, pointers))) {
     transaction.Add(TransferOf(mapping, series, kind));

@@ -11,14 +11,15 @@
 
 namespace libacc {
 
-// The address that a host pointer holds.
-HostAddress LoadPointer(HostAddress pointer);
-
 // Stands for the host bytes of a pointer or descriptor.
 uint64_t PointerFingerprint(HostRange pointer);
 
 // Returns whether there is now something to detach.
 bool Attach(Transaction& transaction, const PointerClause& clause);
+// The pointer of a `declare` variable has changed: its device copy, if it has
+// one, follows whatever its count was.
+void AttachDeclared(Transaction& transaction, PointerClause clause);
+// Comes after the directive has dropped its counts, and before mappings leave.
 void Detach(Transaction& transaction, const PointerClause& clause);
 
 // Whether the target is still present and the host pointer is as it was.
@@ -39,6 +40,10 @@ void FollowMove(Transaction& transaction, const Mapping& member,
 void CopyAroundPointers(Transaction& transaction, const Mapping& mapping,
                         absl::Span<const HostRange> ranges,
                         Transfer::Kind kind);
+// The same for elements with gaps, the first of which lies at that offset.
+void CopyElements(Transaction& transaction, const Mapping& mapping,
+                  HostRange hull, const Shape& elements, size_t first_element,
+                  Transfer::Kind kind, const char* name);
 
 }  // namespace libacc
 

@@ -1,5 +1,6 @@
 #include "runtime/data/enter.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -20,37 +21,59 @@ struct Missing {
   absl::InlinedVector<PartialStruct, 2> structs;
   // Mappings that stand in for a larger whole or for a struct's base.
   absl::InlinedVector<std::pair<HostRange, Mapping*>, 2> stand_ins;
+  bool has_new_copies = false;  // A `present` clause has become a `copy`.
 };
 
-// The one section of the clause's data that is present, if a region holds it.
-Mapping* SectionInside(const PresentTable& table, const DataClause& clause) {
-  const PresentTable::Mappings found = table.Overlapping(clause.range);
-  if (found.size() != 1) return nullptr;
-  Mapping* const section = found[0];
-  return !section->is_member() && section->structured > 0 &&
-                 clause.range.Contains(section->host)
-             ? section
+// The one piece of the clause's data that is present, if it may stand for all.
+// An explicit clause takes only a section that a region holds.
+Mapping* OnlyPiece(const PresentTable& table, const DataClause& clause) {
+  const PresentTable::Mappings wholes = table.WholesOverlapping(clause.range);
+  if (wholes.size() != 1) return nullptr;
+  Mapping* const piece = wholes[0];
+  if (clause.implicit) return piece;
+  return piece->structured > 0 && clause.range.Contains(piece->host) &&
+                 table.MembersOverlapping(clause.range).empty()
+             ? piece
              : nullptr;
 }
 
-absl::Status Classify(Transaction& transaction, const DataClause& clause,
-                      Missing& missing) {
-  const PresentTable& table = transaction.table();
-  if (transaction.construct() == Construct::kCompute &&
-      Creates(clause.action)) {
-    if (Mapping* section = SectionInside(table, clause)) {
-      if (transaction.services().settings.strict) {
-        return NotPortableError(
-            RequestOf(clause), "only a section of the data is present",
-            "Name that section in a `present` clause of this construct.");
-      }
-      missing.stand_ins.emplace_back(clause.range, section);
-      return absl::OkStatus();
+// Whether members of the data are there, or are named beside it.
+bool HasMembers(Transaction& transaction, const Directive& directive,
+                HostRange range) {
+  const auto is_member = [&](const DataClause& other) {
+    return !other.implicit && range.Contains(other.range);
+  };
+  const auto is_pointer_member = [&](const PointerClause& other) {
+    return !other.implicit && range.Contains(other.pointer);
+  };
+  return !transaction.table().MembersOverlapping(range).empty() ||
+         std::ranges::any_of(transaction.attachments().WithPointerIn(range),
+                             IsCurrent) ||
+         std::ranges::any_of(directive.data, is_member) ||
+         std::ranges::any_of(directive.pointers, is_pointer_member);
+}
+
+absl::Status Classify(Transaction& transaction, const Directive& directive,
+                      DataClause clause, Missing& missing) {
+  const bool may_take_piece =
+      transaction.construct() == Construct::kCompute
+          ? clause.implicit || Creates(clause.action)
+          : clause.implicit && transaction.construct() == Construct::kData;
+  if (Mapping* piece =
+          may_take_piece ? OnlyPiece(transaction.table(), clause) : nullptr) {
+    if (transaction.services().settings.strict && !clause.implicit) {
+      return NotPortableError(
+          RequestOf(clause), "only a section of the data is present",
+          "Name that section in a `present` clause of this construct.");
     }
+    missing.stand_ins.emplace_back(clause.range, piece);
+    return absl::OkStatus();
   }
-  if (clause.action == Action::kNoCreate &&
-      !table.WholesOverlapping(clause.range).empty()) {
-    return NotPresentError(transaction, RequestOf(clause));
+  // `default(present)` asks no more of a struct whose members are present.
+  if (clause.implicit && clause.action == Action::kPresent &&
+      HasMembers(transaction, directive, clause.range)) {
+    clause.action = clause.is_unwritten ? Action::kCopyIn : Action::kCopy;
+    missing.has_new_copies = true;
   }
   missing.clauses.push_back(clause);
   return absl::OkStatus();
@@ -90,6 +113,7 @@ void AddMember(PresentTable& table, const DataClause& clause,
   member->block = whole.block;
   member->parent = clause.parent;
   member->created_at = CallScope::Current();
+  member->name = clause.name;
   ++whole.block->users;
   table.Insert(std::move(member));
 }
@@ -158,9 +182,8 @@ inline void Hold(Transaction& transaction, const Directive& directive,
     if (mapping != nullptr) ++mapping->structured;
   }
   // Without a copy, the exit needs to know no more than the mappings.
-  if (survey.copies_out) {
-    region.clauses.assign(directive.data.begin(), directive.data.end());
-  }
+  if (!survey.copies_out) return;
+  for (const DataClause& clause : directive.data) region.Keep(clause);
 }
 
 inline void AttachAll(Transaction& transaction, const Directive& directive,
@@ -177,7 +200,8 @@ absl::Status EnterWithMissing(Transaction& transaction,
   Missing missing;
   for (size_t i = 0; i < directive.data.size(); ++i) {
     if (region.held[i] != nullptr) continue;
-    RETURN_IF_ERROR(Classify(transaction, directive.data[i], missing));
+    RETURN_IF_ERROR(
+        Classify(transaction, directive, directive.data[i], missing));
   }
   if (const DataClause* clause = FindUnsatisfied(missing.clauses)) {
     return NotPresentError(transaction, RequestOf(*clause));
@@ -193,13 +217,17 @@ absl::Status EnterWithMissing(Transaction& transaction,
     if (region.held[i] != nullptr) continue;
     region.held[i] = CountedMapping(transaction.table(), directive.data[i]);
   }
+  AttachAll(transaction, directive, region);  // New mappings have no count yet.
+  survey.copies_out |= missing.has_new_copies;
   Hold(transaction, directive, survey, region);
+  if (missing.has_new_copies) {
+    for (const DataClause& clause : missing.clauses) region.Keep(clause);
+  }
   for (const auto& [range, mapping] : missing.stand_ins) {
     ++mapping->structured;
     region.held.push_back(mapping);
     region.views.push_back({range, mapping->ToDevice(range.begin)});
   }
-  AttachAll(transaction, directive, region);
   storage.CompleteStructs(region);
   return absl::OkStatus();
 }

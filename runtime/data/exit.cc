@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "runtime/clause/plan.h"
+#include "runtime/clause/section.h"
 #include "runtime/data/attach.h"
 #include "runtime/data/enter.h"
 #include "runtime/data/messages.h"
@@ -15,7 +16,7 @@ namespace {
 // Bytes that stay present are not copied: those of a member inside a parent
 // that stays, and those of members that outlast their parent.
 void CopyOut(Transaction& transaction, const Mapping& mapping,
-             const Ranges& wanted) {
+             const Ranges& wanted, absl::Span<const DataClause* const> gapped) {
   const PresentTable& table = transaction.table();
   Ranges staying;
   if (mapping.is_member()) {
@@ -29,28 +30,59 @@ void CopyOut(Transaction& transaction, const Mapping& mapping,
   }
   const Ranges ranges = Subtract(Intersect(wanted, mapping.host), staying);
   const bool is_structured = transaction.construct() != Construct::kExecutable;
-  if (ranges.empty() || (is_structured && IsReadOnly(mapping.host.begin))) {
+  if ((ranges.empty() && gapped.empty()) ||
+      (is_structured && IsReadOnly(mapping.host.begin))) {
     return;
   }
-  CopyAroundPointers(transaction, mapping, ranges, Transfer::Kind::kDownload);
+  constexpr Transfer::Kind kDownload = Transfer::Kind::kDownload;
+  CopyAroundPointers(transaction, mapping, ranges, kDownload);
+  for (const DataClause* clause : gapped) {
+    if (!mapping.host.Contains(clause->range)) continue;
+    if (staying.empty()) {
+      CopyElements(transaction, mapping, clause->range, *clause->elements, 0,
+                   kDownload, clause->name);
+    } else {
+      const Ranges runs = RunsOf(clause->range.begin, *clause->elements);
+      CopyAroundPointers(transaction, mapping, Subtract(runs, staying),
+                         kDownload);
+    }
+  }
+}
+
+void CopyOut(Transaction& transaction, absl::Span<const DataClause> clauses,
+             const PresentTable::Mappings& leaving) {
+  const Ranges wanted = BytesMoved(clauses, Direction::kToHost);
+  absl::InlinedVector<const DataClause*, 2> gapped;
+  for (const DataClause& clause : clauses) {
+    if (clause.elements != nullptr &&
+        Moves(clause.action, Direction::kToHost)) {
+      gapped.push_back(&clause);
+    }
+  }
+  if (wanted.empty() && gapped.empty()) return;
+  for (const Mapping* mapping : leaving) {
+    CopyOut(transaction, *mapping, wanted, gapped);
+  }
 }
 
 // The copies are planned first, while the attachments still mark the pointers
 // to leave out. A parent that leaves then needs no detached value written.
 void Leave(Transaction& transaction, const Directive& directive,
            const PresentTable::Mappings& leaving) {
-  if (!leaving.empty()) {
-    const Ranges wanted = BytesMoved(directive.data, Direction::kToHost);
-    if (!wanted.empty()) {
-      for (const Mapping* mapping : leaving) {
-        CopyOut(transaction, *mapping, wanted);
-      }
-    }
-    for (Mapping* mapping : leaving) Unmap(transaction, *mapping);
-  }
+  if (!leaving.empty()) CopyOut(transaction, directive.data, leaving);
   for (const PointerClause& clause : directive.pointers) {
     Detach(transaction, clause);
   }
+  for (Mapping* mapping : leaving) Unmap(transaction, *mapping);
+}
+
+// 2.7.11: at dynamic count 0 a clause takes no action, so it detaches nothing.
+bool HasDynamicCount(const PresentTable& table, HostAddress section) {
+  const auto has_count = [](const Mapping* mapping) {
+    return mapping != nullptr && mapping->dynamic > 0;
+  };
+  return has_count(table.FindWhole({section, 1})) ||
+         has_count(table.FindMember({section, 1}));
 }
 
 void ReleaseDynamic(PresentTable& table, const DataClause& clause,
@@ -71,7 +103,7 @@ void NoteSkippedCopyOuts(Transaction& transaction, const Directive& directive) {
     if (clause.action == Action::kCopyOut &&
         transaction.table().Find(clause.range) != nullptr) {
       transaction.Note(EventKind::kCopyOutSkipped, clause.range.begin, {},
-                       clause.range.size);
+                       clause.range.size, clause.name);
     }
   }
 }
@@ -94,11 +126,12 @@ void Unmap(Transaction& transaction, Mapping& mapping) {
   if (!gone->is_member() ||
       transaction.table().FindWhole(gone->host) == nullptr) {
     transaction.Note(EventKind::kUnmap, gone->host.begin, gone->device,
-                     gone->host.size);
+                     gone->host.size, gone->name);
   }
   ForgetAttachments(transaction, gone->host);
   if (gone->block != nullptr) transaction.Release(gone->block);
   if (gone->structured > 0) {
+    gone->kind = MappingKind::kUser;  // So the region's end only counts down.
     std::erase_if(transaction.retired(),
                   [](const auto& old) { return old->structured == 0; });
     transaction.retired().push_back(std::move(gone));
@@ -119,11 +152,17 @@ absl::Status ExitData(DataEnvironment& environment,
     }
   }
 
+  absl::InlinedVector<PointerClause, 4> detached;
+  for (const PointerClause& clause : directive.pointers) {
+    if (!clause.section || HasDynamicCount(table, clause.section)) {
+      detached.push_back(clause);
+    }
+  }
   PresentTable::Mappings leaving;
   for (const DataClause& clause : directive.data) {
     ReleaseDynamic(table, clause, leaving);
   }
-  Leave(transaction, directive, leaving);
+  Leave(transaction, {directive.data, detached}, leaving);
   NoteSkippedCopyOuts(transaction, directive);
   return transaction.Commit();
 }

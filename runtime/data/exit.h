@@ -13,8 +13,8 @@ absl::Status ExitData(DataEnvironment& environment, const Directive& directive);
 absl::Status EndRegion(DataEnvironment& environment, const Region& region,
                        QueueId queue, Construct construct);
 
-// Takes a mapping out of the table and copies nothing. Only a permanent one may
-// still be held by a region.
+// Takes a mapping out of the table and copies nothing. A region may still hold
+// it.
 void Unmap(Transaction& transaction, Mapping& mapping);
 
 }  // namespace libacc

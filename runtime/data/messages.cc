@@ -123,7 +123,7 @@ std::string Describe(DeviceId id) {
 }
 
 std::string Describe(const Mapping& mapping) {
-  const std::string range = Describe(mapping.host, nullptr);
+  const std::string range = Describe(mapping.host, mapping.name);
   switch (mapping.kind) {
     case MappingKind::kDeclared:
       return range + ", a `declare` global";

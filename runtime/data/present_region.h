@@ -21,14 +21,22 @@ inline bool MayTakeShortWay(const LockedEnvironment& locked) {
 
 // Does what BeginRegion would, if that is only to count. Otherwise it returns
 // false and leaves `region` empty. `clause_at(i)` gives a plain array's clause,
-// or nothing if there is more to it.
+// or nothing if there is more to it. The pointers must need no attach.
 template <typename ClauseAt>
 bool BeginPresentRegion(DataEnvironment& environment, size_t count,
-                        ClauseAt clause_at, Region& region) {
+                        ClauseAt clause_at,
+                        absl::Span<const PointerClause> pointers,
+                        Region& region) {
   LockedEnvironment locked(environment);
   if (!MayTakeShortWay(locked)) return false;
 
   PresentTable& table = locked.table();
+  for (const PointerClause& clause : pointers) {
+    if (clause.if_absent != PointerClause::IfAbsent::kIgnore ||
+        table.Find(clause.pointer) != nullptr) {
+      return false;
+    }
+  }
   region.held.resize(count);
   Mapping** const held = region.held.data();
 
@@ -50,7 +58,7 @@ bool BeginPresentRegion(DataEnvironment& environment, size_t count,
       return false;
     }
     if (Moves(clause->action, Direction::kToHost)) {
-      region.clauses.push_back(*clause);
+      region.Keep(*clause);
     }
   }
   for (Mapping* mapping : absl::MakeSpan(held, count)) {

@@ -1,19 +1,13 @@
 #ifndef RUNTIME_DATA_REGION_H_
 #define RUNTIME_DATA_REGION_H_
 
+#include <forward_list>
+
 #include "absl/container/inlined_vector.h"
-#include "runtime/clause/clause.h"
+#include "runtime/clause/compute.h"
 #include "runtime/present/mapping.h"
 
 namespace libacc {
-
-// Host bytes that a kernel reaches through a device address although no mapping
-// holds them: the base of a struct, the whole around a present section, or a
-// loose descriptor.
-struct View {
-  HostRange host;
-  DeviceAddress device;
-};
 
 // What a data region or compute construct holds from its entry to its exit.
 struct Region {
@@ -23,6 +17,15 @@ struct Region {
     attached.clear();
     blocks.clear();
     views.clear();
+    shapes.clear();
+  }
+
+  // For the exit, which comes when the caller's clause is gone.
+  void Keep(const DataClause& clause) {
+    clauses.push_back(clause);
+    if (clause.elements != nullptr) [[unlikely]] {
+      clauses.back().elements = &shapes.emplace_front(*clause.elements);
+    }
   }
 
   // One structured count each; null for a clause that holds nothing.
@@ -31,6 +34,7 @@ struct Region {
   absl::InlinedVector<PointerClause, 2> attached;
   absl::InlinedVector<Block*, 1> blocks;  // Behind the views.
   absl::InlinedVector<View, 2> views;
+  std::forward_list<Shape> shapes;  // Of the clauses with gaps.
 };
 
 }  // namespace libacc

@@ -38,6 +38,7 @@ absl::Status NewStorage::Prepare(absl::Span<const DataClause> absent,
   for (Frame& frame : frames_) RETURN_IF_ERROR(Place(frame));
   absent_ = absent;
   uploads_ = BytesMoved(absent, Direction::kToDevice);
+  zeros_ = BytesZeroed(absent);
   return absl::OkStatus();
 }
 
@@ -76,9 +77,8 @@ absl::Status NewStorage::PlanFresh(Storage storage) {
   // Members don't nest, so one that has members of its own counts as a whole.
   const HostAddress parent = storage.parent;
   if (!members.empty()) storage.parent = {};
-  auto* frame = std::ranges::find_if(frames_, [&](const Frame& other) {
-    return parent && other.parent == parent;
-  });
+  auto* frame = parent ? std::ranges::find(frames_, parent, &Frame::parent)
+                       : frames_.end();
   if (frame == frames_.end()) {
     frame = &frames_.emplace_back(Frame{storage.range, request, parent});
   }
@@ -89,7 +89,8 @@ absl::Status NewStorage::PlanFresh(Storage storage) {
   if (!frame->is_partial_struct) {
     frame->adopted.insert(frame->adopted.end(), members.begin(), members.end());
   }
-  return transaction_.services().settings.strict && !parent
+  return transaction_.services().settings.strict && !parent &&
+                 !storage.clause->implicit
              ? CheckPortable(*frame)
              : absl::OkStatus();
 }
@@ -143,7 +144,8 @@ void NewStorage::Create() {
   for (const Frame& frame : frames_) {
     if (frame.block->users == 0) {
       transaction_.Note(EventKind::kAllocate, frame.host.begin,
-                        frame.block->range.begin, frame.block->range.size);
+                        frame.block->range.begin, frame.block->range.size,
+                        frame.request.name);
     }
     if (frame.is_partial_struct) ++frame.block->users;  // For the region.
     for (Mapping* member : frame.adopted) MoveIn(*member, frame);
@@ -176,9 +178,10 @@ Mapping& NewStorage::Insert(const Storage& storage, const Frame& frame) {
   mapping->block = frame.block;
   mapping->parent = storage.parent;
   mapping->created_at = CallScope::Current();
+  mapping->name = storage.clause->name;
   ++frame.block->users;
   transaction_.Note(EventKind::kMap, mapping->host.begin, mapping->device,
-                    mapping->host.size);
+                    mapping->host.size, mapping->name);
   return transaction_.table().Insert(std::move(mapping));
 }
 
@@ -199,6 +202,13 @@ void NewStorage::CopyIn(Mapping& mapping, const Frame& frame) {
        Subtract(Intersect(uploads_, mapping.host), members)) {
     transaction_.Add({Transfer::Kind::kUpload, Visibility::kPrivate, range,
                       mapping.ToDevice(range.begin)});
+  }
+  if (!zeros_.empty()) [[unlikely]] {
+    for (const HostRange range :
+         Subtract(Intersect(zeros_, mapping.host), members)) {
+      transaction_.Add({Transfer::Kind::kZero, Visibility::kPrivate, range,
+                        mapping.ToDevice(range.begin)});
+    }
   }
   if (!transaction_.attachments().empty()) {
     for (const HostRange range : Subtract({mapping.host}, members)) {
@@ -226,11 +236,15 @@ void NewStorage::AdoptPointers(const Mapping& mapping, HostRange fresh) {
   Attachments& attachments = transaction_.attachments();
   for (const Attachment& attachment : attachments.WithPointerIn(fresh)) {
     const HostRange pointer = attachment.pointer;
-    if (!fresh.Contains(pointer) || IsOnlyCopiedOut(absent_, pointer) ||
+    const bool is_zeroed = !Intersect(zeros_, pointer).empty();
+    // Mostly the bytes are copied in, which is quicker to find out.
+    const bool is_only_copied_out = Intersect(uploads_, pointer).empty() &&
+                                    IsOnlyCopiedOut(absent_, pointer);
+    if (!fresh.Contains(pointer) || is_zeroed || is_only_copied_out ||
         !IsCurrent(attachment)) {
       attachments.Erase(pointer.begin);
       // A member that moved in may hold a device address, which must not cross.
-      if (fresh.Contains(pointer)) {
+      if (fresh.Contains(pointer) && !is_zeroed) {
         const DeviceAddress value(LoadPointer(pointer.begin).value());
         WritePointer(transaction_, {.pointer = pointer, .device_value = value},
                      mapping.ToDevice(pointer.begin), Visibility::kPrivate);

@@ -61,6 +61,7 @@ class NewStorage {
   Transaction& transaction_;
   absl::Span<const DataClause> absent_;
   Ranges uploads_;
+  Ranges zeros_;
   absl::InlinedVector<Frame, 2> frames_;
 };
 

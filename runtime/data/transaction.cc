@@ -12,6 +12,11 @@ bool IsRemoval(const Event& event) {
   return event.kind == EventKind::kUnmap || event.kind == EventKind::kFree;
 }
 
+// The others are libacc's own doing, or have been noted as an attach.
+bool IsAskedFor(const Transfer& transfer) {
+  return transfer.kind <= Transfer::Kind::kMove;
+}
+
 EventKind EventKindOf(const Transfer& transfer) {
   switch (transfer.kind) {
     case Transfer::Kind::kDownload:
@@ -30,7 +35,7 @@ absl::Status RunForLaunch(const Transfer& transfer,
   const Settings& settings = services.settings;
   if (transfer.kind != Transfer::Kind::kUpload || queue == QueueId::kSync ||
       (settings.fast_paths && settings.pinned_memory > 0)) {
-    return Run(transfer, services.copier, queue);
+    return Run(transfer, services.copier, services.queues, queue);
   }
   const HostRange host = transfer.host;
   RETURN_IF_ERROR(services.queues.SettleDownloads(host));
@@ -81,14 +86,22 @@ void Transaction::Expose(Mapping& mapping) {
 }
 
 Event Transaction::MakeEvent(EventKind kind, HostAddress host,
-                             DeviceAddress device, size_t bytes) const {
+                             DeviceAddress device, size_t bytes,
+                             const char* name) const {
   return {.kind = kind,
           .device_id = services().id,
           .queue = queue_,
           .host = host,
           .device = device,
           .bytes = bytes,
-          .implicit = construct_ == Construct::kCompute};
+          .implicit = construct_ == Construct::kCompute,
+          .name = name};
+}
+
+void Transaction::Label(Transfer& transfer) {
+  if (transfer.name != nullptr) return;
+  const Mapping* const mapping = table().Find(transfer.host.begin);
+  if (mapping != nullptr) transfer.name = mapping->name;
 }
 
 absl::Status Transaction::CommitWork(Others others) {
@@ -132,16 +145,12 @@ absl::Status Transaction::RunTransfer(const Transfer& transfer) {
   const auto run = [&] {
     return construct_ == Construct::kCompute
                ? RunForLaunch(transfer, services(), queue_)
-               : Run(transfer, services().copier, queue_);
+               : Run(transfer, services().copier, services().queues, queue_);
   };
-  // A patch has been noted as an attach, and poison is not the program's doing.
-  if (!IsObserved() || transfer.kind == Transfer::Kind::kPatch ||
-      transfer.kind == Transfer::Kind::kPoison) {
-    return run();
-  }
+  if (!IsObserved() || !IsAskedFor(transfer)) return run();
   const EventScope scope([&] {
     Event event = MakeEvent(EventKindOf(transfer), transfer.host.begin,
-                            transfer.device, BytesOf(transfer));
+                            transfer.device, BytesOf(transfer), transfer.name);
     event.strided = event.bytes != transfer.host.size;
     return event;
   });

@@ -78,6 +78,9 @@ class Transaction : public LockedEnvironment {
 
   // Work for Commit. Transfers are made in this order.
   void Add(Transfer transfer) {
+    if (IsObserved()) [[unlikely]] {
+      Label(transfer);
+    }
     work().transfers.push_back(std::move(transfer));
   }
   // The program can't know that two constructs on different queues attach and
@@ -88,9 +91,9 @@ class Transaction : public LockedEnvironment {
   // Completes the deferred copies of a mapping whose address is given out.
   void Expose(Mapping& mapping);
   void Note(EventKind kind, HostAddress host, DeviceAddress device,
-            size_t bytes) {
+            size_t bytes, const char* name = nullptr) {
     if (IsObserved()) [[unlikely]] {
-      work().events.push_back(MakeEvent(kind, host, device, bytes));
+      work().events.push_back(MakeEvent(kind, host, device, bytes, name));
     }
   }
 
@@ -130,7 +133,9 @@ class Transaction : public LockedEnvironment {
 
   Work& work() { return work_.has_value() ? *work_ : work_.emplace(); }
   Event MakeEvent(EventKind kind, HostAddress host, DeviceAddress device,
-                  size_t bytes) const;
+                  size_t bytes, const char* name) const;
+  // Gives a transfer that has no name that of its mapping.
+  void Label(Transfer& transfer);
   void AwaitTransitsSlowly(absl::FunctionRef<bool(HostRange)> touches);
   absl::Status CommitWork(Others others);
   absl::Status RunTransfer(const Transfer& transfer);

@@ -50,6 +50,40 @@ absl::Status Patch(const Transfer& transfer, Copier& copier,
   return copier.Write(transfer.device, bytes, route);
 }
 
+// Awaited, because what the host gets depends on what the device has.
+absl::Status DownloadAdopted(const Transfer& transfer, Copier& copier,
+                             Queues& queues, Copier::Route route) {
+  const auto [host, size] = transfer.host;
+  uintptr_t word = 0;
+  RETURN_IF_ERROR(
+      copier.Download({HostAddress(&word), size}, transfer.device, route));
+  if (!route.is_sync()) RETURN_IF_ERROR(queues.Wait(route.queue));
+  const uintptr_t adopted = transfer.value.value();
+  if (std::memcmp(&word, &adopted, size) == 0) {
+    word = transfer.host_value.value();
+  }
+  // Other threads may be reading a pointer that stays as it is.
+  if (std::memcmp(&word, host.pointer(), size) != 0) {
+    std::memcpy(host.pointer(), &word, size);
+  }
+  return absl::OkStatus();
+}
+
+// Only the first zeros cross the bus. The device then doubles them.
+absl::Status Zero(const Transfer& transfer, Copier& copier,
+                  Copier::Route route) {
+  constexpr size_t kSentBytes = size_t{64} << 10;
+  const size_t size = transfer.host.size;
+  const std::vector<std::byte> zeros(std::min(size, kSentBytes));
+  RETURN_IF_ERROR(copier.Write(transfer.device, zeros, route));
+  for (size_t done = zeros.size(); done < size; done *= 2) {
+    RETURN_IF_ERROR(copier.CopyWithin(
+        transfer.device + done, transfer.device,
+        {.element_bytes = std::min(done, size - done)}, route));
+  }
+  return absl::OkStatus();
+}
+
 // Synchronous, because the program may go on to use the memory on any queue.
 // Of a huge array only the ends are filled, which is where its boundaries lie.
 absl::Status Poison(const Transfer& transfer, Copier& copier) {
@@ -82,7 +116,8 @@ absl::Status RunSection(const Transfer& transfer, Copier& copier,
 
 }  // namespace
 
-absl::Status Run(const Transfer& transfer, Copier& copier, QueueId queue) {
+absl::Status Run(const Transfer& transfer, Copier& copier, Queues& queues,
+                 QueueId queue) {
   const Copier::Route route = {queue, transfer.visibility};
   if (transfer.section != nullptr) return RunSection(transfer, copier, route);
   switch (transfer.kind) {
@@ -94,6 +129,10 @@ absl::Status Run(const Transfer& transfer, Copier& copier, QueueId queue) {
       return UploadPadding(transfer, copier, route);
     case Transfer::Kind::kPatch:
       return Patch(transfer, copier, route);
+    case Transfer::Kind::kAdoptedPointer:
+      return DownloadAdopted(transfer, copier, queues, route);
+    case Transfer::Kind::kZero:
+      return Zero(transfer, copier, route);
     case Transfer::Kind::kPoison:
       return Poison(transfer, copier);
     case Transfer::Kind::kMove:

@@ -21,9 +21,13 @@ struct Transfer {
     kUpload,
     kDownload,
     kPadding,  // An upload that may run past the end of the program's object.
-    kPatch,    // An upload of a pointer, with `value` in its first 8 bytes.
-    kPoison,   // Marks new memory as unwritten, for the checker.
     kMove,     // Within the device, from `value`.
+    kPatch,    // An upload of a pointer, with `value` in its first 8 bytes.
+    // A download of an adopted pointer, or of part of it. If that still holds
+    // `value`, the host gets `host_value` instead.
+    kAdoptedPointer,
+    kZero,
+    kPoison,  // Marks new memory as unwritten, for the checker.
   };
   struct Section {
     Shape shape;
@@ -36,9 +40,12 @@ struct Transfer {
   DeviceAddress device;  // Of host.begin.
   DeviceAddress value = {};
   std::unique_ptr<Section> section = nullptr;  // Null if all of `host` moves.
+  HostAddress host_value = {};
+  const char* name = nullptr;
 };
 
-absl::Status Run(const Transfer& transfer, Copier& copier, QueueId queue);
+absl::Status Run(const Transfer& transfer, Copier& copier, Queues& queues,
+                 QueueId queue);
 
 // How many bytes the transfer moves.
 size_t BytesOf(const Transfer& transfer);

@@ -29,7 +29,6 @@ Request RequestOf(const UpdateClause& clause) {
 
 // Stops listing once a range is absent, which is then the last.
 Ranges NamedRanges(const PresentTable& table, const UpdateClause& clause) {
-  if (clause.shape == nullptr) return {clause.range};
   Ranges ranges;
   bool all_present = true;
   ForEachRun(*clause.shape, [&](ptrdiff_t offset, ptrdiff_t, size_t bytes) {
@@ -78,31 +77,32 @@ absl::Status Refuse(Transaction& transaction, const UpdateClause& clause) {
   if (absent) return NotPresentError(transaction, RequestOf(clause));
   return NotPresentError(
       transaction, RequestOf(clause),
-      clause.shape != nullptr
-          ? BlameDimension(table, clause)
+      clause.shape != nullptr ? BlameDimension(table, clause)
+      : clause.name != nullptr
+          ? ""
           : "GCC rounds a section with gaps up to whole rows; the wrappers "
             "acc-gcc, acc-g++ and acc-gfortran keep it exact.");
 }
 
 Transfer FlatTransfer(const Mapping& mapping, const UpdateClause& clause) {
-  return {KindOf(clause), VisibilityOf(mapping), clause.range,
-          mapping.ToDevice(clause.range.begin)};
+  return {.kind = KindOf(clause),
+          .visibility = VisibilityOf(mapping),
+          .host = clause.range,
+          .device = mapping.ToDevice(clause.range.begin),
+          .name = clause.name != nullptr ? clause.name : mapping.name};
 }
 
 void CopyInside(Transaction& transaction, const Mapping& mapping,
                 const UpdateClause& clause) {
-  if (transaction.attachments().AnyPointerIn(clause.range)) {
-    CopyAroundPointers(transaction, mapping,
-                       NamedRanges(transaction.table(), clause),
-                       KindOf(clause));
-    return;
-  }
-  Transfer transfer = FlatTransfer(mapping, clause);
   if (clause.shape != nullptr) {
-    transfer.section = std::make_unique<Transfer::Section>(Transfer::Section{
-        *clause.shape, clause.first_element - clause.range.begin});
+    CopyElements(transaction, mapping, clause.range, *clause.shape,
+                 clause.first_element - clause.range.begin, KindOf(clause),
+                 clause.name);
+  } else if (transaction.attachments().AnyPointerIn(clause.range)) {
+    CopyAroundPointers(transaction, mapping, {clause.range}, KindOf(clause));
+  } else {
+    transaction.Add(FlatTransfer(mapping, clause));
   }
-  transaction.Add(std::move(transfer));
 }
 
 // Only the named elements need be present: each row may be a mapping of its

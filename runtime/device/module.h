@@ -60,6 +60,7 @@ struct Arguments {
     uint32_t offset = 0;  // In `bytes`.
     uint32_t size = 0;
     HostAddress result;  // Where its last value belongs; null if nowhere.
+    bool is_read_only = false;  // The compiler has said so.
   };
 
   absl::Span<const std::byte> bytes;
@@ -88,6 +89,12 @@ class Kernel {
   // False only if the kernel surely never writes through this slot to what it
   // points at. Another slot, or a pointer in a temporary, may lead there too.
   virtual bool MayWriteThrough(size_t slot) const = 0;
+
+  // What to pass for a pointer to absent data that the kernel may follow. A
+  // device that could reach host memory by mistake makes it fault instead.
+  virtual DeviceAddress PassAbsent(HostAddress pointer) const {
+    return DeviceAddress(pointer.value());
+  }
 
   // The general way: the caller has put the relocated arguments at `block`.
   virtual absl::Status Launch(Stream& stream, Geometry geometry,

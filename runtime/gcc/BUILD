@@ -17,16 +17,17 @@ cc_library(
         "map_entries.cc",
         "queue_arguments.h",
         "registration.cc",
-        "registration.h",
         "unannounced.cc",
         "update.cc",
     ],
     hdrs = [
         "map_entries.h",
+        "registration.h",
         "unannounced.h",
     ],
     visibility = [
         "//runtime:__pkg__",
+        "//runtime/facts:__pkg__",
         "//runtime/fortran:__pkg__",
     ],
     deps = [

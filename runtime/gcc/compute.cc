@@ -56,6 +56,7 @@ void RunOnHost(ThreadState& thread, HostFunction function,
   if (thread.bound_device() != nullptr) {
     WaitForClause(thread, options.waits, QueueId::kSync);
   }
+  AwaitQueueOnHost(thread, options.async);
   ForEachBaseSlot(entries, [&](size_t i, HostAddress base) {
     entries.addresses[i] = base.pointer();
   });

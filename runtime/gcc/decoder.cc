@@ -161,6 +161,11 @@ void Decoder::AddAttach(size_t index) {
   if (!entry.address || IsScalarTarget(index)) return;
   PointerClause clause = PointerOf(index, IfAbsent::kRemember);
   clause.finalize = IsFinal(entry.kind);
+  if (purpose_ == Purpose::kExit) {
+    const std::optional<size_t> section = SectionOf(index);
+    if (section && !IsEmpty(*section))
+      clause.section = entries_[*section].address;
+  }
   if (purpose_ != Purpose::kExit && !SectionOf(index).has_value()) {
     if (DescriptorAt(entry.address).has_value()) {
       // `attach(p)` of a variable of its own, which no parent will bring.

@@ -25,7 +25,11 @@ class Decoder {
 
   Directive directive(QueueId queue) const { return {data_, pointers_, queue}; }
   ComputeConstruct construct(QueueId queue) const {
-    return {directive(queue), structs_, cells_, slots_};
+    return {.directive = directive(queue),
+            .structs = structs_,
+            .cells = cells_,
+            .slots = slots_,
+            .has_untyped_scalars = true};
   }
 
  private:

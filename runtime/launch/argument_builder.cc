@@ -1,6 +1,7 @@
 #include "runtime/launch/argument_builder.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <iterator>
 
@@ -73,9 +74,43 @@ void ArgumentBuilder::LayOut() {
     const bool has_result = variable.clause != nullptr &&
                             Moves(variable.clause->action, Direction::kToHost);
     temporaries_.push_back({variable.offset, static_cast<uint32_t>(host.size),
-                            has_result ? host.begin : HostAddress()});
+                            has_result ? host.begin : HostAddress(),
+                            variable.is_unwritten()});
   }
-  words_.resize(RoundUp(size, sizeof(uint64_t)) / sizeof(uint64_t));
+  words_.resize(DivideUp(size, sizeof(uint64_t)));
+}
+
+uint32_t ArgumentBuilder::AddPrivate(HostRange host, bool is_read_only) {
+  const auto offset = static_cast<uint32_t>(RoundUp(
+      words_.size() * sizeof(uint64_t), Arguments::AlignmentOf(host.size)));
+  words_.resize(DivideUp(offset + host.size, sizeof(uint64_t)));
+  std::memcpy(bytes() + offset, host.begin.pointer(), host.size);
+  temporaries_.push_back(
+      {offset, static_cast<uint32_t>(host.size), {}, is_read_only});
+  return offset;
+}
+
+uint32_t ArgumentBuilder::OffsetOf(HostAddress cell) const {
+  for (const auto& [host, offset] : private_slots_) {
+    if (host.Contains({cell, sizeof(void*)}))
+      return offset + (cell - host.begin);
+  }
+  std::abort();  // The front ends see to it that a private slot holds each
+                 // cell.
+}
+
+void ArgumentBuilder::SetWord(uint32_t offset, uint64_t value) {
+  std::memcpy(bytes() + offset, &value, sizeof value);
+}
+
+void ArgumentBuilder::SetCell(HostAddress cell, DeviceAddress value) {
+  SetWord(OffsetOf(cell), value.value());
+}
+
+void ArgumentBuilder::PointCellAtCopy(const FirstPrivate& copy) {
+  const HostRange data = copy.data;
+  const uint32_t offset = AddPrivate(data, copy.is_unwritten);
+  PointAt(OffsetOf(copy.cell), {data, offset}, LoadPointer(copy.cell));
 }
 
 ArgumentBuilder::Variable* ArgumentBuilder::VariableAt(HostAddress address) {
@@ -89,16 +124,22 @@ ArgumentBuilder::Variable* ArgumentBuilder::VariableAt(HostAddress address) {
 
 void ArgumentBuilder::PointAt(uint32_t word, const Variable& variable,
                               HostAddress address) {
-  WordAt(word) = variable.offset + (address - variable.host.begin);
+  SetWord(word, variable.offset + (address - variable.host.begin));
   relocations_.push_back(word);
   targets_.push_back(variable.offset);
 }
 
 void ArgumentBuilder::BindSlot(const PresentTable& table, const Region& region,
                                size_t index) {
-  const auto [address, kind] = slots_[index];
+  const auto [address, kind, size] = slots_[index];
   words_[index] = address.value();
   if (!address || kind == Slot::Kind::kValue) return;
+  if (kind == Slot::Kind::kPrivate) {
+    const HostRange host = {address, size};
+    private_slots_.emplace_back(host, AddPrivate(host, /*is_read_only=*/true));
+    return PointAt(index * sizeof(uint64_t),
+                   {host, private_slots_.back().second}, address);
+  }
   if (Variable* variable = VariableAt(address)) {
     variable->is_kernels_scalar |= kind == Slot::Kind::kKernelsScalar;
     PointAt(index * sizeof(uint64_t), *variable, address);
@@ -128,6 +169,56 @@ void ArgumentBuilder::BindCell(const PresentTable& table, const Region& region,
   }
 }
 
+bool ArgumentBuilder::MoveWith(const PresentTable& table, const Region& region,
+                               HostAddress cell, HostAddress anchor) {
+  const HostAddress value = LoadPointer(cell);
+  if (Variable* target = VariableAt(anchor)) {
+    target->is_pointed_at = true;
+    PointAt(OffsetOf(cell), *target, value);
+    return true;
+  }
+  const DeviceAddress device = Translate(table, region, anchor);
+  if (device) SetCell(cell, device + (value - anchor));
+  return static_cast<bool>(device);
+}
+
+// An `end` pointer goes with the data before it, if the launch uses that.
+bool ArgumentBuilder::IsEndOfUsedData(const PresentTable& table,
+                                      const Region& region,
+                                      absl::Span<const Translation> all,
+                                      HostAddress value) {
+  if (const Variable* before = VariableAt(value - 1)) {
+    return before->clause != nullptr && !before->clause->is_scalar;
+  }
+  const Mapping* const before = table.Find(value - 1);
+  if (before == nullptr) return false;
+  const auto leads_there = [&](const Translation& other) {
+    return before->host.Contains(other.anchor) ||
+           before->host.Contains(LoadPointer(other.cell));
+  };
+  return std::ranges::count(region.held, before) > 0 ||
+         std::ranges::any_of(all, leads_there);
+}
+
+void ArgumentBuilder::BindTranslations(const PresentTable& table,
+                                       const Region& region,
+                                       absl::Span<const Translation> all) {
+  for (const Translation& translation : all) {
+    const HostAddress cell = translation.cell;
+    const HostAddress anchor = translation.anchor;
+    if (anchor && MoveWith(table, region, cell, anchor)) continue;
+    const HostAddress value = LoadPointer(cell);
+    if (!value || (value != anchor && MoveWith(table, region, cell, value))) {
+      continue;
+    }
+    if (IsEndOfUsedData(table, region, all, value)) {
+      MoveWith(table, region, cell, value - 1);
+    } else if (table.Find(DeviceAddress(value.value())) == nullptr) {
+      absent_.push_back(&translation);
+    }
+  }
+}
+
 void ArgumentBuilder::Bind(Transaction& transaction,
                            const ComputeConstruct& construct,
                            absl::Span<const DataClause> temporaries,
@@ -147,6 +238,8 @@ void ArgumentBuilder::Bind(Transaction& transaction,
   for (const Variable& variable : variables_) {
     if (variable.cell != nullptr) BindCell(table, region, variable);
   }
+  BindTranslations(table, region, construct.translations);
+  has_untyped_scalars_ = construct.has_untyped_scalars;
 }
 
 Ranges ArgumentBuilder::ResultRanges() const {
@@ -167,7 +260,8 @@ absl::Status ArgumentBuilder::Capture(DataEnvironment& environment,
     std::memcpy(bytes() + variable.offset, variable.host.begin.pointer(),
                 variable.host.size);
   }
-  if (environment.services().settings.translate_pointers) {
+  if (has_untyped_scalars_ &&
+      environment.services().settings.translate_pointers) {
     RETURN_IF_ERROR(TranslatePointers(environment, region));
   }
   if (has_results()) DropUnwrittenResults(kernel);
@@ -234,9 +328,14 @@ absl::Status ArgumentBuilder::TranslatePointers(DataEnvironment& environment,
 void ArgumentBuilder::DropUnwrittenResults(const Kernel& kernel) {
   for (size_t i = 0; i < variables_.size(); ++i) {
     if (!temporaries_[i].result) continue;
+    if (temporaries_[i].is_read_only) {
+      temporaries_[i].result = {};
+      continue;
+    }
     bool may_change = variables_[i].is_pointed_at;
     for (size_t slot = 0; slot < slots_.size() && !may_change; ++slot) {
-      may_change = variables_[i].host.Contains(slots_[slot].address) &&
+      may_change = slots_[slot].kind != Slot::Kind::kPrivate &&
+                   variables_[i].host.Contains(slots_[slot].address) &&
                    kernel.MayWriteThrough(slot);
     }
     if (!may_change) temporaries_[i].result = {};

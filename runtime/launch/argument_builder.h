@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
@@ -28,6 +29,14 @@ class ArgumentBuilder {
   absl::Status Capture(DataEnvironment& environment, const Region& region,
                        const Kernel& kernel);
 
+  // The pointers that lead to no present data, and are as the host has them.
+  absl::Span<const Translation* const> absent() const { return absent_; }
+  // After Bind, for a cell of a private slot.
+  void SetCell(HostAddress cell, DeviceAddress value);
+  // The copy travels with the launch.
+  void PointCellAtCopy(const FirstPrivate& copy);
+
+  // Valid until the next copy is added.
   Arguments arguments() const;
   bool has_results() const;
   // Whether a result must arrive before an async launch returns, because the
@@ -36,6 +45,10 @@ class ArgumentBuilder {
 
  private:
   struct Variable {
+    bool is_unwritten() const {
+      return clause != nullptr && clause->is_unwritten;
+    }
+
     HostRange host;
     uint32_t offset = 0;
     const DataClause* clause = nullptr;  // Null for a cell.
@@ -47,10 +60,21 @@ class ArgumentBuilder {
   };
 
   void LayOut();
+  // Appends a copy of the bytes that nothing looks up, and returns its offset.
+  uint32_t AddPrivate(HostRange host, bool is_read_only);
+  uint32_t OffsetOf(HostAddress cell) const;
+  void SetWord(uint32_t offset, uint64_t value);
   Variable* VariableAt(HostAddress address);
   void BindSlot(const PresentTable& table, const Region& region, size_t index);
   void BindCell(const PresentTable& table, const Region& region,
                 const Variable& variable);
+  void BindTranslations(const PresentTable& table, const Region& region,
+                        absl::Span<const Translation> all);
+  // False if the anchor is absent.
+  bool MoveWith(const PresentTable& table, const Region& region,
+                HostAddress cell, HostAddress anchor);
+  bool IsEndOfUsedData(const PresentTable& table, const Region& region,
+                       absl::Span<const Translation> all, HostAddress value);
   // Makes the word at that offset point where `address` lies from the variable.
   void PointAt(uint32_t word, const Variable& variable, HostAddress address);
 
@@ -71,11 +95,14 @@ class ArgumentBuilder {
   absl::Span<const Slot> slots_;
   absl::InlinedVector<uint64_t, 256> words_;
   // In the order of their host addresses, and of their offsets; one temporary
-  // for each variable.
+  // for each variable. The private copies follow those.
   absl::InlinedVector<Variable, 32> variables_;
   absl::InlinedVector<Arguments::Temporary, 32> temporaries_;
   absl::InlinedVector<uint32_t, 32> relocations_;
   absl::InlinedVector<uint32_t, 32> targets_;
+  absl::InlinedVector<std::pair<HostRange, uint32_t>, 2> private_slots_;
+  absl::InlinedVector<const Translation*, 2> absent_;
+  bool has_untyped_scalars_ = false;
 };
 
 }  // namespace libacc

@@ -12,6 +12,7 @@
 #include "runtime/data/messages.h"
 #include "runtime/data/read_only.h"
 #include "runtime/launch/argument_builder.h"
+#include "runtime/launch/private_memory.h"
 #include "runtime/launch/temporaries.h"
 
 namespace libacc {
@@ -50,7 +51,8 @@ absl::Status AwaitResults(const Launch& launch, DeviceAddress block) {
   if (launch.queue != QueueId::kSync) {
     RETURN_IF_ERROR(launch.services.queues.Wait(launch.queue));
   }
-  for (const auto& [offset, size, result] : arguments.temporaries) {
+  for (const auto& [offset, size, result, is_read_only] :
+       arguments.temporaries) {
     if (result &&
         std::memcmp(&bytes[offset], &arguments.bytes[offset], size) != 0) {
       std::memcpy(result.pointer(), &bytes[offset], size);
@@ -60,7 +62,8 @@ absl::Status AwaitResults(const Launch& launch, DeviceAddress block) {
 }
 
 absl::Status QueueResults(const Launch& launch, DeviceAddress block) {
-  for (const auto& [offset, size, result] : launch.arguments.temporaries) {
+  for (const auto& [offset, size, result, is_read_only] :
+       launch.arguments.temporaries) {
     if (!result || IsReadOnly(result)) continue;
     RETURN_IF_ERROR(launch.services.copier.Download(
         {result, size}, block + offset, {launch.queue, Visibility::kPrivate}));
@@ -107,7 +110,7 @@ absl::Status Run(const Launch& launch, const ArgumentBuilder& builder) {
 }
 
 // The part of a compute construct that its clauses describe.
-class Entry {
+class ConstructEntry {
  public:
   absl::Status Run(DataEnvironment& environment,
                    const ComputeConstruct& construct) {
@@ -118,6 +121,7 @@ class Entry {
                    .queue = directive.queue,
                    .implicit = true};
     });
+    region_.views.assign(construct.views.begin(), construct.views.end());
     // A cell that is present is attached like any other pointer.
     absl::InlinedVector<PointerClause, 16> pointers(directive.pointers.begin(),
                                                     directive.pointers.end());
@@ -151,6 +155,47 @@ class Entry {
   Transit results_;
 };
 
+// Memory from acc_malloc. A 1-based or `end` pointer lies just outside it.
+bool IsNearPool(Pool& pool, HostAddress value) {
+  const DeviceAddress address(value.value());
+  return !pool.SlabOf(address + kPageBytes).empty() ||
+         !pool.SlabOf(address).empty() || !pool.SlabOf(address - 1).empty();
+}
+
+// Such a pointer is no error unless the kernel follows it, and on a GPU it may
+// lead to managed or pinned memory. So it is named only if the kernel faults.
+void PassAbsentPointers(const DeviceServices& services, Program& program,
+                        const LoadedKernel& loaded, ArgumentBuilder& builder) {
+  absl::InlinedVector<AbsentPointer, 4> pointers;
+  for (const Translation* translation : builder.absent()) {
+    const HostAddress value = LoadPointer(translation->cell);
+    if (IsNearPool(services.pool, value) ||
+        IsNearPool(services.pool, translation->anchor)) {
+      continue;
+    }
+    pointers.push_back({translation->name, value});
+    if (translation->is_only_followed) {
+      builder.SetCell(translation->cell, loaded.kernel->PassAbsent(value));
+    }
+  }
+  if (!pointers.empty()) program.NoteAbsent(loaded.function->host, pointers);
+}
+
+absl::StatusOr<Geometry> ChooseGeometry(const LoadedKernel& loaded,
+                                        Geometry requested,
+                                        const Arguments& arguments,
+                                        absl::Span<const Scratch> scratch,
+                                        PrivateMemory& memory) {
+  ASSIGN_OR_RETURN(Geometry geometry,
+                   loaded.kernel->ChooseGeometry(requested, arguments));
+  if (scratch.empty()) return geometry;
+  if (requested.gangs == 0 && loaded.function->geometry.gangs == 0) {
+    geometry.gangs = memory.AffordableGangs(scratch, geometry);
+  }
+  for (const Scratch& one : scratch) RETURN_IF_ERROR(memory.Add(one, geometry));
+  return geometry;
+}
+
 }  // namespace
 
 absl::Status Compute(DataEnvironment& environment, Program& program,
@@ -163,15 +208,22 @@ absl::Status Compute(DataEnvironment& environment, Program& program,
         .kind = EventKind::kCompute, .device_id = services.id, .queue = queue};
   });
   ASSIGN_OR_RETURN(const LoadedKernel loaded, program.PrepareLaunch(function));
-  Entry entry;
+  ConstructEntry entry;
   RETURN_IF_ERROR(entry.Run(environment, construct));
-  RETURN_IF_ERROR(
-      entry.builder().Capture(environment, entry.region(), *loaded.kernel));
+  ArgumentBuilder& builder = entry.builder();
+  RETURN_IF_ERROR(builder.Capture(environment, entry.region(), *loaded.kernel));
+  if (!builder.absent().empty()) {
+    PassAbsentPointers(services, program, loaded, builder);
+  }
+  PrivateMemory memory(environment, queue, builder);
+  for (const FirstPrivate& copy : construct.firstprivates) {
+    RETURN_IF_ERROR(memory.Add(copy));
+  }
 
-  Launch launch = {
-      services, queue, *loaded.kernel, {}, entry.builder().arguments()};
+  Launch launch = {services, queue, *loaded.kernel, {}, builder.arguments()};
   ASSIGN_OR_RETURN(launch.geometry,
-                   launch.kernel.ChooseGeometry(requested, launch.arguments));
+                   ChooseGeometry(loaded, requested, launch.arguments,
+                                  construct.scratch, memory));
   {
     const EventScope launch_scope([&] {
       return Event{.kind = EventKind::kLaunch,
@@ -183,7 +235,7 @@ absl::Status Compute(DataEnvironment& environment, Program& program,
                    .vector_length = launch.geometry.vector_length,
                    .arguments = launch.arguments.bytes};
     });
-    RETURN_IF_ERROR(Run(launch, entry.builder()));
+    RETURN_IF_ERROR(Run(launch, builder));
   }
   if (queue == QueueId::kSync) program.ClearSuspects();
   entry.ReleaseResults();

@@ -14,7 +14,7 @@ namespace libacc {
 Program::Unit& Program::AddUnit(std::shared_ptr<const Image> image) {
   Unit& unit = units_.emplace_back(Unit{std::move(image)});
   for (size_t i = 0; i < unit.image->functions.size(); ++i) {
-    entries_[unit.image->functions[i].host] = {&unit, i};
+    kernels_[unit.image->functions[i].host] = {&unit, i};
   }
   return unit;
 }
@@ -53,7 +53,7 @@ absl::Status Program::Remove(const Image& image) {
     RETURN_IF_ERROR(Undeclare(environment_, image.variables[i], device));
   }
   for (const Image::Function& function : image.functions) {
-    entries_.erase(function.host);
+    kernels_.erase(function.host);
   }
   units_.erase(unit);
   ForgetGuesses();
@@ -62,11 +62,12 @@ absl::Status Program::Remove(const Image& image) {
 
 bool Program::Has(HostFunction function) {
   const std::lock_guard lock(mutex_);
-  return entries_.contains(function);
+  return kernels_.contains(function);
 }
 
-absl::StatusOr<Program::Entry*> Program::FindEntry(HostFunction function) {
-  if (const auto it = entries_.find(function); it != entries_.end()) {
+absl::StatusOr<Program::KnownKernel*> Program::FindKernel(
+    HostFunction function) {
+  if (const auto it = kernels_.find(function); it != kernels_.end()) {
     return &it->second;
   }
   if (environment_.services().id.type != DeviceType::kEmulated) {
@@ -79,14 +80,14 @@ absl::StatusOr<Program::Entry*> Program::FindEntry(HostFunction function) {
   auto image = std::make_shared<Image>();
   image->functions.push_back({function, "host code"});
   AddUnit(std::move(image));
-  return &entries_[function];
+  return &kernels_[function];
 }
 
 KernelGlobals Program::FindGlobals(HostFunction function) {
   const std::lock_guard lock(mutex_);
-  const absl::StatusOr<Entry*> found = FindEntry(function);
+  const absl::StatusOr<KnownKernel*> found = FindKernel(function);
   if (!found.ok()) return {};  // The launch will say so.
-  Entry& entry = **found;
+  KnownKernel& entry = **found;
   const bool is_host_only = entry.unit->image->ptx.empty();
   if (!entry.globals) {
     entry.globals = is_host_only ? HostOnlyGlobals()
@@ -96,7 +97,7 @@ KernelGlobals Program::FindGlobals(HostFunction function) {
 }
 
 void Program::ForgetGuesses() {
-  for (auto& [function, entry] : entries_) {
+  for (auto& [function, entry] : kernels_) {
     if (entry.unit->image->ptx.empty()) entry.globals.reset();
   }
 }
@@ -129,35 +130,48 @@ std::vector<HostRange> Program::ReachedGlobals(Unit& unit, size_t function) {
 
 absl::StatusOr<LoadedKernel> Program::PrepareLaunch(HostFunction function) {
   const std::lock_guard lock(mutex_);
-  ASSIGN_OR_RETURN(Entry* const entry, FindEntry(function));
+  ASSIGN_OR_RETURN(KnownKernel* const entry, FindKernel(function));
   if (entry->kernel == nullptr) {
     RETURN_IF_ERROR(Load(*entry->unit));
     ASSIGN_OR_RETURN(entry->kernel,
                      entry->unit->module->GetKernel(entry->index));
   }
+  if (entry->last_launch <= cleared_) entry->absent.clear();
   entry->last_launch = ++launches_;
   entry->last_site = CallScope::Current();
   return LoadedKernel{entry->kernel,
                       &entry->unit->image->functions[entry->index]};
 }
 
+void Program::NoteAbsent(HostFunction function,
+                         absl::Span<const AbsentPointer> pointers) {
+  const std::lock_guard lock(mutex_);
+  kernels_[function].absent.assign(pointers.begin(), pointers.end());
+}
+
 std::string Program::DescribeSuspects() {
   constexpr size_t kMaxListed = 8;
   const std::lock_guard lock(mutex_);
-  std::vector<Entry> suspects;
-  for (const auto& [function, entry] : entries_) {
+  std::vector<KnownKernel> suspects;
+  for (const auto& [function, entry] : kernels_) {
     if (entry.last_launch > cleared_) suspects.push_back(entry);
   }
-  std::ranges::sort(suspects, std::greater(), &Entry::last_launch);
+  std::ranges::sort(suspects, std::greater(), &KnownKernel::last_launch);
 
   std::string text;
   if (suspects.size() > 1) {
     text = "\n  One of these faulted, latest first; LIBACC_SYNC=1 tells which:";
   }
-  for (const Entry& entry : absl::MakeSpan(suspects).subspan(0, kMaxListed)) {
+  for (const KnownKernel& entry :
+       absl::MakeSpan(suspects).subspan(0, kMaxListed)) {
     absl::StrAppend(&text, "\n  kernel ",
                     entry.unit->image->functions[entry.index].name,
                     ", launched by ", Describe(entry.last_site));
+    for (const auto& [name, value] : entry.absent) {
+      absl::StrAppend(&text, "\n    ", name != nullptr ? name : "a pointer",
+                      " leads to ", ToString(value),
+                      ", which is not present: name its data in a clause");
+    }
   }
   return text;
 }

@@ -34,6 +34,12 @@ struct KernelGlobals {
   bool is_guess = false;
 };
 
+// A pointer that a kernel was given although its data is not present.
+struct AbsentPointer {
+  const char* name;
+  HostAddress value;
+};
+
 // The program's images on one device.
 //
 // An image with `declare` globals is loaded when it is added, since they are
@@ -53,6 +59,8 @@ class Program {
   }
   // Also notes the launch, in case the kernel faults.
   absl::StatusOr<LoadedKernel> PrepareLaunch(HostFunction function);
+  void NoteAbsent(HostFunction function,
+                  absl::Span<const AbsentPointer> pointers);
   // All the launches so far have ended well.
   void ClearSuspects() { cleared_ = launches_.load(); }
   // Lines that name the kernels launched since then.
@@ -64,18 +72,19 @@ class Program {
     std::unique_ptr<Module> module = nullptr;        // Null until it is loaded.
     std::optional<ptx::References> references = {};  // Read on demand.
   };
-  struct Entry {
+  struct KnownKernel {
     Unit* unit = nullptr;
     size_t index = 0;
     Kernel* kernel = nullptr;
     uint64_t last_launch = 0;
     CallSite last_site = {};
+    std::vector<AbsentPointer> absent = {};  // Since it last ended well.
     std::optional<std::vector<HostRange>> globals = {};  // Found on demand.
   };
 
   Unit& AddUnit(std::shared_ptr<const Image> image);
   absl::Status Load(Unit& unit);
-  absl::StatusOr<Entry*> FindEntry(HostFunction function);
+  absl::StatusOr<KnownKernel*> FindKernel(HostFunction function);
   KernelGlobals FindGlobals(HostFunction function);
   std::vector<HostRange> HostOnlyGlobals() const;
   void ForgetGuesses();
@@ -84,7 +93,7 @@ class Program {
   DataEnvironment& environment_;
   std::mutex mutex_;  // Comes before the environment's.
   std::list<Unit> units_;
-  absl::flat_hash_map<HostFunction, Entry> entries_;
+  absl::flat_hash_map<HostFunction, KnownKernel> kernels_;
   std::atomic<bool> has_globals_ = false;
   std::atomic<uint64_t> launches_ = 0;
   std::atomic<uint64_t> cleared_ = 0;

@@ -15,6 +15,7 @@ using Claims = absl::InlinedVector<HostRange, 64>;
 
 bool IsSmallCopyIn(const DataClause& clause) {
   return clause.range.size <= kMaxBytes && !clause.parent &&
+         clause.elements == nullptr &&
          Moves(clause.action, Direction::kToDevice) &&
          clause.alignment <= Arguments::AlignmentOf(clause.range.size);
 }
@@ -30,7 +31,15 @@ Claims ClaimsOf(Transaction& transaction, const ComputeConstruct& construct) {
     claims.push_back(clause.range);
   }
   for (const PointerClause& clause : construct.directive.pointers) {
-    claim_both_ends(clause);
+    // A pointer that is absent and stays so leaves its target alone.
+    const auto holds = [&](const DataClause& data) {
+      return data.range.Overlaps(clause.pointer);
+    };
+    if (clause.if_absent != PointerClause::IfAbsent::kIgnore ||
+        transaction.table().Find(clause.pointer) != nullptr ||
+        std::ranges::any_of(construct.directive.data, holds)) {
+      claim_both_ends(clause);
+    }
   }
   for (const Cell& cell : construct.cells) {
     if (transaction.table().Find(cell.pointer.pointer) != nullptr) {
@@ -74,8 +83,9 @@ HostAddress LowestAbsentBase(const PresentTable& table,
   return lowest;
 }
 
-bool IsScalar(const ComputeConstruct& construct, HostRange range) {
-  return range.size <= sizeof(void*) ||
+bool IsScalar(const ComputeConstruct& construct, const DataClause& clause) {
+  const HostRange range = clause.range;
+  return clause.is_scalar || range.size <= sizeof(void*) ||
          (range.size <= sizeof(long double[2]) &&
           std::ranges::any_of(construct.slots, [&](const Slot& slot) {
             return slot.kind == Slot::Kind::kKernelsScalar &&
@@ -113,7 +123,7 @@ void FindTemporaries(Transaction& transaction,
     const HostRange range = clause.range;
     const bool is_temporary =
         IsSmallCopyIn(clause) &&
-        (IsScalar(construct, range) ||
+        (IsScalar(construct, clause) ||
          (total < kMaxTotalBytes && range.begin < base)) &&
         !table.OverlapsAny(range) && Intersect(contested, range).empty() &&
         !IsLateParent(transaction, range);

@@ -11,7 +11,10 @@
 namespace libacc {
 
 // A host pointer whose device copy points at the device copy of its target.
-// While the pointer itself is absent, this is what a late parent will adopt.
+//
+// `count` is the specification's, and is 0 while the pointer is absent. An
+// attach that finds it absent is *remembered* instead, and a parent that comes
+// later *adopts* it: the device's pointer is written, but the count stays 0.
 struct Attachment {
   HostRange pointer;   // 8 bytes, or a whole Fortran descriptor.
   HostAddress target;  // A byte of the target; null once that has left.
@@ -19,6 +22,10 @@ struct Attachment {
   // Of the pointer's host bytes when it was attached.
   uint64_t fingerprint = 0;
   uint64_t count = 0;
+  HostAddress host_value = {};  // That `device_value` stands for.
+  uint32_t remembered = 0;
+  bool is_declared =
+      false;  // `declare` holds one count, which no detach takes.
 };
 
 // The attachments of one device, by pointer and by target. Their pointers are
@@ -34,7 +41,7 @@ class Attachments {
 
   bool empty() const { return by_pointer_.empty(); }
 
-  // Valid until it is erased or replaced. Only the count may be written.
+  // Valid until it is erased or replaced. Only the counts may be written.
   Attachment* Find(HostAddress pointer);
 
   // In address order. The range is not empty.

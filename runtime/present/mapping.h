@@ -59,18 +59,22 @@ struct Mapping : InSlots<Mapping> {
   MappingKind kind = MappingKind::kWhole;
   // A member that only came along with its target. The host's value counts: a
   // struct that arrives or leaves copies it like any other pointer.
-  bool is_pointer_member = false;
+  bool is_pointer_member : 1 = false;
   // Its device bytes are another mapping's, and lead back to that one.
-  bool is_alias = false;
+  bool is_alias : 1 = false;
+  // What a `declare` allocatable has allocated. That holds one structured count
+  // until the host's memory is freed.
+  bool is_declared_target : 1 = false;
   uint32_t structured = 0;
   uint64_t dynamic = 0;
   Block* block = nullptr;  // Null if permanent.
   HostAddress parent;      // Of a member: where its struct starts.
   CallSite created_at;
+  const char* name = nullptr;  // As the clause that created it spells it.
 };
 
 // With its block and two index entries, a mapping stays under 200 bytes.
-static_assert(sizeof(Mapping) <= 72 && sizeof(Block) <= 24);
+static_assert(sizeof(Mapping) <= 80 && sizeof(Block) <= 24);
 
 }  // namespace libacc
 

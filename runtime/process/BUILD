@@ -3,6 +3,7 @@ load("@rules_cc//cc:cc_library.bzl", "cc_library")
 package(default_visibility = [
     "//runtime:__pkg__",
     "//runtime/api:__pkg__",
+    "//runtime/facts:__pkg__",
     "//runtime/fortran:__pkg__",
     "//runtime/gcc:__pkg__",
 ])

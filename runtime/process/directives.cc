@@ -4,10 +4,12 @@
 #include "runtime/data/enter.h"
 #include "runtime/data/exit.h"
 #include "runtime/data/exposure.h"
+#include "runtime/data/host_lifetime.h"
 #include "runtime/data/leftovers.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/update.h"
 #include "runtime/process/error.h"
+#include "runtime/process/process.h"
 #include "runtime/prof/notices.h"
 
 namespace libacc {
@@ -32,7 +34,7 @@ void NoteOnly(EventKind kind, const DeviceRuntime& device, QueueId queue) {
 // GCC ends `data` and `host_data` with the same call.
 absl::Status Leave(const ThreadState::OpenRegion& open) {
   const auto leave = [&] {
-    return EndRegion(open.device->environment(), open.region, QueueId::kSync,
+    return EndRegion(open.device->environment(), open.region, open.queue,
                      Construct::kData);
   };
   if (!open.is_host_data) return leave();
@@ -123,6 +125,7 @@ void EndRegion(ThreadState& thread) {
   if (open.device != nullptr && !open.device->closed() &&
       !EndPresentRegion(open.device->environment(), open.region)) {
     OrFail(Leave(open));
+    if (open.awaits_end) OrFail(open.device->queues().Wait(open.queue));
     if (open.device != thread.bound_device()) ThreadState::ReturnToOwnDevice();
   }
   thread.PopRegion();
@@ -133,15 +136,39 @@ void ComputeOnHost(HostFunction function, void* arguments) {
   function(arguments);
 }
 
+void AwaitQueueOnHost(ThreadState& thread, int async) {
+  DeviceRuntime* const device = thread.bound_device();
+  if (device == nullptr || device->shares_memory()) return;
+  const QueueId queue = thread.Queue(async);
+  if (queue != QueueId::kSync) OrFail(device->queues().Wait(queue));
+}
+
+void FollowDeclared(ThreadState& thread, const Directive& directive) {
+  DeviceRuntime& device = thread.device();
+  if (device.shares_memory()) return;
+  OrFail(FollowDeclared(device.environment(), directive));
+}
+
+void EndHostMemory(HostRange memory) {
+  const auto end_on = [&](DeviceRuntime& device) {
+    if (device.closed() || !device.environment().OverlapsAny(memory)) return;
+    OrFail(EndHostMemory(device.environment(), memory));
+    ThreadState::ReturnToOwnDevice();
+  };
+  DeviceRuntime* const own = ThreadState::Get().bound_device();
+  if (own != nullptr && Process::CountOpenDevices() == 1) return end_on(*own);
+  for (const auto& device : Process::AllOpenDevices()) end_on(*device);
+}
+
 void* ExposePointer(DeviceRuntime& device, const void* data) {
   return OrFail(Expose(device.environment(), HostAddress(data))).pointer();
 }
 
 void* RequireDevicePointer(DeviceRuntime& device, const char* role,
-                           HostRange range) {
+                           HostRange range, const char* name) {
   if (!device.shares_memory() && !range.empty() &&
       !device.environment().Locate(range).device) {
-    Fail(NotPresent(device, {role, range}));
+    Fail(NotPresent(device, {role, range, name}));
   }
   return DevicePointer(device, range.begin.pointer());
 }

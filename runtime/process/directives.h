@@ -35,11 +35,13 @@ void BeginRegion(ThreadState& thread, const Directive& directive);
 void BeginHostData(ThreadState& thread, const Directive& directive);
 // See data/present_region.h. It opens no region if it returns false.
 template <typename ClauseAt>
-bool BeginPresentRegion(ThreadState& thread, size_t count, ClauseAt clause_at) {
+bool BeginPresentRegion(ThreadState& thread, size_t count, ClauseAt clause_at,
+                        absl::Span<const PointerClause> pointers = {}) {
   DeviceRuntime& device = thread.device();
   ThreadState::OpenRegion& open = thread.PushRegion();
-  if (device.shares_memory() || !BeginPresentRegion(device.environment(), count,
-                                                    clause_at, open.region)) {
+  if (device.shares_memory() ||
+      !BeginPresentRegion(device.environment(), count, clause_at, pointers,
+                          open.region)) {
     thread.PopRegion();
     return false;
   }
@@ -50,6 +52,14 @@ void EndRegion(ThreadState& thread);
 
 // Runs the compiler's host version of a kernel, at once and on host memory.
 void ComputeOnHost(HostFunction function, void* arguments);
+
+// What comes before it: a construct that stays on the host still has its place
+// in its queue. This starts no device.
+void AwaitQueueOnHost(ThreadState& thread, int async);
+
+// See data/host_lifetime.h. The second acts on every open device.
+void FollowDeclared(ThreadState& thread, const Directive& directive);
+void EndHostMemory(HostRange memory);
 
 void* ExposePointer(DeviceRuntime& device, const void* data);
 
@@ -63,7 +73,7 @@ inline void* DevicePointer(DeviceRuntime& device, const void* data) {
 }
 // The same where absent data is an error. `role` names the data in it.
 void* RequireDevicePointer(DeviceRuntime& device, const char* role,
-                           HostRange range);
+                           HostRange range, const char* name = nullptr);
 
 // With kSync as `waiting`, the host waits.
 void Wait(DeviceRuntime& device, QueueId awaited, QueueId waiting);

@@ -57,6 +57,7 @@ Devices OpenDevices() {
   return TheRegistry().devices;
 }
 
+constinit std::atomic<size_t> open_count = 0;  // Of the registry's devices.
 constinit std::atomic<bool> observing = false;
 constinit std::atomic<bool> exiting = false;
 // In a child that was forked while a device was open.
@@ -87,7 +88,7 @@ absl::Status Retire(const std::shared_ptr<DeviceRuntime>& device) {
   {
     const std::lock_guard lock(TheRegistry().mutex);
     device->Close();
-    std::erase(TheRegistry().devices, device);
+    open_count -= std::erase(TheRegistry().devices, device);
   }
   RETURN_IF_ERROR(device->queues().WaitAll());
   return device->pool().Trim();
@@ -211,6 +212,10 @@ bool Process::HasImage(const void* key) {
   return TheRegistry().images.contains(key);
 }
 
+size_t Process::CountOpenDevices() { return open_count; }
+
+Devices Process::AllOpenDevices() { return OpenDevices(); }
+
 bool Process::IsExiting() { return exiting; }
 
 absl::Status Process::RemoveImage(const void* key) {
@@ -285,6 +290,7 @@ absl::StatusOr<Process::Opened> Process::FindOrCreate(DeviceId id) {
   if (auto open = FindOpen(id)) return Opened{open};
   ASSIGN_OR_RETURN(std::shared_ptr<DeviceRuntime> created, Create(id));
   TheRegistry().devices.push_back(created);
+  ++open_count;
   if (!created->shares_memory()) {
     CheckDevice({created, &created->environment()});
   }

@@ -30,6 +30,8 @@ class Process {
   static bool HasImage(const void* key);
   static absl::Status RemoveImage(const void* key);
   static bool IsExiting();
+  static size_t CountOpenDevices();  // Takes no lock.
+  static std::vector<std::shared_ptr<DeviceRuntime>> AllOpenDevices();
 
   const Settings& settings() const { return settings_; }
   Platform& platform(DeviceType type) { return *platforms_.at(type); }

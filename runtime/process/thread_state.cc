@@ -145,6 +145,9 @@ ThreadState::OpenRegion& ThreadState::PushRegion() {
   }
   OpenRegion& open = *regions_[depth_++];
   open.device = nullptr;
+  open.queue = QueueId::kSync;
+  open.end = nullptr;
+  open.is_kernels = open.awaits_end = false;
   open.region.Clear();
   return open;
 }

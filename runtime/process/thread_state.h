@@ -23,6 +23,12 @@ class ThreadState {
     DeviceRuntime* device = nullptr;  // Null if the region holds nothing.
     Region region;
     bool is_host_data = false;  // Kept up only while events are observed.
+    // These are of a region that accx_region_begin has opened.
+    QueueId queue = QueueId::kSync;
+    const Caller* end = nullptr;
+    bool is_kernels = false;
+    // Its end copies out a variable that may be gone by the program's `wait`.
+    bool awaits_end = false;
   };
 
   static ThreadState& Get() { return current != nullptr ? *current : Create(); }
@@ -72,6 +78,7 @@ class ThreadState {
   // The region is empty, and valid until it is popped.
   OpenRegion& PushRegion();
   OpenRegion& InnermostRegion();
+  bool has_open_region() const { return depth_ > 0; }
   void PopRegion() {
     while (!device_arrays_.empty() && device_arrays_.back().first == depth_) {
       device_arrays_.pop_back();

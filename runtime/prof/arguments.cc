@@ -23,6 +23,9 @@ static_assert(_ACC_PROF_INFO_VALID_BYTES == 72 &&
 acc_construct_t ParentConstruct(const Caller* caller) {
   constexpr std::pair<std::string_view, acc_construct_t> kConstructs[] = {
       {"compute", acc_construct_parallel},
+      {"parallel", acc_construct_parallel},
+      {"kernels", acc_construct_kernels},
+      {"serial", acc_construct_serial},
       {"data", acc_construct_data},
       {"end", acc_construct_data},
       {"enter data", acc_construct_enter_data},

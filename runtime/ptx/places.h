@@ -25,6 +25,8 @@ class Places {
 
   void AddSlot(size_t slot) { at_depth_[0].set(std::min(slot, kSlots - 1)); }
 
+  bool HasSlot() const { return at_depth_[0].any(); }
+
   bool Contains(size_t slot, size_t depth) const {
     return at_depth_[std::min(depth, kDepths - 1)][std::min(slot, kSlots - 1)];
   }

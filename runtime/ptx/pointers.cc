@@ -196,6 +196,9 @@ PointerAnalysis::Origin PointerAnalysis::Load(const Statement& access,
   }
   const Origin origin = OriginOf(address);
   value.places = origin.places.Pointees();
+  if (origin.places.HasSlot() && words.end > 0) {
+    widest_pointee_ = std::max<size_t>(widest_pointee_, words.end);
+  }
   if (origin.bases & kInsideFrame) value |= whole_frame_;
   if (!(origin.bases & kBlock)) return value;
   if ((origin.bases & kInsideBlock) || words.first < 0) {

@@ -33,6 +33,8 @@ class PointerAnalysis {
   const Places& written() const { return written_; }
   // One more than the last slot that the kernel is seen to load.
   size_t slots_used() const { return slots_used_; }
+  // The most words of what one slot points at that it is seen to load.
+  size_t widest_pointee() const { return widest_pointee_; }
 
   // Whether a memory operand lies in one of GCC's buffers in shared memory.
   bool IsBroadcast(std::string_view operand) const;
@@ -77,6 +79,7 @@ class PointerAnalysis {
   Origin whole_frame_;
   Places written_;
   size_t slots_used_ = 0;
+  size_t widest_pointee_ = 0;
   bool changed_ = false;
 };
 

@@ -28,10 +28,14 @@ constexpr std::string_view kGccParameters = ".param .u64 %in_ar0";
 constexpr int kOldestTarget = 60;
 
 // Every launch pays for the whole packet, and the arguments' size is not known
-// yet. This is room for a descriptor or a few scalars with each slot.
-PacketLayout ChoosePacket(size_t slots_used) {
-  const size_t slots = std::min(slots_used, PacketLayout::kMaxCapacity);
-  return {std::min(16 + 6 * slots, PacketLayout::kMaxCapacity)};
+// yet. This is room for a descriptor or a few scalars with each slot; or, where
+// one slot holds a struct of them all, for a little more with each of its
+// words.
+PacketLayout ChoosePacket(const PointerAnalysis& pointers) {
+  constexpr size_t kMost = PacketLayout::kMaxCapacity;
+  const size_t slots = std::min(pointers.slots_used(), kMost);
+  const size_t words = std::min(pointers.widest_pointee(), kMost);
+  return {std::min(16 + std::max(6 * slots, 3 * (slots + words)), kMost)};
 }
 
 Ending EndingOf(const Effects& effects) {
@@ -76,7 +80,7 @@ class KernelRewriter {
         pointers_(kernel),
         slicer_(kernel, pointers_),
         edits_(edits) {
-    facts_.packet = ChoosePacket(pointers_.slots_used());
+    facts_.packet = ChoosePacket(pointers_);
     facts_.written = pointers_.written();
     facts_.ending = EndingOf(effects);
     facts_.packable = !effects.uses_block && !effects.callee_reads_gang;

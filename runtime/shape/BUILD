@@ -6,6 +6,7 @@ package(default_visibility = [
     "//runtime/clause:__pkg__",
     "//runtime/copy:__pkg__",
     "//runtime/data:__pkg__",
+    "//runtime/facts:__pkg__",
     "//runtime/gcc:__pkg__",
 ])
 

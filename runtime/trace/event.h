@@ -40,6 +40,7 @@ enum class EventKind : uint8_t {
   // So are these, which only the checker looks at.
   kCopyOutSkipped,  // A copyout clause met data that stays present.
   kTargetLeft,      // The target of the attached pointer `host` was unmapped.
+  kHostFreed,       // Memory that `enter data` has mapped is about to end.
   kFoundIdle,       // The program tested the queue; kSync stands for all.
 };
 
@@ -64,7 +65,8 @@ struct Event {
   HostAddress host = {};
   DeviceAddress device = {};
   size_t bytes = 0;
-  bool implicit = false;  // Part of a compute construct.
+  bool implicit = false;       // Part of a compute construct.
+  const char* name = nullptr;  // Of the data, as its clause spells it.
   // For kLaunch.
   const char* kernel = nullptr;
   int gangs = 0;

@@ -12,7 +12,8 @@ namespace libacc {
 namespace {
 
 std::string HostSide(const Event& event) {
-  const std::string variable = VariableAt(event.host);
+  const std::string variable =
+      event.name != nullptr ? event.name : VariableAt(event.host);
   return absl::StrCat("host ", ToString(event.host),
                       variable.empty() ? "" : " (" + variable + ")");
 }

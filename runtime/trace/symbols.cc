@@ -227,6 +227,7 @@ class Symbolizer {
     if (caller != nullptr && caller->file != nullptr) {
       position.file = caller->file;
       position.line = caller->line;
+      if (caller->function != nullptr) position.function = caller->function;
     }
     if (!position.file.empty()) {
       position.label =

@@ -4,11 +4,13 @@ load("@rules_cc//cc:cc_library.bzl", "cc_library")
 cc_library(
     name = "cpu",
     srcs = [
+        "host_trap.cc",
         "kernel.cc",
         "strided_copy.cc",
     ],
     hdrs = [
         "device.h",
+        "host_trap.h",
         "kernel.h",
         "strided_copy.h",
     ],

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "runtime/device/cpu/host_trap.h"
 #include "runtime/device/module.h"
 #include "runtime/device/stream.h"
 
@@ -28,6 +29,9 @@ class CpuKernel final : public Kernel {
   absl::StatusOr<Geometry> ChooseGeometry(Geometry requested,
                                           const Arguments& arguments) override;
   bool MayWriteThrough(size_t /*slot*/) const override { return true; }
+  DeviceAddress PassAbsent(HostAddress pointer) const override {
+    return TrapHostAddress(pointer);
+  }
   absl::Status Launch(Stream& stream, Geometry geometry,
                       DeviceAddress block) override;
   bool CanLaunchDirectly(const Arguments& arguments,

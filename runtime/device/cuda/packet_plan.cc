@@ -41,7 +41,8 @@ std::optional<PacketPlan> PacketPlan::Make(const Arguments& arguments,
 
 bool PacketPlan::Suits(const Arguments& arguments) const {
   const auto alike = [](const Temporary& a, const Temporary& b) {
-    return a.offset == b.offset && a.size == b.size && !a.result == !b.result;
+    return a.offset == b.offset && a.size == b.size && !a.result == !b.result &&
+           a.is_read_only == b.is_read_only;
   };
   return arguments.bytes.size() == size_ &&
          arguments.slot_count == slot_count_ &&
@@ -80,7 +81,7 @@ std::optional<uint32_t> PacketPlan::TemporaryAt(uint64_t offset) const {
 bool PacketPlan::MarkWritten(const ptx::Places& written, size_t slot,
                              size_t depth, uint32_t temporary) {
   if (depth == ptx::Places::kDepths) return false;
-  if (written.Contains(slot, depth)) {
+  if (written.Contains(slot, depth) && !temporaries_[temporary].is_read_only) {
     MoveToScratch(temporary);
     return true;
   }

@@ -109,10 +109,10 @@ absl::Status EmulatedStream::Call(HostFunction function, DeviceAddress block) {
   return Push([this, function, block] {
     memory_.BeginKernel();
     running = this;
-    function(block.pointer());
+    absl::Status status = CallWithTraps(function, block.pointer());
     running = nullptr;
     memory_.EndKernel();
-    return absl::OkStatus();
+    return status;
   });
 }
 

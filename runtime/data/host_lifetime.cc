@@ -1,0 +1,62 @@
+#include "runtime/data/host_lifetime.h"
+
+#include "runtime/base/status.h"
+#include "runtime/data/attach.h"
+#include "runtime/data/enter.h"
+#include "runtime/data/exit.h"
+#include "runtime/data/transaction.h"
+
+namespace libacc {
+namespace {
+
+void Abandon(Transaction& transaction, Mapping& mapping) {
+  if (mapping.is_declared_target) {
+    --mapping.structured;
+  } else if (mapping.dynamic > 0 && !mapping.is_pointer_member) {
+    transaction.Note(EventKind::kHostFreed, mapping.host.begin, mapping.device,
+                     mapping.host.size, mapping.name);
+  }
+  Unmap(transaction, mapping);
+}
+
+absl::Status HoldTarget(Transaction& transaction, const DataClause& clause) {
+  for (Mapping* old : transaction.table().WholesOverlapping(clause.range)) {
+    if (!old->is_declared_target) continue;
+    if (old->host == clause.range) return absl::OkStatus();
+    Abandon(transaction, *old);  // Code without the plugin has freed it.
+  }
+  Region region;
+  RETURN_IF_ERROR(Enter(transaction, {{&clause, 1}}, {}, region));
+  Mapping* const mapping = region.held[0];
+  if (mapping == nullptr) return absl::OkStatus();
+  if (mapping->is_declared_target) --mapping->structured;
+  mapping->is_declared_target = true;
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status FollowDeclared(DataEnvironment& environment,
+                            const Directive& directive) {
+  Transaction transaction(environment, directive.queue, Construct::kData);
+  transaction.AwaitTransits(directive);
+  for (const DataClause& clause : directive.data) {
+    RETURN_IF_ERROR(HoldTarget(transaction, clause));
+  }
+  for (const PointerClause& clause : directive.pointers) {
+    AttachDeclared(transaction, clause);
+  }
+  return transaction.Commit();
+}
+
+absl::Status EndHostMemory(DataEnvironment& environment, HostRange memory) {
+  Transaction transaction(environment);
+  transaction.AwaitTransits(
+      [&](HostRange busy) { return busy.Overlaps(memory); });
+  for (Mapping* mapping : transaction.table().Overlapping(memory)) {
+    if (!mapping->is_permanent()) Abandon(transaction, *mapping);
+  }
+  return transaction.Commit();
+}
+
+}  // namespace libacc

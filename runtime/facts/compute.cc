@@ -1,0 +1,135 @@
+// The entry point of accx_facts.h that launches a kernel.
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/strings/str_cat.h"
+#include "include/accx_facts.h"
+#include "runtime/facts/call.h"
+#include "runtime/gcc/registration.h"
+#include "runtime/launch/launch.h"
+#include "runtime/process/directives.h"
+#include "runtime/process/error.h"
+
+namespace libacc::facts {
+namespace {
+
+using Slots = absl::InlinedVector<Slot, 16>;
+
+// The memory of a kernel that runs on the host, with one gang of one lane.
+class HostMemory {
+ public:
+  HostAddress Allocate(size_t bytes, size_t alignment) {
+    blocks_.emplace_back(new (std::nothrow) std::byte[bytes + alignment]);
+    if (blocks_.back() == nullptr) {
+      Fail(absl::ResourceExhaustedError(
+          absl::StrCat("the host has no room for ", bytes, " private bytes")));
+    }
+    return HostAddress(
+        RoundUp(HostAddress(blocks_.back().get()).value(), alignment));
+  }
+
+ private:
+  std::vector<std::unique_ptr<std::byte[]>> blocks_;
+};
+
+void SetCell(HostAddress cell, HostAddress value) {
+  std::memcpy(cell.pointer(), &value, sizeof value);
+}
+
+void RunOnHost(const Call& call, HostFunction kernel, void** addresses) {
+  ThreadState& thread = call.thread();
+  if (thread.bound_device() != nullptr) call.AwaitClauses(QueueId::kSync);
+  AwaitQueueOnHost(thread, call.options().async);
+  HostMemory memory;
+  for (const Scratch& scratch : call.clauses().scratch) {
+    SetCell(scratch.cell, memory.Allocate(scratch.bytes, scratch.alignment));
+  }
+  for (const FirstPrivate& copy : call.clauses().firstprivates) {
+    const HostRange data = copy.data;
+    const HostAddress place = memory.Allocate(data.size, copy.alignment);
+    std::memcpy(place.pointer(), data.begin.pointer(), data.size);
+    SetCell(copy.cell, place + (LoadPointer(copy.cell) - data.begin));
+  }
+  ComputeOnHost(kernel, static_cast<void*>(addresses));
+}
+
+Slot::Kind KindOfShared(const Call& call, HostAddress address) {
+  const auto is_implicit_scalar = [&](const DataClause& clause) {
+    return clause.implicit && clause.is_scalar && clause.range.begin == address;
+  };
+  return call.kind() == accx_site_kernels &&
+                 std::ranges::any_of(call.clauses().data, is_implicit_scalar)
+             ? Slot::Kind::kKernelsScalar
+             : Slot::Kind::kData;
+}
+
+void CheckCells(const Clauses& clauses, const Slots& slots) {
+  const auto is_private = [&](HostAddress cell) {
+    return std::ranges::any_of(slots, [&](const Slot& slot) {
+      return HostRange{slot.address, slot.size}.Contains({cell, sizeof(void*)});
+    });
+  };
+  if (!std::ranges::all_of(clauses.translations, is_private,
+                           &Translation::cell) ||
+      !std::ranges::all_of(clauses.firstprivates, is_private,
+                           &FirstPrivate::cell) ||
+      !std::ranges::all_of(clauses.scratch, is_private, &Scratch::cell)) {
+    Fail(absl::InvalidArgumentError(
+        "the compiler passed a cell that lies in no private slot"));
+  }
+}
+
+absl::Span<const View> ViewsOfKernelsRegion(ThreadState& thread) {
+  if (!thread.has_open_region()) return {};
+  const ThreadState::OpenRegion& open = thread.InnermostRegion();
+  if (!open.is_kernels) return {};
+  return open.region.views;
+}
+
+void RunOnDevice(Call& call, HostFunction kernel, const Slots& slots) {
+  const Clauses& clauses = call.clauses();
+  CheckCells(clauses, slots);
+  const Directive directive = call.Begin();
+  DeviceRuntime& device = call.thread().device();
+  // A library's constructor may launch a kernel ahead of its image.
+  if (!device.program().Has(kernel)) [[unlikely]] {
+    gcc::RegisterEarly(reinterpret_cast<const void*>(kernel));
+  }
+  const Options& options = call.options();
+  OrFail(Compute(device.environment(), device.program(), kernel,
+                 {options.gangs, options.workers, options.vector_length},
+                 {.directive = directive,
+                  .slots = slots,
+                  .translations = clauses.translations,
+                  .firstprivates = clauses.firstprivates,
+                  .scratch = clauses.scratch,
+                  .views = ViewsOfKernelsRegion(call.thread())}));
+}
+
+}  // namespace
+
+extern "C" void accx_launch(const accx_site* site, const intptr_t* values,
+                            HostFunction kernel, size_t slot_count,
+                            void** addresses, const size_t* sizes) {
+  Call call(site, values, __builtin_return_address(0));
+  if (call.kind() < accx_site_parallel) call.FailWithKind();
+  if (call.options().on_host || call.thread().device().shares_memory()) {
+    return RunOnHost(call, kernel, addresses);
+  }
+  Slots slots;
+  for (size_t i = 0; i < slot_count; ++i) {
+    const HostAddress address(addresses[i]);
+    slots.push_back(
+        {address,
+         sizes[i] > 0 ? Slot::Kind::kPrivate : KindOfShared(call, address),
+         sizes[i]});
+  }
+  RunOnDevice(call, kernel, slots);
+}
+
+}  // namespace libacc::facts

@@ -1,0 +1,168 @@
+// The entry points of accx_facts.h, but for the launch.
+
+#include <malloc.h>
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "include/accx_facts.h"
+#include "runtime/data/leftovers.h"
+#include "runtime/facts/call.h"
+#include "runtime/facts/device_directives.h"
+#include "runtime/process/directives.h"
+#include "runtime/process/process.h"
+
+namespace libacc::facts {
+namespace {
+
+void UseDevice(DeviceRuntime& device, const Translation& translation,
+               bool if_present) {
+  const HostAddress value = LoadPointer(translation.cell);
+  for (const HostAddress anchor : {translation.anchor, value}) {
+    const DeviceAddress found(DevicePointer(device, anchor.pointer()));
+    if (!found) continue;
+    const uintptr_t moved = (found + (value - anchor)).value();
+    std::memcpy(translation.cell.pointer(), &moved, sizeof moved);
+    return;
+  }
+  if (!value || if_present) return;
+  RequireDevicePointer(device, "use_device",
+                       {translation.anchor ? translation.anchor : value, 1},
+                       translation.name);
+}
+
+// Data of no bytes asks about its address alone, as acc_is_present does.
+bool IsPresent(const Call& call, HostAddress first_element) {
+  DeviceRuntime& device = call.thread().device();
+  if (device.shares_memory()) return static_cast<bool>(first_element);
+  ReleaseEndedData();
+  const auto is_present = [&](HostRange range) {
+    return static_cast<bool>(device.environment().Locate(range).device);
+  };
+  const auto& data = call.clauses().data;
+  return data.empty()
+             ? is_present({first_element, 1})
+             : std::ranges::all_of(data, is_present, &DataClause::range);
+}
+
+void WaitDirective(const Call& call) {
+  const Options& options = call.options();
+  const QueueId waiting = call.thread().Queue(options.async);
+  if (options.waits.empty() && !options.waits_for_all) {
+    return WaitAll(call.thread().device(), waiting);
+  }
+  call.AwaitClauses(waiting);
+}
+
+void Execute(Call& call) {
+  ThreadState& thread = call.thread();
+  switch (call.kind()) {
+    case accx_site_enter_data:
+      return EnterData(thread, call.Begin());
+    case accx_site_exit_data:
+      return ExitData(thread, call.Begin());
+    case accx_site_update:
+      return Update(thread, call.clauses().updates, call.Begin().queue);
+    case accx_site_host_data:
+      for (const Translation& translation : call.clauses().translations) {
+        UseDevice(thread.device(), translation, call.clauses().if_present);
+      }
+      return;
+    case accx_site_wait:
+      return WaitDirective(call);
+    case accx_site_init:
+      return Init(call.options());
+    case accx_site_shutdown:
+      return Shutdown(call.options());
+    case accx_site_set:
+      return Set(call.options());
+    case accx_site_declared_changed:
+      return FollowDeclared(thread, call.Begin());
+    default:
+      call.FailWithKind();
+  }
+}
+
+bool BeginOnPresentData(ThreadState& thread, const Directive& directive) {
+  const auto clause_at = [&](size_t i) {
+    const DataClause& clause = directive.data[i];
+    return clause.parent ? std::nullopt : std::optional(clause);
+  };
+  return BeginPresentRegion(thread, directive.data.size(), clause_at,
+                            directive.pointers);
+}
+
+// The program does not know that `kernels` copies such a scalar back, and may
+// leave its scope before the next `wait`.
+bool HasUnaskedResults(ThreadState& thread, const Directive& directive) {
+  DeviceRuntime& device = thread.device();
+  return directive.queue != QueueId::kSync && !device.shares_memory() &&
+         std::ranges::any_of(directive.data, [&](const DataClause& clause) {
+           return clause.implicit && clause.is_scalar &&
+                  clause.action == Action::kCopy &&
+                  !device.environment().Locate(clause.range).device;
+         });
+}
+
+void Begin(Call& call) {
+  if (call.kind() < accx_site_data) call.FailWithKind();
+  ThreadState& thread = call.thread();
+  if (call.options().on_host) {
+    thread.PushRegion();
+    return;
+  }
+  const Directive directive = call.Begin();
+  const bool is_kernels = call.kind() >= accx_site_parallel;
+  const bool awaits_end = is_kernels && HasUnaskedResults(thread, directive);
+  if (!BeginOnPresentData(thread, directive)) BeginRegion(thread, directive);
+  ThreadState::OpenRegion& open = thread.InnermostRegion();
+  open.queue = directive.queue;
+  open.end = &call.known().end;
+  open.is_kernels = is_kernels;
+  open.awaits_end = awaits_end;
+}
+
+}  // namespace
+
+extern "C" {
+
+int accx_execute(const accx_site* site, const intptr_t* values) {
+  Call call(site, values, __builtin_return_address(0));
+  if (call.kind() == accx_site_is_present) {
+    return IsPresent(call, HostAddress(static_cast<uintptr_t>(values[0])));
+  }
+  if (!call.options().on_host) Execute(call);
+  return 0;
+}
+
+void accx_region_begin(const accx_site* site, const intptr_t* values) {
+  Call call(site, values, __builtin_return_address(0));
+  Begin(call);
+}
+
+void accx_region_end() {
+  static constexpr Caller kUnknown = {"end of data"};
+  ThreadState& thread = ThreadState::Get();
+  const Caller* const end =
+      thread.has_open_region() ? thread.InnermostRegion().end : nullptr;
+  const CallScope scope(
+      {end != nullptr ? end : &kUnknown, __builtin_return_address(0)});
+  EndRegion(thread);
+}
+
+void accx_freeing(void* block) {
+  if (block == nullptr || Process::CountOpenDevices() == 0) return;
+  LIBACC_ENTRY_POINT("deallocate");
+  EndHostMemory(
+      {HostAddress(block), std::max<size_t>(malloc_usable_size(block), 1)});
+}
+
+void accx_expiring(void* variable, size_t bytes) {
+  if (bytes == 0 || Process::CountOpenDevices() == 0) return;
+  LIBACC_ENTRY_POINT("leaving a scope");
+  if (variable != nullptr) EndHostMemory(NamedRange(variable, bytes));
+}
+
+}  // extern "C"
+}  // namespace libacc::facts
