@@ -114,7 +114,9 @@ enum {
   accx_item_is_pointer = 1 << 9,
   /* The kernel may follow the translated pointer, and shows its value to no
      one. So it is an error if the target is absent and is reached. */
-  accx_item_followed = 1 << 10
+  accx_item_followed = 1 << 10,
+  /* An assumed-size array with no length, which is an error. */
+  accx_item_unsized = 1 << 11
 };
 
 typedef struct accx_item {
