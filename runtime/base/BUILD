@@ -22,11 +22,11 @@ cc_library(
         "link_map.h",
         "poison.h",
         "queue_id.h",
-        "status.h",
         "thread_exit.h",
         "thread_local.h",
     ],
     deps = [
+        ":status",
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/status",
         "@com_google_absl//absl/status:statusor",
@@ -67,6 +67,15 @@ cc_library(
     srcs = ["rank.cc"],
     hdrs = ["rank.h"],
     deps = ["@com_google_absl//absl/strings"],
+)
+
+cc_library(
+    name = "status",
+    hdrs = ["status.h"],
+    deps = [
+        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/status:statusor",
+    ],
 )
 
 cc_library(

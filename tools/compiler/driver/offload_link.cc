@@ -1,0 +1,48 @@
+#include "tools/compiler/driver/offload_link.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "tools/compiler/driver/command_line.h"
+
+namespace libacc::driver {
+namespace {
+
+constexpr char kMkoffload[] = "/accel/nvptx-none/mkoffload";
+// Where GCC's driver tells its programs to look for each other.
+constexpr char kSearchPath[] = "COMPILER_PATH";
+// Hands GCC's mkoffload to the stand-in.
+constexpr char kRealProgram[] = "ACCX_MKOFFLOAD";
+
+}  // namespace
+
+void InterposeOnOffloadLink(const std::string& prefix) {
+  const std::string path = Setting(kSearchPath);
+  const std::string own_folder = prefix + "/lib/libacc";
+  if (path.starts_with(own_folder + ":")) return;
+  for (const std::string_view folder : absl::StrSplit(path, ':')) {
+    const std::string program = absl::StrCat(folder, kMkoffload);
+    if (access(program.c_str(), X_OK) != 0) continue;
+    setenv(kRealProgram, program.c_str(), 1);
+    setenv(kSearchPath, absl::StrCat(own_folder, ":", path).c_str(), 1);
+    return;
+  }
+}
+
+absl::Status StandInForMkoffload(const Words& words) {
+  Words real = words;
+  real.front() = Setting(kRealProgram);
+  if (real.front().empty()) {
+    return absl::InvalidArgumentError("only a link by GCC may start this");
+  }
+  const CommandLine command(real, CommandLine::Program::kDriver);
+  if (!command.Has({"-fopenacc"}) || !command.Has({"-fopenmp"})) {
+    return Become(real);
+  }
+  return Become(command.Without({"-fopenmp"}).ToWords());
+}
+
+}  // namespace libacc::driver

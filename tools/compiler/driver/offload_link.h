@@ -1,0 +1,24 @@
+// The wrapper's third role. A link compiles the kernels by way of GCC's
+// mkoffload, which refuses a program that has both OpenMP and OpenACC, even if
+// its OpenMP is only for the host. So the prefix has the wrapper under that
+// name, ahead of GCC's, and there it drops -fopenmp.
+
+#ifndef TOOLS_COMPILER_DRIVER_OFFLOAD_LINK_H_
+#define TOOLS_COMPILER_DRIVER_OFFLOAD_LINK_H_
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "tools/compiler/driver/system.h"
+
+namespace libacc::driver {
+
+// Makes the programs that this process starts find the stand-in.
+void InterposeOnOffloadLink(const std::string& prefix);
+
+// Becomes GCC's mkoffload. Returns only on failure.
+absl::Status StandInForMkoffload(const Words& words);
+
+}  // namespace libacc::driver
+
+#endif  // TOOLS_COMPILER_DRIVER_OFFLOAD_LINK_H_
