@@ -75,8 +75,10 @@ enum class Directive : uint8_t {
   // marker is the last statement of its scope, whose statements GCC wraps
   // because of a `declare create` of a variable named accx_declared_N.
   kDeclare,
-  // Fortran's acc_is_present. The marker stands somewhere ahead of the call, has
-  // no operands, and runs nothing. The call becomes one of accx_f_marked_present
+  // Fortran's acc_is_present. The marker stands somewhere ahead of the call,
+  // has
+  // no operands, and runs nothing. The call becomes one of
+  // accx_f_marked_present
   // with `number` and then the operands, all integer(8).
   kIsPresent,
 };

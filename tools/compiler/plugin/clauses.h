@@ -1,0 +1,45 @@
+// The clauses that a directive spells out, as items of its site.
+
+#ifndef TOOLS_COMPILER_PLUGIN_CLAUSES_H_
+#define TOOLS_COMPILER_PLUGIN_CLAUSES_H_
+
+#include "tools/compiler/plugin/site.h"
+
+namespace libacc::plugin {
+
+// A variable that a clause names.
+struct Named {
+  Clause clause;
+  std::string modifier;
+  std::string text;
+  Section section;
+  // From the section's base to its first element. For a clause of a region it
+  // is the value that held at the region's entry.
+  tree distance;
+};
+
+// What the regions around a directive make visible to it (2.6.2).
+struct Surroundings {
+  // Adds a construct inside all the others.
+  void Add(const Directive& directive, std::span<const Named> inner);
+
+  std::vector<Named> clauses;  // The innermost first.
+  std::optional<Clause> default_clause;
+};
+
+std::vector<Named> Resolve(const Directive& directive);
+
+// Adds async, wait and the like.
+void AddValues(const Directive& directive, Site& site);
+// Adds what the runtime maps, moves or attaches.
+void AddData(const Directive& directive, std::span<const Named> clauses,
+             Site& site);
+
+// A C or C++ pointer with no subscript, or a c_ptr.
+bool IsBarePointer(const Section& section);
+// The pointer or descriptor that the section ends in, if it does.
+std::optional<Section::Link> LinkOf(const Section& section);
+
+}  // namespace libacc::plugin
+
+#endif  // TOOLS_COMPILER_PLUGIN_CLAUSES_H_
