@@ -14,12 +14,13 @@ tree FindMarkerCall(tree root) {
   return call;
 }
 
-// The call of GOACC_wait that carries a marker, if the statement is one.
+// The marker, if the statement is one or is a GOACC_wait that carries one.
 tree MarkerOfStatement(tree statement) {
   while (EXPR_P(statement) && TREE_CODE(statement) != CALL_EXPR &&
          TREE_OPERAND_LENGTH(statement) == 1 && TREE_OPERAND(statement, 0)) {
     statement = TREE_OPERAND(statement, 0);
   }
+  if (CalleeOf(statement) == "__accx_marker") return statement;
   return CalleeOf(statement).ends_with("GOACC_wait") ? FindMarkerCall(statement)
                                                      : NULL_TREE;
 }
