@@ -52,6 +52,10 @@ ADDRESS = "type(c_ptr), value"
 # With bind(c), gfortran describes this argument as it lies in memory: it makes no temporary.
 DATA = "type(*), dimension(..), target"
 BYTES = "bytes"  # Stands for a 4-byte and an 8-byte integer.
+# NVIDIA's names. Here a device address is an ordinary C pointer.
+DEVICE_POINTERS = (
+    "use, intrinsic :: iso_c_binding, only: c_devptr => c_ptr, c_null_devptr => c_null_ptr"
+)
 MAX_POINTER_RANK = 7
 FIXED_FORM_WIDTH = 72
 
@@ -281,13 +285,14 @@ def main() -> None:
         routines = [[for_include_file(procedure) for procedure in each] for each in routines]
         lines = [f"      {line}" for line in constants + interfaces(routines)]
     else:
+        routines.append([Procedure("c_devloc", "accx_f_devloc", {"x": DATA}, "type(c_ptr)")])
         lines = [
             "module openacc_kinds",
             *(f"  {line}" for line in ["implicit none", *constants]),
             "end module",
             "",
             "module openacc",
-            *(f"  {line}" for line in ["use openacc_kinds", "implicit none"]),
+            *(f"  {line}" for line in ["use openacc_kinds", DEVICE_POINTERS, "implicit none"]),
             *(f"  {line}" for line in interfaces(routines)),
             "end module",
         ]

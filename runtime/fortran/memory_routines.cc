@@ -69,4 +69,9 @@ extern "C" void* accx_f_deviceptr(Data host) {
   return acc_deviceptr(FortranArgument::FromC(host).data());
 }
 
+// NVIDIA's c_devloc, for an array that host_data has put on the device.
+extern "C" void* accx_f_devloc(Data array) {
+  return FortranArgument::FromC(array).data();
+}
+
 }  // namespace libacc
