@@ -116,7 +116,9 @@ enum {
      one. So it is an error if the target is absent and is reached. */
   accx_item_followed = 1 << 10,
   /* An assumed-size array with no length, which is an error. */
-  accx_item_unsized = 1 << 11
+  accx_item_unsized = 1 << 11,
+  /* The translated pointer may be one past the end of other data. */
+  accx_item_may_be_end = 1 << 12
 };
 
 typedef struct accx_item {
