@@ -1,5 +1,6 @@
 load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 # Command lines, files and processes.
 cc_library(
@@ -50,3 +51,15 @@ cc_library(
         "gfortran",
     ]
 ]
+
+cc_test(
+    name = "driver_test",
+    size = "small",
+    srcs = ["driver_test.cc"],
+    tags = ["nosan"],
+    deps = [
+        ":driver",
+        "@com_google_absl//absl/strings",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

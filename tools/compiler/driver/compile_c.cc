@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "runtime/base/status.h"
 #include "tools/compiler/driver/step.h"
+#include "tools/compiler/driver/target_macros.h"
 #include "tools/compiler/source/c_source.h"
 #include "tools/compiler/source/position.h"
 
@@ -31,7 +32,8 @@ bool MayHaveDirectives(const CommandLine& command) {
 }
 
 // The run also writes the dependency file, if one is wanted.
-absl::StatusOr<Outcome> Preprocess(const CommandLine& command) {
+absl::StatusOr<Outcome> Preprocess(const Compilation& compilation) {
+  const CommandLine& command = compilation.command;
   if (IsPreprocessed(command)) {
     const std::string path = command.inputs().front();
     ASSIGN_OR_RETURN(std::string text, ReadFile(path));
@@ -48,7 +50,16 @@ absl::StatusOr<Outcome> Preprocess(const CommandLine& command) {
   if (!command.Has({"-fpreprocessed"})) {
     preprocessor = preprocessor.Without({"-fdirectives-only"});
   }
-  return Run(preprocessor.ToWords({"-E"}));
+  preprocessor = {preprocessor.ToWords({"-E"}),
+                  CommandLine::Program::kCompilerProper};
+  ASSIGN_OR_RETURN(Outcome outcome, Run(preprocessor.ToWords()));
+  if (compilation.language != source::Language::kC || compilation.is_stream) {
+    return outcome;
+  }
+  ASSIGN_OR_RETURN(const std::optional<std::string> text,
+                   DefineTargetMacros(preprocessor, outcome.output));
+  if (!text) return outcome;
+  return PreprocessInstead(preprocessor, *text);
 }
 
 // GCC keeps these quiet at a comment or inside a macro, and both are gone.
@@ -70,7 +81,7 @@ absl::StatusOr<int> CompileC(const Compilation& compilation) {
   if (!compilation.is_stream && !MayHaveDirectives(command)) {
     return compilation.Become(command);
   }
-  ASSIGN_OR_RETURN(Outcome preprocessed, Preprocess(command));
+  ASSIGN_OR_RETURN(Outcome preprocessed, Preprocess(compilation));
   const std::string text = std::exchange(preprocessed.output, "");
   if (preprocessed.exit_code != 0) return preprocessed.Replay();
   ASSIGN_OR_RETURN(const source::Rewritten rewritten,

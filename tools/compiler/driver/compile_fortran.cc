@@ -77,13 +77,46 @@ bool PredatesBlocks(const CommandLine& command) {
          (standard->word == "-std=f95" || standard->word == "-std=f2003");
 }
 
-// The source as f951's parser will see it.
-absl::StatusOr<Outcome> Preprocess(const CommandLine& command) {
-  if (command.Has({"-cpp=*"})) {
-    return Run(command.Without({"-o", "-M*", "-P"}).ToWords({}, {"-E"}));
+// NVIDIA's preprocessor takes `  #ifdef`, and gfortran's wants the # in
+// column 1. Returns the mended source, if it needs that.
+std::optional<std::string> UnindentPreprocessorLines(
+    const Compilation& compilation) {
+  const CommandLine& command = compilation.command;
+  const std::string path = command.inputs().front();
+  if (!command.Has({"-cpp=*"}) || compilation.is_stream ||
+      FormOf(command, path).fixed) {
+    return std::nullopt;
   }
-  ASSIGN_OR_RETURN(std::string text, ReadFile(command.inputs().front()));
-  return Outcome{.output = std::move(text)};
+  const std::string text = ReadFile(path).value_or("");
+  std::string mended;
+  bool has_changed = false;
+  for (std::string_view rest = text; !rest.empty();) {
+    std::string_view line = source::TakeLine(rest);
+    const std::string_view trimmed = source::Trim(line);
+    if (trimmed.starts_with('#') && !line.starts_with('#') &&
+        source::IsOneOf(
+            source::LeadingName(source::Trim(trimmed.substr(1))),
+            "if ifdef ifndef elif else endif define undef include")) {
+      line = trimmed;
+      has_changed = true;
+    }
+    absl::StrAppend(&mended, line, "\n");
+  }
+  return has_changed ? std::optional(mended) : std::nullopt;
+}
+
+// The source as f951's parser will see it.
+absl::StatusOr<Outcome> Preprocess(const CommandLine& command,
+                                   const std::optional<std::string>& mended) {
+  if (!command.Has({"-cpp=*"})) {
+    ASSIGN_OR_RETURN(std::string text, ReadFile(command.inputs().front()));
+    return Outcome{.output = std::move(text)};
+  }
+  Words words = command.Without({"-o", "-M*", "-P"}).ToWords({}, {"-E"});
+  if (!mended) return Run(words);
+  words.emplace_back("-ffree-form");
+  return PreprocessInstead({words, CommandLine::Program::kCompilerProper},
+                           *mended);
 }
 
 // Where the command wants its dependencies.
@@ -151,7 +184,9 @@ absl::StatusOr<int> CompileWithRules(const Compilation& compilation, Body body,
 
 absl::StatusOr<int> CompileFortran(const Compilation& compilation) {
   const CommandLine& command = compilation.command;
-  ASSIGN_OR_RETURN(Outcome preprocessed, Preprocess(command));
+  const std::optional<std::string> mended =
+      UnindentPreprocessorLines(compilation);
+  ASSIGN_OR_RETURN(Outcome preprocessed, Preprocess(command, mended));
   const std::string text = std::exchange(preprocessed.output, "");
   if (preprocessed.exit_code != 0) return preprocessed.Replay();
   const std::string name = NameOf(command, text);
@@ -163,7 +198,7 @@ absl::StatusOr<int> CompileFortran(const Compilation& compilation) {
       RewriteFortran({name, text}, options, [&](const std::string& file) {
         return FindInclude(command, name, file);
       }));
-  if (!rewritten.text && !compilation.is_stream) {
+  if (!rewritten.text && !mended && !compilation.is_stream) {
     return compilation.Become(command);
   }
 
@@ -179,6 +214,9 @@ absl::StatusOr<int> CompileFortran(const Compilation& compilation) {
   ASSIGN_OR_RETURN(
       body.path, MakeFileInMemory(absl::StrCat(heading, heading,
                                                rewritten.text.value_or(text))));
+  // A marker's calls would draw these, and gfortran keeps no line quiet.
+  Append(body.options, {"-Wno-array-temporaries", "-Wno-conversion-extra",
+                        "-Wno-implicit-interface", "-Wno-implicit-procedure"});
   if (rewritten.has_blocks && options.predates_blocks) {
     body.options.emplace_back("-std=f2008");
   }

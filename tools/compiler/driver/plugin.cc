@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <thread>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
@@ -86,24 +88,59 @@ absl::StatusOr<Path> FindHeaders(const std::string& compiler,
       "-plugin-dev (Debian, Ubuntu) or gcc-plugin-devel (Fedora, RHEL)"));
 }
 
+absl::Status RunToSuccess(const Words& command) {
+  ASSIGN_OR_RETURN(const Outcome outcome, Run(command));
+  if (outcome.exit_code == 0) return absl::OkStatus();
+  return absl::InternalError("cannot build libacc's plugin:\n" +
+                             outcome.errors);
+}
+
+// The build that waits for these leaves its processors idle.
+absl::Status RunInParallel(const std::vector<Words>& commands) {
+  constexpr unsigned kMostJobs = 8;
+  std::vector<absl::Status> results(commands.size());
+  std::atomic<size_t> next = 0;
+  std::vector<std::thread> workers(
+      std::clamp(std::thread::hardware_concurrency(), 1U, kMostJobs));
+  for (std::thread& worker : workers) {
+    worker = std::thread([&] {
+      for (size_t i = next++; i < commands.size(); i = next++) {
+        results[i] = RunToSuccess(commands[i]);
+        if (!results[i].ok()) next = commands.size();
+      }
+    });
+  }
+  for (std::thread& worker : workers) worker.join();
+  for (const absl::Status& result : results) RETURN_IF_ERROR(result);
+  return absl::OkStatus();
+}
+
+// The plugin appears whole or not at all. What a killed build leaves in
+// `scratch`, the next one removes.
 absl::Status Compile(const std::string& compiler, const Path& headers,
                      const Path& root, const Path& plugin) {
-  const std::string partial = plugin.string() + ".partial";
-  Words command = {CxxCompilerBeside(compiler), "-std=c++20", "-O1", "-w"};
-  Append(command, {"-fno-rtti", "-fPIC", "-shared", "-pipe", "-o", partial});
-  Append(command, {"-I", root, "-isystem", headers});
-  for (const std::string& file : FilesUnder(root)) {
-    if (file.ends_with(".cc")) command.push_back(file);
-  }
   std::fprintf(stderr, "libacc: building the plugin for %s, once, into %s\n",
                compiler.c_str(), plugin.parent_path().c_str());
-  ASSIGN_OR_RETURN(const Outcome outcome, Run(command));
-  if (outcome.exit_code == 0 &&
-      std::rename(partial.c_str(), plugin.c_str()) == 0) {
-    return absl::OkStatus();
+  const Path scratch = plugin.parent_path() / "scratch";
+  std::error_code error;
+  create_directory(scratch, error);
+  const absl::Cleanup remove_scratch = [&] { remove_all(scratch, error); };
+
+  const std::string cxx = CxxCompilerBeside(compiler);
+  std::vector<Words> compilations;
+  Words link = {cxx, "-shared", "-o", scratch / kPluginFile};
+  for (const std::string& file : FilesUnder(root)) {
+    if (!file.ends_with(".cc")) continue;
+    link.push_back(scratch / absl::StrCat(compilations.size(), ".o"));
+    compilations.push_back({cxx, "-std=c++20", "-O1", "-w", "-fno-rtti",
+                            "-fPIC", "-pipe", "-I", root, "-isystem", headers,
+                            "-c", file, "-o", link.back()});
   }
-  return absl::InternalError(absl::StrCat("cannot build libacc's plugin for ",
-                                          compiler, ":\n", outcome.errors));
+  RETURN_IF_ERROR(RunInParallel(compilations));
+  RETURN_IF_ERROR(RunToSuccess(link));
+  rename(scratch / kPluginFile, plugin, error);
+  if (!error) return absl::OkStatus();
+  return absl::InternalError("cannot create " + plugin.string());
 }
 
 absl::Status BuildOnce(const std::string& compiler, const Path& headers,
@@ -155,9 +192,6 @@ absl::StatusOr<std::string> BuildIdOf(Words compiler) {
 
 absl::StatusOr<std::string> FindPlugin(const std::string& prefix,
                                        const std::string& compiler) {
-  if (std::string chosen = Setting("LIBACC_PLUGIN"); !chosen.empty()) {
-    return chosen;
-  }
   ASSIGN_OR_RETURN(const std::string build_id, BuildIdOf({compiler}));
   const Path installed =
       Path(prefix) / "lib/libacc/plugin" / build_id / kPluginFile;

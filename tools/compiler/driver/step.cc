@@ -3,10 +3,15 @@
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
+#include <span>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "runtime/base/status.h"
 #include "tools/compiler/driver/offload_link.h"
 #include "tools/compiler/driver/plugin.h"
+#include "tools/compiler/source/position.h"
 
 namespace libacc::driver {
 namespace {
@@ -38,6 +43,26 @@ void Compilation::Warn(const std::string& warnings) const {
   if (!command.Has({"-w"})) std::fputs(warnings.c_str(), stderr);
 }
 
+absl::StatusOr<Outcome> PreprocessInstead(const CommandLine& preprocessor,
+                                          std::string_view text) {
+  const std::filesystem::path input = preprocessor.inputs().front();
+  // With `line`, the marker is no extension that -pedantic warns of.
+  const std::string marker = source::Position{input}.LineMarker();
+  absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
+  ASSIGN_OR_RETURN(
+      const std::string path,
+      MakeFileInMemory(absl::StrCat("#line", marker.substr(1), text)));
+  const std::string folder =
+      input.has_parent_path() ? input.parent_path() : ".";
+  ASSIGN_OR_RETURN(Outcome outcome,
+                   Run(preprocessor.Without({"-M*"}).WithInput(path).ToWords(
+                       {"-iquote", folder})));
+  const std::string quoted_name = marker.substr(marker.find('"'));
+  absl::StrReplaceAll({{absl::StrCat("\"", path, "\"\n"), quoted_name}},
+                      &outcome.output);
+  return outcome;
+}
+
 absl::StatusOr<int> RunStep(const Words& words, const std::string& prefix) {
   const auto program = std::ranges::find_if(words, [](const std::string& word) {
     return !word.starts_with("--acc-");
@@ -66,8 +91,13 @@ absl::StatusOr<int> RunStep(const Words& words, const std::string& prefix) {
       .offloads_do_concurrent = has_flag(kConcurrentFlag)};
   if (missing) return Become(step);
 
-  ASSIGN_OR_RETURN(const std::string plugin,
-                   FindPlugin(prefix, Setting("COLLECT_GCC", "gcc")));
+  std::string plugin = Setting("LIBACC_PLUGIN");
+  for (std::string_view flag : std::span(words.begin(), program)) {
+    if (absl::ConsumePrefix(&flag, kPluginFlag)) plugin = flag;
+  }
+  if (plugin.empty()) {
+    ASSIGN_OR_RETURN(plugin, FindPlugin(prefix, Setting("COLLECT_GCC", "gcc")));
+  }
   compilation.first_options = {"-fplugin=" + plugin};
   if (has_flag(kReportFlag)) {
     compilation.first_options.emplace_back("-fplugin-arg-libacc_plugin-report");

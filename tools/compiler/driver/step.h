@@ -17,6 +17,8 @@ namespace libacc::driver {
 inline constexpr char kStepFlag[] = "--acc-step";
 inline constexpr char kReportFlag[] = "--acc-report";
 inline constexpr char kConcurrentFlag[] = "--acc-do-concurrent";
+inline constexpr char kPluginFlag[] =
+    "--acc-plugin=";  // Where there is no prefix.
 
 // One run of cc1, cc1plus or f951.
 struct Compilation {
@@ -32,6 +34,10 @@ struct Compilation {
   bool is_stream = false;  // The input can be read only once.
   bool offloads_do_concurrent = false;
 };
+
+// Runs `preprocessor` on `text`, as if that were what its input holds.
+absl::StatusOr<Outcome> PreprocessInstead(const CommandLine& preprocessor,
+                                          std::string_view text);
 
 // `words` follow kStepFlag. Each of these returns an exit code, if it returns.
 absl::StatusOr<int> RunStep(const Words& words, const std::string& prefix);

@@ -6,8 +6,8 @@
 // that the front end must resolve. The plugin removes the calls again.
 //
 // In C and C++ the marker rides in a directive of its own. `data` wraps the
-// next statement, and `wait` serves a directive that has none. (In C++ that
-// crashes GCC in a template, so there the call is a plain statement.)
+// next statement, and `wait` serves a directive that has none. (Or the call
+// is a plain statement: always in C++, where `wait` crashes GCC in a template.)
 //
 //   #pragma acc parallel loop gang copy(s.x[:n]) if(on)
 //

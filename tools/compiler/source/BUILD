@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = ["//tools/compiler:__subpackages__"])
 
@@ -18,5 +19,18 @@ cc_library(
         "//tools/compiler/marker",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "source_test",
+    size = "small",
+    srcs = glob(["*_test.cc"]),
+    tags = ["notsan"],
+    deps = [
+        ":source",
+        "//tools/compiler/marker",
+        "@com_google_absl//absl/strings",
+        "@com_google_googletest//:gtest_main",
     ],
 )

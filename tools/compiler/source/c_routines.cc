@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "runtime/base/status.h"
 #include "tools/compiler/source/marking.h"
 
 namespace libacc::source {
@@ -15,158 +16,191 @@ std::string_view Unqualified(std::string_view name) {
   return Trim(name.substr(name.rfind(':') + 1));
 }
 
+std::string_view Unquoted(std::string_view text) {
+  return text.starts_with('"') ? text.substr(1, text.size() - 2) : text;
+}
+
+std::string NamelessPragma(Directive directive) {
+  directive.routine_name.clear();
+  return "#pragma acc " + RemainderForGcc(directive);
+}
+
 class RoutineRewriter {
  public:
-  explicit RoutineRewriter(CSource& source) : source_(source) {
+  explicit RoutineRewriter(CSource& source)
+      : source_(source), tokens_(source.tokens) {
     for (const CDeclaration& declaration : source.declarations) {
       if (declaration.function.empty()) continue;
       functions_[declaration.function].push_back(&declaration);
     }
+    for (size_t i = 0; i < tokens_.size(); ++i) {
+      if (NamesLambda(i)) lambdas_.insert(tokens_[i]);
+    }
   }
 
-  std::set<size_t> Run() {
+  absl::StatusOr<CRoutines> Run() {
     for (const auto& [token, directive] : source_.directives) {
       if (directive.kind != Directive::Kind::kRoutine) continue;
-      if (directive.routine_name.empty()) {
-        RewriteNameless(token, directive);
-      } else {
-        RewriteNamed(token, directive);
-      }
+      RETURN_IF_ERROR(Rewrite(token, directive));
     }
-    if (!bound_names_.empty()) BindCalls();
-    return definitions_;
+    for (const auto& [name, directive] : bindings_) {
+      const std::string_view target = Unqualified(TargetOf(*directive));
+      if (!routines_.possible.contains(target)) Spread(target, *directive);
+    }
+    if (!bindings_.empty()) BindCalls();
+    return routines_;
   }
 
  private:
-  void Keep(size_t token, const Directive& directive) {
-    source_.replacements[token] = "#pragma acc " + RemainderForGcc(directive);
+  bool NamesLambda(size_t i) const {
+    return tokens_[i + 1] == "=" && tokens_[i + 2] == "[";
   }
 
-  // Inside a function, as before a lambda, GCC takes none. The plugin makes a
-  // routine of whatever a kernel calls.
-  void RewriteNameless(size_t token, const Directive& directive) {
-    source_.replacements[token] = "";
+  // The function or lambda that a directive with no name stands before.
+  std::string_view NameAfter(size_t token) const {
+    for (size_t i = token + 1;
+         i < tokens_.size() && !IsOneOf(tokens_[i], "; {");
+         i = tokens_.Next(i)) {
+      if (NamesLambda(i)) return tokens_[i];
+    }
     const CDeclaration* next = source_.DeclarationAt(token + 1);
-    if (next == nullptr) return Keep(token, directive);
-    if (next->first != token + 1 || next->function.empty()) return;
-    Keep(token, directive);
-    definitions_.insert(next->first);
-    if (functions_[next->function].size() == 2) NoteRoutine(next->function);
-    NoteBinding(next->function, directive);
+    return next != nullptr && next->first == token + 1 ? next->function : "";
   }
 
-  // GCC takes a name only at file scope, between the declaration of its one
-  // function and that function's definition. Otherwise each declaration gets a
-  // directive of its own.
-  void RewriteNamed(size_t token, const Directive& directive) {
-    const std::string_view name = Unqualified(directive.routine_name);
+  // GCC takes no directive inside a function or for a lambda. But the plugin
+  // makes a `seq` routine of whatever a kernel calls, which serves for any
+  // level below `gang`. A function with `bind` isn't compiled for the device.
+  absl::Status Rewrite(size_t token, const Directive& directive) {
+    source_.replacements[token] = "";
+    const std::string_view name = directive.routine_name.empty()
+                                      ? NameAfter(token)
+                                      : Unqualified(directive.routine_name);
+    const bool is_function = !name.empty() && (!functions_[name].empty() ||
+                                               !lambdas_.contains(name));
+    if (directive.Find("bind") != nullptr && !name.empty()) {
+      bindings_[name] = &directive;
+    } else if (!is_function) {
+      if (directive.Find("gang") == nullptr) return absl::OkStatus();
+      return tokens_.PositionOf(token).Error(
+          "'routine gang' is supported only for a function; make this one");
+    } else if (directive.routine_name.empty()) {
+      source_.replacements[token] = NamelessPragma(directive);
+      NoteRoutine(name, source_.DeclarationAt(token + 1));
+    } else if (GccTakesName(name, token)) {
+      source_.replacements[token] = "#pragma acc " + RemainderForGcc(directive);
+      NoteRoutine(name, nullptr);
+    } else {
+      Spread(name, directive);
+    }
+    return absl::OkStatus();
+  }
+
+  // Only at file scope, between the declaration of its one function and that
+  // function's definition. A name that is not declared is for GCC to report.
+  bool GccTakesName(std::string_view name, size_t token) {
     const Declarations& all = functions_[name];
-    NoteRoutine(name);
-    NoteBinding(name, directive);
     const auto earlier = std::ranges::count_if(
         all, [&](const CDeclaration* each) { return each->first < token; });
-    const bool is_plain =
-        earlier == 1 && !all[0]->has_body && !all[0]->is_template;
-    if (source_.DeclarationAt(token) == nullptr && (is_plain || all.empty())) {
-      return Keep(token, directive);
-    }
-    source_.replacements[token] = "";
-    Directive nameless = directive;
-    nameless.routine_name.clear();
-    for (const CDeclaration* declaration : all) {
-      if (declaration->is_member && name == directive.routine_name) continue;
-      InsertBefore(*declaration, nameless);
+    return source_.DeclarationAt(token) == nullptr &&
+           (all.empty() ||
+            (earlier == 1 && !all[0]->has_body && !all[0]->is_template));
+  }
+
+  // Gives each declaration of the name a directive of its own.
+  void Spread(std::string_view name, const Directive& directive) {
+    const bool may_be_member = directive.routine_name.find(':') != kNone;
+    for (const CDeclaration* declaration : functions_[name]) {
+      const size_t first = declaration->first;
+      if ((declaration->is_member && !may_be_member) ||
+          tokens_.PositionOf(first).in_system_header ||
+          tokens_.IsDirective(first - 1) || !DeclaresOne(*declaration)) {
+        continue;
+      }
+      InsertLine(first, NamelessPragma(directive));
+      NoteRoutine(name, declaration);
     }
   }
 
-  void InsertBefore(const CDeclaration& declaration,
-                    const Directive& directive) {
-    const CTokens& tokens = source_.tokens;
-    const Position position = tokens.PositionOf(declaration.first);
-    if (position.in_system_header || !DeclaresOne(declaration) ||
-        tokens.IsDirective(declaration.first - 1)) {
-      return;
-    }
-    source_.replacements[declaration.first] = absl::StrCat(
-        "\n", position.LineMarker(), "#pragma acc ", RemainderForGcc(directive),
-        "\n", position.LineMarker(), tokens[declaration.first]);
+  void InsertLine(size_t token, const std::string& line) {
+    const std::string marker = tokens_.PositionOf(token).LineMarker();
+    source_.replacements.try_emplace(token, tokens_[token])
+        .first->second.insert(0,
+                              absl::StrCat("\n", marker, line, "\n", marker));
   }
 
   bool DeclaresOne(const CDeclaration& declaration) const {
-    const CTokens& tokens = source_.tokens;
     if (declaration.has_body || declaration.is_template) return true;
     for (size_t i = declaration.first; i < declaration.end;
-         i = tokens.Next(i)) {
-      if (tokens[i] == ",") return false;
+         i = tokens_.Next(i)) {
+      if (tokens_[i] == ",") return false;
     }
     return true;
   }
 
-  void NoteRoutine(std::string_view name) {
-    for (const CDeclaration* declaration : functions_[name]) {
-      definitions_.insert(declaration->first);
+  void NoteRoutine(std::string_view name, const CDeclaration* declaration) {
+    routines_.possible.insert(name);
+    if (declaration != nullptr) routines_.certain.insert(declaration);
+    const Declarations& all = functions_[name];
+    if (std::ranges::count(all, true, &CDeclaration::has_body) == 1 &&
+        (source_.language == Language::kC || all.size() == 2)) {
+      routines_.certain.insert(all.begin(), all.end());
     }
   }
 
-  void NoteBinding(std::string_view name, const Directive& directive) {
-    const Clause* bind = directive.Find("bind");
-    if (bind != nullptr) bound_names_[name] = bind->argument;
+  static std::string_view TargetOf(const Directive& directive) {
+    return Unquoted(directive.Find("bind")->argument);
   }
 
-  // The name to call in place of the function `name`. A string that names no
-  // function of this source is a symbol, which gets a declaration.
-  std::string BoundName(std::string_view name, std::string& declarations) {
-    const std::string_view target = bound_names_[name];
-    if (!target.starts_with('"')) return std::string(target);
-    const std::string_view symbol = target.substr(1, target.size() - 2);
-    if (!functions_[symbol].empty()) return std::string(symbol);
-    const std::string alias = absl::StrCat("__accx_bound_", name);
-    if (aliases_.insert(alias).second) {
-      absl::StrAppend(&declarations, "extern __typeof__(", name, ") ", alias,
-                      " __asm__(", target, "); ");
+  // What `caller` calls in place of the function `name`. A string that names
+  // nothing in this source is a symbol, which gets a declaration.
+  std::string BoundName(std::string_view name, const CDeclaration& caller) {
+    const Directive& directive = *bindings_[name];
+    const std::string_view target = TargetOf(directive);
+    if (!directive.Find("bind")->argument.starts_with('"') ||
+        !functions_[target].empty() || lambdas_.contains(target)) {
+      return std::string(target);
+    }
+    std::string alias = absl::StrCat("__accx_bound_", name);
+    if (aliased_.insert(name).second) {
+      // Ahead of the caller's own directive, if it has one.
+      InsertLine(
+          caller.first - (tokens_.IsDirective(caller.first - 1) ? 1 : 0),
+          absl::StrCat(NamelessPragma(directive), "\nextern __typeof__(", name,
+                       ") ", alias, " __asm__(\"", target, "\");"));
     }
     return alias;
   }
 
-  void BindCallsIn(size_t begin, size_t end) {
-    const CTokens& tokens = source_.tokens;
-    const CDeclaration* caller = source_.DeclarationAt(begin);
-    if (caller == nullptr) return;
-    std::string declarations;
+  void BindCallsIn(const CDeclaration& caller, size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
-      if (tokens[i + 1] == "(" && bound_names_.contains(tokens[i]) &&
-          tokens[i] != caller->function) {
-        source_.replacements[i] = BoundName(tokens[i], declarations);
+      if (tokens_[i + 1] == "(" && bindings_.contains(tokens_[i]) &&
+          tokens_[i] != caller.function) {
+        source_.replacements[i] = BoundName(tokens_[i], caller);
       }
     }
-    if (declarations.empty()) return;
-    // Ahead of the caller, and of its directive if it has one.
-    const size_t first =
-        caller->first - (tokens.IsDirective(caller->first - 1) ? 1 : 0);
-    source_.replacements.try_emplace(first, tokens[first])
-        .first->second.insert(
-            0, declarations + "\n" + tokens.PositionOf(first).LineMarker());
   }
 
   void BindCalls() {
-    for (const CDeclaration& declaration : source_.declarations) {
-      if (definitions_.contains(declaration.first)) {
-        BindCallsIn(declaration.first, declaration.end);
+    for (const CDeclaration& caller : source_.declarations) {
+      if (routines_.certain.contains(&caller)) {
+        BindCallsIn(caller, caller.first, caller.end);
       }
-      for (auto each = source_.directives.lower_bound(declaration.first);
-           each != source_.directives.end() && each->first < declaration.end;
+      for (auto each = source_.directives.lower_bound(caller.first);
+           each != source_.directives.end() && each->first < caller.end;
            ++each) {
         if (!each->second.is_compute()) continue;
-        BindCallsIn(each->first, source_.tokens.EndOfStatement(each->first));
+        BindCallsIn(caller, each->first, tokens_.EndOfStatement(each->first));
       }
     }
   }
 
   CSource& source_;
+  const CTokens& tokens_;
   std::map<std::string_view, Declarations> functions_;
-  std::map<std::string_view, std::string_view> bound_names_;
-  std::set<std::string> aliases_;
-  std::set<size_t> definitions_;
+  std::set<std::string_view> lambdas_;
+  std::map<std::string_view, const Directive*> bindings_;
+  std::set<std::string_view> aliased_;
+  CRoutines routines_;
 };
 
 }  // namespace
@@ -178,7 +212,12 @@ const CDeclaration* CSource::DeclarationAt(size_t token) const {
                                                               : nullptr;
 }
 
-std::set<size_t> RewriteRoutines(CSource& source) {
+absl::StatusOr<CRoutines> RewriteRoutines(CSource& source) {
+  const bool has_routines =
+      std::ranges::any_of(source.directives, [](const auto& each) {
+        return each.second.kind == Directive::Kind::kRoutine;
+      });
+  if (!has_routines) return CRoutines{};
   return RoutineRewriter(source).Run();
 }
 

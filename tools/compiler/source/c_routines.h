@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "tools/compiler/source/c_tokens.h"
 #include "tools/compiler/source/directive.h"
 
@@ -26,9 +27,16 @@ struct CSource {
   std::map<size_t, std::string> replacements;
 };
 
+// The functions that GCC will take for routines. Syntax can't tell overloads
+// apart, so there are two answers.
+struct CRoutines {
+  std::set<const CDeclaration*> certain;
+  std::set<std::string_view> possible;
+};
+
 // Puts each `routine` directive where GCC takes it, and has device code call
-// what `bind` names. Returns the first token of each routine's definition.
-std::set<size_t> RewriteRoutines(CSource& source);
+// what `bind` names.
+absl::StatusOr<CRoutines> RewriteRoutines(CSource& source);
 
 }  // namespace libacc::source
 

@@ -94,7 +94,7 @@ class Rewriter {
     RETURN_IF_ERROR(ParseDirectives());
     if (source_.directives.empty()) return Rewritten{};
     source_.declarations = FindDeclarations(tokens());
-    routines_ = RewriteRoutines(source_);
+    ASSIGN_OR_RETURN(routines_, RewriteRoutines(source_));
     DropRegisterKeywords();
     for (const auto& [token, directive] : source_.directives) {
       if (directive.kind == Kind::kRoutine) continue;
@@ -159,6 +159,15 @@ class Rewriter {
                            IndexOf(tokens(), loop).first});
   }
 
+  // And not the body of a statement or a construct.
+  bool IsAmongStatements(size_t token) const {
+    const auto before = source_.directives.find(token - 1);
+    if (before == source_.directives.end()) {
+      return IsOneOf(tokens()[token - 1], "; { }");
+    }
+    return RemainderForGcc(before->second).empty();
+  }
+
   absl::StatusOr<std::string> Rewrite(size_t token, Directive directive) {
     const CDeclaration* function = source_.DeclarationAt(token);
     if (directive.kind == Kind::kDeclare &&
@@ -166,8 +175,17 @@ class Rewriter {
       return GlobalDeclare(directive, language());
     }
     // All that a routine can reach is on the device already.
-    if (function != nullptr && routines_.contains(function->first) &&
+    if (function != nullptr && routines_.certain.contains(function) &&
         (directive.kind == Kind::kData || directive.kind == Kind::kDeclare)) {
+      return "";
+    }
+    if (directive.is_compute()) {
+      end_of_compute_construct_ = tokens().EndOfStatement(token);
+    }
+    // GCC refuses a loop construct in what is at most an implicit routine.
+    if (directive.kind == Kind::kLoop && token >= end_of_compute_construct_ &&
+        function != nullptr &&
+        !routines_.possible.contains(function->function)) {
       return "";
     }
     if (directive.has_loop()) FitLoop(token, directive);
@@ -185,10 +203,18 @@ class Rewriter {
       return absl::StrCat("\n", quiet.LineMarker(), "#pragma acc data if(",
                           call, ")\n", position.LineMarker(), remainder);
     }
-    const bool follows_label = tokens()[token - 1] == ":";
-    return absl::StrCat(follows_label ? ";\n" : "\n", quiet.LineMarker(),
-                        "#pragma acc wait(", call, ")\n",
-                        position.LineMarker());
+    if (function == nullptr) {
+      return position.Error(
+          absl::StrCat("'", directive.name(), "' must stand in a function"));
+    }
+    // Only a pragma may stand among C89's declarations, and only a statement
+    // after `if` or a label.
+    const bool is_pragma =
+        language() == Language::kC && IsAmongStatements(token);
+    return absl::StrCat(
+        "\n", quiet.LineMarker(),
+        is_pragma ? "#pragma acc wait(" + call + ")" : call + ";", "\n",
+        position.LineMarker());
   }
 
   // GCC takes the names of the file and of its folder from the first two line
@@ -200,7 +226,7 @@ class Rewriter {
     if (folder && folder->file.ends_with("//")) rest = after_folder;
     return absl::StrCat(
         text_.substr(0, text_.size() - rest.size()),
-        Position{"<libacc>", 1, true}.LineMarker(),
+        Position{"<built-in>", 1, true}.LineMarker(),
         language() == Language::kCxx ? "extern \"C\" " : "",
         "int __accx_marker(const char*, ...) __attribute__((__nothrow__));\n",
         start.LineMarker());
@@ -219,7 +245,8 @@ class Rewriter {
 
   const std::string_view text_;
   CSource source_;
-  std::set<size_t> routines_;
+  CRoutines routines_;
+  size_t end_of_compute_construct_ = 0;
   std::vector<OpenLoop> open_loops_;
   std::string warnings_;
 };

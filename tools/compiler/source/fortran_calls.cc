@@ -66,7 +66,8 @@ constexpr std::string_view kOftenDeclared =
     "acc_memcpy_device_async acc_attach acc_attach_async acc_detach "
     "acc_detach_async acc_detach_finalize acc_detach_finalize_async "
     "acc_get_cuda_stream acc_set_cuda_stream acc_get_current_cuda_device "
-    "acc_get_current_cuda_context acc_get_default_async acc_set_default_async";
+    "acc_get_current_cuda_context acc_get_default_async acc_set_default_async "
+    "c_devloc";
 
 constexpr std::string_view kIntrinsics =
     "c_loc loc c_devloc transfer reshape transpose pack spread real int trim";
@@ -121,6 +122,11 @@ class CallRewriter {
       if (scope.kind >= Scope::Kind::kProcedure) procedures_.insert(scope.name);
       externals_.insert(scope.externals.begin(), scope.externals.end());
     }
+    defines_device_pointer_ =
+        std::ranges::any_of(context.statements, [](const Statement& each) {
+          return each.code.starts_with("type") &&
+                 each.code.ends_with("c_devptr");
+        });
     for (const auto& [first, loop] : context.structure.loops) {
       loop_ends_.insert(loop.last);
     }
@@ -145,6 +151,10 @@ class CallRewriter {
   }
 
  private:
+  size_t IndexOf(const Statement& statement) const {
+    return &statement - context_.statements.data();
+  }
+
   // Adds the data, and its length if there is one. Returns false if the data
   // is no variable, as far as syntax can tell.
   bool AddData(Item item, const DataArguments& arguments,
@@ -212,7 +222,7 @@ class CallRewriter {
     if (condition) {
       output.push_back({absl::StrCat("if (", *condition, ") then"), position});
     }
-    Append(output, context_.Write(*marking));
+    Append(output, context_.Write(*marking, IndexOf(statement)));
     if (condition) output.push_back({"end if", position});
     return true;
   }
@@ -234,7 +244,7 @@ class CallRewriter {
     }
     operands.resize(std::max(operands.size(), kFewestOperands + 1), "0_8");
     marking.operands.resize(1);
-    Append(statement.before, context_.Write(marking));
+    Append(statement.before, context_.Write(marking, IndexOf(statement)));
     return operands;
   }
 
@@ -309,6 +319,7 @@ class CallRewriter {
         absl::StrAppend(&statement.text, ", x_", name, " => ", name);
       }
     }
+    if (defines_device_pointer_) statement.text += ", x_c_devptr => c_devptr";
     return statement.text.size() > old_size;
   }
 
@@ -316,6 +327,7 @@ class CallRewriter {
   std::set<std::string> procedures_;  // That the source defines or describes.
   std::set<std::string> externals_;
   std::set<size_t> loop_ends_;
+  bool defines_device_pointer_ = false;
 };
 
 }  // namespace

@@ -57,6 +57,13 @@ class ConstructRewriter {
     return context_.routines.contains(context_.structure.scope_of[index]);
   }
 
+  // GCC refuses a loop construct in what is at most an implicit routine. A
+  // separate module procedure may have its directive in another source.
+  bool IsOrphaned(size_t index) const {
+    return !open_construct_ && open_loops_.empty() && !IsInRoutine(index) &&
+           !context_.ScopeOf(index).is_separate;
+  }
+
   // gfortran takes no directive there. A pure routine is sequential, and all
   // that it can reach is on the device already.
   absl::Status DropFromPure(const Statement& statement) const {
@@ -74,6 +81,9 @@ class ConstructRewriter {
     NewStatements& output = statement.replacement.emplace();
     if (context_.ScopeOf(index).is_pure) return DropFromPure(statement);
     if (directive.kind == Kind::kData && IsInRoutine(index)) {
+      return absl::OkStatus();
+    }
+    if (directive.kind == Kind::kLoop && IsOrphaned(index)) {
       return absl::OkStatus();
     }
     if (directive.is_end && (directive.is_compute() || directive.has_loop())) {

@@ -1,6 +1,7 @@
 #include "tools/compiler/source/fortran_context.h"
 
-#include "absl/strings/match.h"
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "runtime/base/status.h"
@@ -34,19 +35,62 @@ std::vector<Call> CallsOf(const Marking& marking) {
   return calls;
 }
 
-std::vector<std::string> InBlock(const std::vector<Call>& calls) {
-  std::set<std::string> names;
-  for (const Call& call : calls) names.insert(call.name);
+// The innermost scope that declares an assumed-size array of this name.
+const Scope* ScopeOfAssumedSize(const FortranStructure& structure, size_t scope,
+                                const std::string& name) {
+  for (; scope != kNone; scope = structure.scopes[scope].parent) {
+    if (structure.scopes[scope].assumed_size.contains(name)) {
+      return &structure.scopes[scope];
+    }
+  }
+  return nullptr;
+}
+
+// gfortran compares the calls of an external procedure with each other, so each
+// has a name of its own.
+std::vector<std::string> AsExternalCalls(const std::vector<Call>& calls,
+                                         FortranContext& context) {
+  std::vector<std::string> texts;
+  texts.reserve(calls.size());
+  for (const auto& [name, arguments] : calls) {
+    texts.push_back(absl::StrCat("call ", name, "_", context.NextNumber(), "(",
+                                 arguments, ")"));
+  }
+  return texts;
+}
+
+// A procedure component takes every variable but an assumed-size array, which
+// goes to an external procedure.
+std::vector<std::string> InBlock(const std::vector<Call>& calls, size_t scope,
+                                 FortranContext& context) {
+  std::set<std::string> components;
+  std::vector<std::string> declarations;
+  std::vector<std::string> statements;
+  for (auto [name, arguments] : calls) {
+    const std::string root = name == "accx_root" ? Squeeze(arguments) : "";
+    const Scope* owner = ScopeOfAssumedSize(context.structure, scope, root);
+    if (owner == nullptr || root.empty()) {
+      components.insert(name);
+      name.insert(0, "accx_call%");
+    } else {
+      absl::StrAppend(&name, "_", context.NextNumber());
+      declarations.push_back(
+          owner->assumed_type.contains(root)
+              ? absl::StrCat("interface; subroutine ", name,
+                             "(a); type(*) :: a(*); end; end interface")
+              : "external " + name);
+    }
+    statements.push_back(absl::StrCat("call ", name, "(", arguments, ")"));
+  }
   std::vector<std::string> texts = {
       "block",
       "type accx_calls",
       "sequence",
-      "procedure(), pointer, nopass :: " + absl::StrJoin(names, ","),
+      "procedure(), pointer, nopass :: " + absl::StrJoin(components, ","),
       "end type",
       "type(accx_calls) :: accx_call"};
-  for (const auto& [name, arguments] : calls) {
-    texts.push_back(absl::StrCat("call accx_call%", name, "(", arguments, ")"));
-  }
+  texts.insert(texts.end(), declarations.begin(), declarations.end());
+  texts.insert(texts.end(), statements.begin(), statements.end());
   texts.emplace_back("end block");
   return texts;
 }
@@ -72,22 +116,15 @@ absl::StatusOr<std::vector<std::string>> FortranContext::VariablesOf(
   return variables;
 }
 
-NewStatements FortranContext::Write(const Marking& marking) {
+NewStatements FortranContext::Write(const Marking& marking, size_t statement) {
   const Position position =
       Generated({marking.marker.file, marking.marker.line});
   const std::vector<Call> calls = CallsOf(marking);
   NewStatements written;
-  if (may_use_blocks) {
-    for (std::string& text : InBlock(calls)) {
-      written.push_back({std::move(text), position});
-    }
-    return written;
-  }
-  // gfortran compares the calls of an external procedure with each other.
-  for (const auto& [name, arguments] : calls) {
-    written.push_back(
-        {absl::StrCat("call ", name, "_", NextNumber(), "(", arguments, ")"),
-         position});
+  for (std::string& text :
+       may_use_blocks ? InBlock(calls, structure.scope_of[statement], *this)
+                      : AsExternalCalls(calls, *this)) {
+    written.push_back({std::move(text), position});
   }
   return written;
 }
@@ -109,7 +146,7 @@ absl::StatusOr<NewStatements> FortranContext::WriteMarker(Directive directive,
   ASSIGN_OR_RETURN(
       const Marking marking,
       Mark(directive, statements[statement].position, Language::kFortran));
-  return Write(marking);
+  return Write(marking, statement);
 }
 
 }  // namespace libacc::source

@@ -26,9 +26,9 @@ struct FortranContext {
   absl::StatusOr<std::vector<std::string>> VariablesOf(const Clause& clause,
                                                        size_t statement) const;
 
-  // The calls that stand for a marker.
-  NewStatements Write(const Marking& marking);
-  // The same for a directive, as if it stood at `statement`.
+  // The calls that stand for a marker, in the scope of `statement`.
+  NewStatements Write(const Marking& marking, size_t statement);
+  // The same for a directive, as if it stood there.
   absl::StatusOr<NewStatements> WriteMarker(Directive directive,
                                             size_t statement);
 

@@ -48,6 +48,10 @@ class Writer {
 
   void Add(const NewStatements& statements) {
     for (const auto& [text, position] : statements) {
+      // An OpenMP construct that starts with a BLOCK would end with it.
+      if (form_.openmp && text == "block") {
+        text_ += WriteStatement("continue", position, form_);
+      }
       text_ += WriteStatement(text, position, form_);
       next_.reset();
     }

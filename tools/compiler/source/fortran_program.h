@@ -34,7 +34,7 @@ using NewStatements = std::vector<NewStatement>;
 
 void Append(NewStatements& statements, const NewStatements& more);
 
-// At these positions the plugin silences warnings.
+// At these positions the plugin silences the optimiser's warnings.
 Position Generated(const Position& position);
 
 // In lower case and without blanks, but for what is in literals.

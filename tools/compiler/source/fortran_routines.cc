@@ -24,10 +24,12 @@ bool AppliesToOwnScope(const Directive& directive, const Scope& scope) {
          Squeeze(directive.routine_name) == scope.name;
 }
 
-void RewriteNamed(FortranContext& context, size_t index) {
-  Statement& statement = context.statements[index];
+// Gives the directive to each procedure and interface body of the name that has
+// none. Returns whether one of those is inside another scope.
+bool MoveInto(FortranContext& context, const std::string& name,
+              const Statement& statement) {
   Directive directive = *statement.directive;
-  const std::string name = Squeeze(std::exchange(directive.routine_name, ""));
+  directive.routine_name.clear();
   bool is_contained = false;
   for (size_t i = 0; i < context.structure.scopes.size(); ++i) {
     const Scope& scope = context.structure.scopes[i];
@@ -38,10 +40,17 @@ void RewriteNamed(FortranContext& context, size_t index) {
           ForGcc(directive, statement.position));
     }
   }
+  return is_contained;
+}
+
+void RewriteNamed(FortranContext& context, Statement& statement) {
+  const Directive& directive = *statement.directive;
+  const bool is_contained =
+      MoveInto(context, Squeeze(directive.routine_name), statement);
   // GCC takes any procedure that it has not been told of for a `seq` one.
   statement.replacement.emplace();
   if (!is_contained && directive.Find("gang worker vector") != nullptr) {
-    statement.replacement = {ForGcc(*statement.directive, statement.position)};
+    statement.replacement = {ForGcc(directive, statement.position)};
   }
 }
 
@@ -131,7 +140,13 @@ void RewriteRoutines(FortranContext& context) {
     context.routines.insert(context.structure.scope_of[i]);
     statement.replacement = {ForGcc(directive, statement.position)};
   }
-  for (const size_t i : named) RewriteNamed(context, i);
+  for (const size_t i : named) RewriteNamed(context, context.statements[i]);
+  for (const Statement& statement : context.statements) {
+    if (!statement.Is(Kind::kRoutine)) continue;
+    if (const Clause* bind = statement.directive->Find("bind")) {
+      MoveInto(context, Squeeze(BoundName(*bind)), statement);
+    }
+  }
   bindings.erase("");
   if (!bindings.empty()) BindCalls(context, bindings);
 }

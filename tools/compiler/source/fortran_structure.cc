@@ -77,7 +77,8 @@ std::optional<Scope> ParseProcedureHeading(std::string_view code) {
       .kind = Scope::Kind::kProcedure,
       .name = std::string(name),
       .is_pure = prefixes.contains("pure") || (prefixes.contains("elemental") &&
-                                               !prefixes.contains("impure"))};
+                                               !prefixes.contains("impure")),
+      .is_separate = prefixes.contains("module")};
 }
 
 std::optional<DoLoop> ParseDo(std::string_view code) {
@@ -124,17 +125,29 @@ void NoteCommon(std::string_view code, Scope& scope) {
   }
 }
 
+// `a(n, *)`
+bool IsAssumedSize(std::string_view entity) {
+  entity.remove_prefix(LeadingName(entity).size());
+  return TakeParentheses(entity, kFortran).value_or("").ends_with('*');
+}
+
 // `, save :: a, b = 1`, which follows a type.
-void NoteEntities(std::string_view code, Scope& scope) {
+void NoteEntities(std::string_view code, bool has_assumed_type, Scope& scope) {
   const size_t colons = Outline(code, kFortran).find("::");
-  if (colons == kNone) return;
-  const std::string_view entities = code.substr(colons + 2);
-  for (const std::string& name : Split(code.substr(0, colons), ',', kFortran)) {
+  const std::string_view attributes =
+      code.substr(0, colons == kNone ? 0 : colons);
+  const std::string_view entities =
+      code.substr(colons == kNone ? 0 : colons + 2);
+  if (has_assumed_type) AddNames(entities, scope.assumed_type);
+  for (const std::string& name : Split(attributes, ',', kFortran)) {
+    if (name.starts_with("dimension") && IsAssumedSize(name))
+      AddNames(entities, scope.assumed_size);
     if (name == "parameter") AddNames(entities, scope.constants);
     if (name == "save") AddNames(entities, scope.saved);
     if (name == "external") AddNames(entities, scope.externals);
   }
   for (const std::string& entity : Split(entities, ',', kFortran)) {
+    if (IsAssumedSize(entity)) scope.assumed_size.emplace(LeadingName(entity));
     if (absl::StrContains(Outline(entity, kFortran), '=')) {
       scope.saved.emplace(LeadingName(entity));
     }
@@ -142,7 +155,10 @@ void NoteEntities(std::string_view code, Scope& scope) {
 }
 
 void NoteDeclaration(std::string_view code, Scope& scope) {
-  if (TakeType(code)) return NoteEntities(code, scope);
+  const bool has_assumed_type = code.starts_with("type(*)");
+  if (TakeType(code) || absl::ConsumePrefix(&code, "dimension")) {
+    return NoteEntities(code, has_assumed_type, scope);
+  }
   const std::string_view keyword =
       TakeKeyword(code, "parameter save external common data");
   if (keyword == "parameter") {
@@ -225,7 +241,10 @@ class StructureFinder {
         std::ranges::any_of(structure_.scopes, [&](const Scope& interface) {
           return interface.name == name && interface.is_pure;
         });
-    Open({.kind = Scope::Kind::kProcedure, .name = name, .is_pure = is_pure});
+    Open({.kind = Scope::Kind::kProcedure,
+          .name = name,
+          .is_pure = is_pure,
+          .is_separate = true});
   }
 
   bool EndsScope(std::string_view code) const {

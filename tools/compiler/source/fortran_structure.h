@@ -25,10 +25,13 @@ struct Scope {
   size_t end_of_preamble = 0;  // Past its last USE, IMPORT or IMPLICIT.
   size_t end_of_body = kNone;  // Its CONTAINS, or else its END.
   bool is_pure = false;
+  bool is_separate = false;  // A procedure with MODULE in its heading.
   bool saves_all = false;
   std::set<std::string> saved;
   std::set<std::string> constants;
   std::set<std::string> externals;
+  std::set<std::string> assumed_size;
+  std::set<std::string> assumed_type;
   std::map<std::string, std::vector<std::string>> common_blocks;
 };
 

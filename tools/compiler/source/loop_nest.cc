@@ -33,6 +33,19 @@ void DropSizes(Directive& loop, Language language) {
   }
 }
 
+// GCC wants constant sizes, and syntax can tell only literals. For any other,
+// it may choose.
+void FitTile(Directive& loop, Language language) {
+  if (loop.Find("tile") == nullptr) return;
+  loop.Remove("collapse");
+  Clause& tile = *std::ranges::find(loop.clauses, "tile", &Clause::name);
+  std::vector<std::string> sizes = Split(tile.argument, ',', language);
+  for (std::string& size : sizes) {
+    if (!std::ranges::all_of(size, absl::ascii_isdigit)) size = "*";
+  }
+  tile.argument = absl::StrJoin(sizes, ",");
+}
+
 // Nested loops may share a level, each in a dimension of its own. With one
 // dimension, the outermost has the level to itself.
 void DropTakenLevels(Directive& loop, Level finest_outer_level) {
@@ -107,7 +120,7 @@ std::string FitToNest(Directive& loop, const LoopNest& nest,
                       const Position& position, Language language) {
   DropSizes(loop, language);
   DropTakenLevels(loop, nest.finest_outer_level);
-  if (loop.Find("tile") != nullptr) loop.Remove("collapse");
+  FitTile(loop, language);
   ResolveForcedCollapse(loop, nest);
   return DropPrivateIndices(loop, nest, position, language);
 }

@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "runtime/base/status.h"
 #include "tools/compiler/source/designator.h"
@@ -334,7 +335,21 @@ std::string RemainderForGcc(const Directive& directive) {
 }
 
 std::vector<std::string> VariablesOf(const Clause& clause, Language language) {
-  return Split(SplitModifier(clause).second, ',', language);
+  std::vector<std::string> variables;
+  int open_angles = 0;  // Of C++'s template arguments, which may hold commas.
+  for (std::string& piece :
+       Split(SplitModifier(clause).second, ',', language)) {
+    const std::string outline =
+        absl::StrReplaceAll(Outline(piece, language), {{"->", ""}});
+    if (open_angles > 0) {
+      absl::StrAppend(&variables.back(), ", ", piece);
+    } else {
+      variables.push_back(std::move(piece));
+    }
+    if (language != Language::kCxx) continue;
+    for (const char c : outline) open_angles += (c == '<') - (c == '>');
+  }
+  return variables;
 }
 
 }  // namespace libacc::source
