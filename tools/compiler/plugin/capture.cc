@@ -72,8 +72,11 @@ class Capturer {
   void Add(const Usage& usage) {
     tree variable = usage.variable;
     tree type = TREE_TYPE(variable);
-    if (HasAttribute(variable, kPrivate) || data_.StaysGlobal(usage)) return;
-    if (!usage.is_exposed) {
+    if (HasAttribute(variable, kPrivate)) return;
+    if (data_.StaysGlobal(usage)) {
+      // Without a clause, GCC would give the kernel a scalar's host value.
+      Map(variable, GOMP_MAP_TOFROM, size_zero_node);
+    } else if (!usage.is_exposed) {
       replacements_[variable] = NewLocal(type, variable);
     } else if (const auto cell = cells_.find(variable); cell != cells_.end()) {
       PassWhole(variable).cells.push_back(

@@ -65,6 +65,24 @@ class LoopClauses {
   Scope& outer_;
 };
 
+// What is reduced is copied, unless a data clause names it (2.6.2). A scalar's
+// own passes see to that.
+std::vector<Named> WithReducedData(std::vector<Named> clauses) {
+  for (Named named : std::vector(clauses)) {
+    const auto maps_it = [&](const Named& other) {
+      return other.clause <= Clause::kDevicePointer &&
+             other.section.variable == named.section.variable;
+    };
+    if (named.clause == Clause::kReduction &&
+        !IsScalarReduction(named.section) &&
+        std::ranges::none_of(clauses, maps_it)) {
+      named.clause = Clause::kCopy;
+      clauses.push_back(named);
+    }
+  }
+  return clauses;
+}
+
 class Construct {
  public:
   Construct(tree node, Directive& directive, const Surroundings& surroundings,
@@ -73,7 +91,7 @@ class Construct {
         directive_(directive),
         function_(function),
         host_(directive.scope),
-        own_(Resolve(directive)) {
+        own_(WithReducedData(Resolve(directive))) {
     visible_ = surroundings;
     visible_.Add(directive, own_);
   }

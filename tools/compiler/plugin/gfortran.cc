@@ -9,7 +9,7 @@ constexpr int kMaxRank = 15;
 
 // The start of the record that gfortran keeps on an array type.
 struct ArrayRecord {
-  int rank;  // -1 for an assumed rank.
+  int rank;  // The largest, or -1, for an assumed rank.
   int corank;
   int kind;
   tree lower[kMaxRank];
@@ -173,12 +173,14 @@ ArrayLayout LayoutOfDescriptor(tree descriptor, tree element_bytes) {
   tree type = TREE_TYPE(descriptor);
   tree dtype = MemberOf(descriptor, "dtype");
   const int rank = RecordOfArray(type).rank;
+  const bool has_any_rank = rank < 0 || rank == kMaxRank;
   ArrayLayout layout = {ElementTypeOf(type), element_bytes};
   if (!element_bytes) {
     tree element = layout.element_type;
-    layout.element_bytes = IsString(element) || VOID_TYPE_P(element) || rank < 0
-                               ? Word(MemberOf(dtype, "elem_len"))
-                               : BytesOfType(element);
+    layout.element_bytes =
+        IsString(element) || VOID_TYPE_P(element) || has_any_rank
+            ? Word(MemberOf(dtype, "elem_len"))
+            : BytesOfType(element);
   }
   const bool has_span = !element_bytes && HasSpan(descriptor);
   tree unit = has_span ? MemberOf(descriptor, "span") : layout.element_bytes;
@@ -187,11 +189,11 @@ ArrayLayout LayoutOfDescriptor(tree descriptor, tree element_bytes) {
   layout.is_contiguous = !element_bytes && !has_span && decl &&
                          TREE_CODE(decl) != PARM_DECL && !IsAssociateName(decl);
 
-  for (int i = 0; i < (rank < 0 ? kMaxRank : rank); ++i) {
+  for (int i = 0; i < (has_any_rank ? kMaxRank : rank); ++i) {
     tree dimension = ElementOf(MemberOf(descriptor, "dim"), Word(i));
-    tree exists = rank < 0 ? build2(LT_EXPR, boolean_type_node, Word(i),
-                                    Word(MemberOf(dtype, "rank")))
-                           : NULL_TREE;
+    tree exists = has_any_rank ? build2(LT_EXPR, boolean_type_node, Word(i),
+                                        Word(MemberOf(dtype, "rank")))
+                               : NULL_TREE;
     const auto read = [&](const char* name) {
       return Guarded(exists, MemberOf(dimension, name));
     };

@@ -39,7 +39,7 @@ bool MapsData(const Named& named) {
 }
 
 bool IsDeclared(tree variable) {
-  return is_global_var(variable) &&
+  return VAR_P(variable) && is_global_var(variable) &&
          HasAttribute(variable, "omp declare target") &&
          !HasAttribute(variable, "omp declare target link");
 }
@@ -135,6 +135,11 @@ bool ImplicitData::IsShared(const Usage& usage) const {
                  [&](const Named& other) { return !names_it(other); });
   }
   if (Find(variable, names_it)) return true;
+  // A member of a common block has the block's `declare`.
+  if (DECL_HAS_VALUE_EXPR_P(variable) &&
+      IsDeclared(get_base_address(DECL_VALUE_EXPR(variable)))) {
+    return true;
+  }
   const bool is_hosts_own =
       DECL_ARTIFICIAL(variable) || TREE_READONLY(variable);
   return directive_.kind == marker::Directive::kKernels &&
@@ -172,7 +177,8 @@ std::optional<Translation> ImplicitData::AddTarget(const Usage& usage) {
   const bool has_pointer = POINTER_TYPE_P(type) || IsHolder(type);
   if (has_pointer && !usage.reaches_target()) {
     if (!usage.is_compared) return std::nullopt;
-    return Translation{Zero(), accx_item_unwritten, Spelling(variable)};
+    return Translation{Zero(), accx_item_unwritten | accx_item_may_be_end,
+                       Spelling(variable)};
   }
 
   tree object = Original(variable);
@@ -184,7 +190,7 @@ std::optional<Translation> ImplicitData::AddTarget(const Usage& usage) {
                                       : AddAggregate(usage, WholeOf(object));
   for (size_t i = 0; i < own_; ++i) {
     if (visible_.clauses[i].section.variable == RootOf(variable)) {
-      AddParents(visible_.clauses[i], usage);
+      AddParents(visible_.clauses[i]);
     }
   }
   for (tree member : usage.members) AddMember(member, translation.name);
@@ -241,31 +247,34 @@ Translation ImplicitData::AddPointer(const Usage& usage, tree pointer) {
     tree first = !section                    ? target
                  : section->links.size() > 1 ? section->links[1].parent
                                              : section->parent;
-    if (first && SameObject(first, target)) {
-      site_.AddObject(accx_item_copy, NULL_TREE, target, TYPE_SIZE_UNIT(type),
+    // A region's clause may have had a subscript that has changed since.
+    if (first && (SameObject(first, target) || IsOwn(member))) {
+      site_.AddObject(accx_item_copy, NULL_TREE, first, TYPE_SIZE_UNIT(type),
                       accx_item_implicit | flags, translation.name);
-    } else if (first && IsOwn(member)) {
       translation.distance = Minus(AddressOf(first), pointer);
     }
-  } else if (!usage.escapes && !usage.is_compared &&
-             !FindClause(usage.variable, Clause::kNoCreate)) {
-    translation.flags |= accx_item_followed;
+  } else if (!FindClause(usage.variable, Clause::kNoCreate)) {
+    if (!usage.escapes && !usage.is_compared)
+      translation.flags |= accx_item_followed;
+    if (usage.is_followed || usage.is_compared || usage.is_passed_on) {
+      translation.flags |= accx_item_may_be_end;
+    }
   }
   return translation;
 }
 
 // The structs between a variable and the member that a clause names.
-void ImplicitData::AddParents(const Named& named, const Usage& usage) {
+void ImplicitData::AddParents(const Named& named) {
   const Section& section = named.section;
   if (!MapsData(named) || named.clause == Clause::kNoCreate) return;
   // The first is the variable's own data, or a part of that.
   bool is_first = true;
   const auto add = [&](tree guard, tree parent, tree bytes) {
-    if (!parent || IsScalar(TREE_TYPE(parent))) return;
-    const bool is_unwritten = std::exchange(is_first, false) &&
-                              !usage.is_written && !usage.is_target_written;
-    site_.AddObject(accx_item_copy, guard, parent, bytes,
-                    accx_item_implicit | WriteFlags(!is_unwritten), named.text);
+    if (!parent || std::exchange(is_first, false) ||
+        IsScalar(TREE_TYPE(parent)))
+      return;
+    site_.AddObject(accx_item_copy, guard, parent, bytes, accx_item_implicit,
+                    named.text);
   };
   for (const Section::Link& link : section.links) {
     add(link.guard, link.parent, link.parent_bytes);
@@ -328,7 +337,7 @@ Translation ImplicitData::AddCaptured(tree member) {
                        accx_item_implicit, name);
     }
   }
-  return {Zero(), 0, name};
+  return {Zero(), accx_item_may_be_end, name};
 }
 
 accx_item_kind ImplicitData::DefaultKind(tree variable,

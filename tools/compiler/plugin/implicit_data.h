@@ -53,7 +53,7 @@ class ImplicitData {
 
   Translation AddAggregate(const Usage& usage, const Section& whole);
   Translation AddPointer(const Usage& usage, tree pointer);
-  void AddParents(const Named& named, const Usage& usage);
+  void AddParents(const Named& named);
   void AddMember(tree member, const std::string& owner);
   accx_item_kind DefaultKind(tree variable, const std::string& name) const;
 

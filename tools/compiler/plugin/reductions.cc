@@ -33,12 +33,13 @@ bool Applies(tree_code code, tree type) {
          (SCALAR_FLOAT_TYPE_P(type) || TREE_CODE(type) == COMPLEX_TYPE);
 }
 
-// GCC combines truth values bit by bit, which needs them to be 0 or 1. A sum of
-// C's `bool` is true if any of them is.
+// GCC would combine truth values bit by bit, but in C any number is one. A sum
+// of C's `bool` is true if any of them is.
 tree_code OperatorFor(tree_code code, tree type) {
-  if (TREE_CODE(type) == BOOLEAN_TYPE && code == PLUS_EXPR) return BIT_IOR_EXPR;
-  if (!IsLogical(code) || INTEGRAL_TYPE_P(type)) return code;
-  return code == TRUTH_ANDIF_EXPR ? MULT_EXPR : MAX_EXPR;
+  if (TREE_CODE(type) == BOOLEAN_TYPE)
+    return code == PLUS_EXPR ? BIT_IOR_EXPR : code;
+  if (code == TRUTH_ANDIF_EXPR) return MULT_EXPR;
+  return code == TRUTH_ORIF_EXPR && !INTEGRAL_TYPE_P(type) ? MAX_EXPR : code;
 }
 
 tree Identity(tree_code code, tree type) {
@@ -209,7 +210,9 @@ class AggregateReduction {
 
   tree AddToScalar(tree own, tree shared) const {
     AddScalar(statement_, code_, shared);
-    return Assign(shared, Combine(code_, shared, own));
+    if (IsLogical(code_)) own = fold_convert(TREE_TYPE(own), IsNonZero(own));
+    return Assign(shared,
+                  Combine(OperatorFor(code_, TREE_TYPE(own)), shared, own));
   }
 
   tree AddAtomically(tree own, tree shared) const {
@@ -348,7 +351,9 @@ void AddReduction(tree statement, const Named& named) {
                                 : "the operator does not take its type");
     return;
   }
-  if (IsScalarReduction(section)) {
+  // A maximum starts at minus infinity, which the loop's `||` must not see.
+  if (IsScalarReduction(section) &&
+      (code != TRUTH_ORIF_EXPR || INTEGRAL_TYPE_P(type))) {
     AddScalar(statement, code, section.element);
   } else {
     AggregateReduction(statement, code, section).Apply();

@@ -212,6 +212,7 @@ bool SameObject(tree a, tree b) {
     case POINTER_PLUS_EXPR:
       return SameObject(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0)) &&
              operand_equal_p(TREE_OPERAND(a, 1), TREE_OPERAND(b, 1));
+    case ADDR_EXPR:
     case INDIRECT_REF:
     case REALPART_EXPR:
     case IMAGPART_EXPR:

@@ -86,6 +86,12 @@ class Finder {
       default:
         break;
     }
+    if (CONVERT_EXPR_P(node) && INTEGRAL_TYPE_P(TREE_TYPE(node)) &&
+        IsVariable(StripCasts(node)) && OwnerOfPointer(StripCasts(node))) {
+      Usage& usage = Of(StripCasts(node));
+      usage.escapes = usage.is_target_written = true;
+      return true;
+    }
     if (COMPARISON_CLASS_P(node)) {
       VisitCompared(TREE_OPERAND(node, 0), TREE_OPERAND(node, 1));
       VisitCompared(TREE_OPERAND(node, 1), TREE_OPERAND(node, 0));
@@ -111,7 +117,9 @@ class Finder {
       owner = IsVariable(object) ? object : HolderOfField(object);
       if (owner) Of(owner).is_used_whole = true;
     }
-    if (owner) Of(owner).escapes = Of(owner).is_target_written = true;
+    if (!owner) return;
+    Usage& usage = Of(owner);
+    usage.escapes = usage.is_target_written = usage.is_passed_on = true;
   }
 
   // Goes down from an object to the variable or pointer that leads to it.

@@ -19,7 +19,8 @@ struct Usage {
   // Of a pointer, or the pointer in a holder.
   bool is_followed = false;
   bool is_compared = false;
-  bool escapes = false;  // Its value goes somewhere else.
+  bool escapes = false;       // Its value goes somewhere else.
+  bool is_passed_on = false;  // Likewise, and not as an integer.
   bool is_target_written = false;
 
   bool is_used_whole = false;  // Of a holder: not only field by field.
