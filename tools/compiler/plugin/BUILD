@@ -12,15 +12,21 @@ _OPTIONS = [
 
 _TREES = [
     "gcc.h",
+    "gfortran.cc",
+    "gfortran.h",
     "trees.cc",
     "trees.h",
 ]
 
 cc_library(
     name = "trees",
-    srcs = ["trees.cc"],
+    srcs = [
+        "gfortran.cc",
+        "trees.cc",
+    ],
     hdrs = [
         "gcc.h",
+        "gfortran.h",
         "trees.h",
     ],
     copts = _OPTIONS,
