@@ -89,9 +89,7 @@ class Capturer {
     } else if (IsClosure(type)) {
       AddClosure(variable);
     } else if (!IsScalar(type)) {
-      Argument& argument = Pass(NULL_TREE, AddressOf(variable), variable);
-      Translate(argument, data_.AddTarget(usage));
-      replacements_[variable] = ObjectAt(argument.local, type);
+      PassAddress(variable, data_.AddTarget(usage));
     } else if (!by_value_.contains(variable) && data_.IsShared(usage)) {
       AddShared(usage);
     } else if (POINTER_TYPE_P(type)) {
@@ -103,6 +101,10 @@ class Capturer {
 
   // Unless the kernel needs all of it, each field goes when it is met.
   void AddHolder(const Usage& usage) {
+    if (const std::optional<Translation> in_memory =
+            data_.AddDescriptor(usage)) {
+      return PassAddress(usage.variable, in_memory);
+    }
     const std::optional<Translation> translation = data_.AddTarget(usage);
     if (usage.is_used_whole) {
       Translate(PassWhole(usage.variable), translation);
@@ -166,6 +168,12 @@ class Capturer {
     Argument& argument = Pass(GuardOf(variable), variable, variable);
     replacements_[variable] = argument.local;
     return argument;
+  }
+
+  void PassAddress(tree variable, const std::optional<Translation>& how) {
+    Argument& argument = Pass(GuardOf(variable), AddressOf(variable), variable);
+    Translate(argument, how);
+    replacements_[variable] = ObjectAt(argument.local, TREE_TYPE(variable));
   }
 
   Argument& PassField(tree field, tree holder) {

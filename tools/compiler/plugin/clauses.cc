@@ -1,5 +1,7 @@
 #include "tools/compiler/plugin/clauses.h"
 
+#include "tools/compiler/plugin/device_pointers.h"
+
 namespace libacc::plugin {
 namespace {
 
@@ -78,6 +80,14 @@ void AddClause(const Directive& directive, const Named& named,
     }
   }
   site.AddData(kind, section, flags, named.text);
+  if (IsAimedOnDevice(section) &&
+      directive.kind != marker::Directive::kUpdate &&
+      directive.routine.empty()) {
+    const bool is_exit = directive.kind == marker::Directive::kExitData;
+    site.AddObject(is_exit ? accx_item_delete : accx_item_copyin, section.guard,
+                   section.object, TYPE_SIZE_UNIT(TREE_TYPE(section.object)),
+                   flags & accx_item_finalize, named.text);
+  }
 }
 
 }  // namespace

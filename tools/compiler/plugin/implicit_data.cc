@@ -1,5 +1,6 @@
 #include "tools/compiler/plugin/implicit_data.h"
 
+#include "tools/compiler/plugin/device_pointers.h"
 #include "tools/compiler/plugin/gfortran.h"
 #include "tools/compiler/plugin/stand_ins.h"
 
@@ -113,7 +114,8 @@ bool ImplicitData::StaysGlobal(const Usage& usage) const {
   // Its bounds are the host's, and faster to reach as arguments.
   const bool leads_to_data =
       IsHolder(TREE_TYPE(variable)) || IsScalarPointer(variable);
-  return !leads_to_data || usage.is_written;
+  return !leads_to_data || usage.is_written ||
+         IsAimedOnDevice(WholeOf(variable));
 }
 
 bool ImplicitData::IsShared(const Usage& usage) const {
@@ -195,6 +197,26 @@ std::optional<Translation> ImplicitData::AddTarget(const Usage& usage) {
   }
   for (tree member : usage.members) AddMember(member, translation.name);
   return translation;
+}
+
+std::optional<Translation> ImplicitData::AddDescriptor(const Usage& usage) {
+  const Section whole = WholeOf(Original(usage.variable));
+  if (!IsAimedOnDevice(whole) || FindClause(usage.variable, Clause::kPrivate) ||
+      FindClause(usage.variable, Clause::kFirstPrivate)) {
+    return std::nullopt;
+  }
+  const std::string name = Spelling(usage.variable);
+  site_.AddObject(accx_item_copyin, whole.guard, whole.object,
+                  TYPE_SIZE_UNIT(TREE_TYPE(whole.object)), accx_item_implicit,
+                  name);
+  // Its association may be undefined until the kernel aims it.
+  if (Find(usage.variable, MapsData) || !usage.is_written) {
+    site_.AddData(accx_item_copy, whole, accx_item_implicit, name);
+  } else {
+    site_.AddPointer(accx_item_attach, whole.links.back(), accx_item_implicit,
+                     name);
+  }
+  return Translation{Zero(), 0, name};
 }
 
 Translation ImplicitData::AddAggregate(const Usage& usage,

@@ -41,6 +41,8 @@ class ImplicitData {
   // For a pointer, a holder, or the address of an aggregate. Nothing if its
   // value is right as it is.
   std::optional<Translation> AddTarget(const Usage& usage);
+  // For a descriptor that the kernel needs in memory. See device_pointers.h.
+  std::optional<Translation> AddDescriptor(const Usage& usage);
   // For a pointer or reference that a lambda has captured.
   Translation AddCaptured(tree member);
 

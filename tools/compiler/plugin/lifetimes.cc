@@ -1,5 +1,6 @@
 #include "tools/compiler/plugin/lifetimes.h"
 
+#include "tools/compiler/plugin/device_pointers.h"
 #include "tools/compiler/plugin/gfortran.h"
 
 namespace libacc::plugin {
@@ -317,7 +318,7 @@ void NoteDeclared(const Named& named) {
 }
 
 void NoteEntered(const Section& section) {
-  if (section.links.empty() && section.object) {
+  if (section.object && (section.links.empty() || IsAimedOnDevice(section))) {
     NoteIfLocal(get_base_address(section.object));
   }
 }

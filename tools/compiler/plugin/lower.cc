@@ -1,6 +1,7 @@
 #include "tools/compiler/plugin/lower.h"
 
 #include "tools/compiler/plugin/data_directives.h"
+#include "tools/compiler/plugin/device_pointers.h"
 #include "tools/compiler/plugin/lifetimes.h"
 #include "tools/compiler/plugin/outline.h"
 #include "tools/compiler/plugin/routines.h"
@@ -124,6 +125,7 @@ void LowerSource(const Options& options) {
   // gfortran leaves its last function half current.
   current_function_decl = NULL_TREE;
   set_cfun(nullptr);
+  std::ranges::for_each(FunctionsWithBodies(), FindPointersAimedOnDevice);
   for (tree function : FunctionsWithBodies()) {
     Inside(function, [&] {
       Lowerer(function, options).Visit(&DECL_SAVED_TREE(function), {});

@@ -132,10 +132,13 @@ tree RedirectToScratch(tree* code, const Section& section, Scope& scope) {
   tree memory = RequestScratch(Guarded(has_data, section.Span()), scope);
   tree base = scope.Declare(ptr_type_node);
   AddAttribute(base, kPrivate);
-  scope.Add(Assign(
-      base, Guarded(has_data, fold_build_pointer_plus(
-                                  memory, Minus(Word(int64_t{0}),
-                                                section.LowestOffset())))));
+  tree address = Minus(memory, section.LowestOffset());
+  if (has_data) {
+    // A branch would draw warnings of a null pointer in the program's code.
+    address = build2(BIT_AND_EXPR, ptrdiff_type_node, address,
+                     Minus(Word(int64_t{0}), has_data));
+  }
+  scope.Add(Assign(base, address));
   Redirect(code, section, base, scope);
   return base;
 }

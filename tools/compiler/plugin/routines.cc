@@ -43,6 +43,12 @@ class Finder {
       oacc_replace_fn_attrib(function, oacc_build_routine_dims(clauses));
       CompileForDevice(function);
     }
+    // No object file need hold C's `inline` function, so this one gets a copy.
+    if (lang_GNU_C() && DECL_EXTERNAL(function) && DECL_SAVED_TREE(function) &&
+        !HasAttribute(function, "gnu_inline")) {
+      DECL_EXTERNAL(function) = TREE_PUBLIC(function) = false;
+      TREE_STATIC(function) = true;
+    }
     if (tree definition = DefinitionOf(function); definition != function) {
       return VisitRoutine(definition);
     }

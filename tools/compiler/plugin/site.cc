@@ -1,6 +1,6 @@
 #include "tools/compiler/plugin/site.h"
 
-#include "tools/compiler/plugin/gfortran.h"
+#include "tools/compiler/plugin/device_pointers.h"
 // GCC's other headers come after its main ones.
 #include "varasm.h"
 
@@ -142,8 +142,11 @@ void Site::AddData(accx_item_kind kind, const Section& section, unsigned flags,
     entry.item.indirections |= 1U << i;
     add(offset);
   }
-  if (flags & (accx_item_has_pointer | accx_item_is_pointer) ||
-      (section.pointer && MayBePresent(section.links.back()))) {
+  // A routine is given the data alone, and so attaches nothing.
+  const bool attaches =
+      section.pointer && directive_.routine.empty() &&
+      (MayBePresent(section.links.back()) || IsAimedOnDevice(section));
+  if (attaches || flags & (accx_item_has_pointer | accx_item_is_pointer)) {
     const Section::Link& link = section.links.back();
     entry.item.flags |= accx_item_has_pointer;
     entry.item.flags |= MemberFlag(link, flags);

@@ -353,8 +353,11 @@ tree ObjectAt(tree address, tree type) {
 }
 
 tree Member(tree object, tree field) {
-  return build3(COMPONENT_REF, TREE_TYPE(field), unshare_expr(object), field,
-                NULL_TREE);
+  tree member = build3(COMPONENT_REF, TREE_TYPE(field), unshare_expr(object),
+                       field, NULL_TREE);
+  // The bounds of an unallocated array are passed on, and not used.
+  suppress_warning(member);
+  return member;
 }
 
 tree Assign(tree object, tree value) {
