@@ -104,6 +104,26 @@ def widened(procedures: list[Procedure], *names: str) -> list[Procedure]:
     return [narrow, replace(narrow, name=name, arguments=arguments)]
 
 
+def numbered(procedures: list[Procedure]) -> list[Procedure]:
+    """Adds the forms for -fdefault-integer-8 of a routine that takes a device's number.
+
+    The specification keeps a queue at 4 bytes, but a literal one has 8.
+    """
+    last = procedures[-1]
+    name = last.generic.replace("acc_", "accx_f_", 1)
+    numbers = [each for each in last.arguments if each.startswith(("dev_num", "count"))]
+    queues = [
+        each
+        for each, declaration in last.arguments.items()
+        if each.startswith(("wait_arg", "async_arg")) and declaration == INT
+    ]
+    forms = {"_n64": numbers} | ({"_q64": numbers + queues} if queues else {})
+    return procedures + [
+        replace(last, name=name + suffix, arguments=last.arguments | dict.fromkeys(wide, LONG))
+        for suffix, wide in forms.items()
+    ]
+
+
 def on_data(name: str, result: str | None = None, /, **tail: str) -> list[Procedure]:
     """Declares the forms (data_arg) and (data_arg, bytes)."""
     whole = decoded(name, result, data_arg=DATA, **tail)
@@ -164,9 +184,9 @@ def device_routines() -> list[list[Procedure]]:
             "dev_num",
         ),
         from_c("init", dev_type=INT),
-        from_c("init_device", **device),
+        numbered(from_c("init_device", **device)),
         from_c("shutdown", dev_type=INT),
-        from_c("shutdown_device", **device),
+        numbered(from_c("shutdown_device", **device)),
         # GCC's library for the device has this symbol too.
         from_libgomp("on_device", LOGICAL, dev_type=INT_REFERENCE),
         from_c("present_dump"),
@@ -178,18 +198,18 @@ def queue_routines() -> list[list[Procedure]]:
     return [
         widened(from_libgomp("async_test", LOGICAL, wait_arg=INT_REFERENCE), "wait_arg"),
         from_libgomp("async_test_all", LOGICAL),
-        decoded("async_test_device", LOGICAL, wait_arg=INT, dev_num=INT),
-        decoded("async_test_all_device", LOGICAL, dev_num=INT),
+        numbered(decoded("async_test_device", LOGICAL, wait_arg=INT, dev_num=INT)),
+        numbered(decoded("async_test_all_device", LOGICAL, dev_num=INT)),
         widened(from_c("wait", wait_arg=INT), "wait_arg"),
-        from_c("wait_device", wait_arg=INT, dev_num=INT),
+        numbered(from_c("wait_device", wait_arg=INT, dev_num=INT)),
         widened(from_c("wait_async", wait_arg=INT, async_arg=INT), "wait_arg", "async_arg"),
-        from_c("wait_device_async", wait_arg=INT, async_arg=INT, dev_num=INT),
+        numbered(from_c("wait_device_async", wait_arg=INT, async_arg=INT, dev_num=INT)),
         from_c("wait_all"),
-        from_c("wait_all_device", dev_num=INT),
+        numbered(from_c("wait_all_device", dev_num=INT)),
         widened(from_c("wait_all_async", async_arg=INT), "async_arg"),
-        from_c("wait_all_device_async", async_arg=INT, dev_num=INT),
-        decoded("wait_any", "integer(c_int)", **queues),
-        decoded("wait_any_device", "integer(c_int)", **queues, dev_num=INT),
+        numbered(from_c("wait_all_device_async", async_arg=INT, dev_num=INT)),
+        numbered(decoded("wait_any", "integer(c_int)", **queues)),
+        numbered(decoded("wait_any_device", "integer(c_int)", **queues, dev_num=INT)),
         widened(from_c("async_wait", wait_arg=INT), "wait_arg"),
         from_c("async_wait_all"),
         from_c("get_default_async", "integer(c_int)"),
@@ -235,8 +255,8 @@ def copy_routines() -> list[list[Procedure]]:
     d2d = {"data_arg_dest": DATA, "data_arg_src": DATA, "bytes": BYTES}
     d2d |= {"dev_num_dest": INT, "dev_num_src": INT}
     routines += [
-        decoded("memcpy_d2d", **d2d),
-        decoded("memcpy_d2d_async", **d2d, async_arg_src=INT),
+        numbered(decoded("memcpy_d2d", **d2d)),
+        numbered(decoded("memcpy_d2d_async", **d2d, async_arg_src=INT)),
     ]
     return routines
 

@@ -13,6 +13,7 @@ cc_library(
         "present_data.cc",
         "queues.cc",
         "sections.cc",
+        "strict.h",
     ],
     visibility = [
         "//runtime:__pkg__",

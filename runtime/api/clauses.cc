@@ -16,11 +16,13 @@
 namespace libacc {
 namespace {
 
-[[noreturn]] void Refuse(const accx_clause& clause, std::string_view why) {
-  Fail(absl::InvalidArgumentError(absl::StrCat(
-      "the clause on ",
-      clause.name != nullptr ? clause.name : ToString(HostAddress(clause.data)),
-      " ", why)));
+[[noreturn]] void Refuse(const accx_clause& clause, std::string_view why,
+                         acc_error_t code = acc_error_invalid_argument) {
+  Fail(code, absl::InvalidArgumentError(absl::StrCat(
+                 "the clause on ",
+                 clause.name != nullptr ? clause.name
+                                        : ToString(HostAddress(clause.data)),
+                 " ", why)));
 }
 
 absl::Span<const accx_clause> ClausesOf(const accx_directive* directive) {
@@ -107,7 +109,8 @@ class MappingClauses {
         OrFail(MakeSection(HostAddress(clause.data), ShapeOf(clause)));
     if (section.hull.empty()) return;
     if (section.elements.has_value()) {
-      Refuse(clause, "names elements with gaps, which only an update may do");
+      Refuse(clause, "names elements with gaps, which only an update may do",
+             acc_error_invalid_data_section);
     }
     data_.push_back({.range = section.hull,
                      .action = action,

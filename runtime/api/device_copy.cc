@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
+#include "runtime/base/status_details.h"
 #include "runtime/data/user_memory.h"
 #include "runtime/process/error.h"
 #include "runtime/shape/runs.h"
@@ -84,17 +85,38 @@ void CopyByAddress(DeviceRuntime& device, Direction direction, void* to,
         Copy(device.copier(), direction, to, from, shape, queue);
     if (status.ok()) return;
     // Only the driver can judge an address that libacc did not hand out.
-    Fail(absl::Status(
-        status.code(),
-        absl::StrCat(status.message(), "\n  asked for: ", footprint.bytes,
-                     " bytes from ", ToString(HostAddress(from)), " to ",
-                     ToString(HostAddress(to)))));
+    Fail(WithDetailsOf(
+        status, absl::Status(status.code(),
+                             absl::StrCat(status.message(), "\n  asked for: ",
+                                          footprint.bytes, " bytes from ",
+                                          ToString(HostAddress(from)), " to ",
+                                          ToString(HostAddress(to))))));
   }
   ForEachRun(
       shape, [&](ptrdiff_t to_offset, ptrdiff_t from_offset, size_t bytes) {
         std::memmove(static_cast<std::byte*>(to) + to_offset,
                      static_cast<const std::byte*>(from) + from_offset, bytes);
       });
+}
+
+void CopyToPeer(DeviceRuntime& source, DeviceRange from,
+                std::shared_ptr<DeviceRuntime> target, DeviceAddress to,
+                QueueId queue) {
+  const EventScope scope([&] {
+    return Event{.kind = EventKind::kDeviceCopy,
+                 .device_id = source.id(),
+                 .queue = queue,
+                 .device = to,
+                 .bytes = from.size};
+  });
+  if (queue == QueueId::kSync) OrFail(target->queues().WaitForBusy());
+  const auto copy = [&](Submission& submission) {
+    submission.OnCompletion({}, [target] {});  // In case it is shut down.
+    return source.device().CopyToPeer(submission.stream(), target->device(), to,
+                                                                          from);
+  };
+  OrFail(source.queues().Enqueue(queue, Effect::kKeepsEpoch, copy));
+  if (queue == QueueId::kSync) OrFail(source.queues().Wait(queue));
 }
 
 }  // namespace libacc

@@ -1,12 +1,10 @@
 // The routines on device memory that the program manages itself.
 
-#include <algorithm>
-#include <vector>
-
 #include "include/accx.h"
 #include "include/openacc.h"
 #include "runtime/api/device_copy.h"
 #include "runtime/api/numbered_device.h"
+#include "runtime/api/strict.h"
 #include "runtime/base/call_site.h"
 #include "runtime/data/user_memory.h"
 #include "runtime/process/directives.h"
@@ -22,30 +20,26 @@ void Memcpy(Direction direction, void* to, const void* from, size_t bytes,
   CopyByAddress(thread.device(), direction, to, from, {bytes}, queue);
 }
 
-// Between two devices the bytes pass through the host, before the call returns.
 void MemcpyBetween(void* to_data, void* from_data, size_t bytes, int to_number,
                    int from_number, int async) {
-  constexpr size_t kChunkBytes = size_t{64} << 20;
-  const QueueId queue = ThreadState::Get().Queue(async);
+  ThreadState& thread = ThreadState::Get();
+  const QueueId queue = thread.Queue(async);
   const NumberedDevice target(to_number);
   const NumberedDevice source(from_number);
   if (bytes == 0) return;
-  auto* const to = static_cast<std::byte*>(
-      RequireDevicePointer(*target, "destination", NamedRange(to_data, bytes)));
-  auto* const from = static_cast<std::byte*>(
-      RequireDevicePointer(*source, "source", NamedRange(from_data, bytes)));
-  if (to_number == from_number) {
-    if (to == from) return;
-    CopyByAddress(*target, Direction::kWithinDevice, to, from, {bytes}, queue);
-    return;
+  if (to_data == nullptr || from_data == nullptr) {
+    Fail(acc_error_invalid_null_pointer,
+         absl::InvalidArgumentError("the destination or the source is null"));
   }
-  std::vector<std::byte> chunk(std::min(bytes, kChunkBytes));
-  for (size_t done = 0; done < bytes; done += chunk.size()) {
-    const Shape shape = {std::min(bytes - done, chunk.size())};
-    CopyByAddress(*source, Direction::kToHost, chunk.data(), from + done, shape,
-                  QueueId::kSync);
-    CopyByAddress(*target, Direction::kToDevice, to + done, chunk.data(), shape,
-                  QueueId::kSync);
+  void* const to =
+      RequireDevicePointer(*target, "destination", NamedRange(to_data, bytes));
+  void* const from =
+      RequireDevicePointer(*source, "source", NamedRange(from_data, bytes));
+  if (to_number != from_number) {
+    CopyToPeer(*source, {DeviceAddress(from), bytes}, thread.Share(*target),
+               DeviceAddress(to), queue);
+  } else if (to != from) {
+    CopyByAddress(*target, Direction::kWithinDevice, to, from, {bytes}, queue);
   }
 }
 
@@ -78,6 +72,7 @@ void acc_free(void* data_dev) {
 void acc_map_data(void* data_arg, void* data_dev, size_t bytes) {
   LIBACC_ENTRY_POINT("acc_map_data");
   DeviceRuntime& device = ThreadState::Get().device();
+  if (bytes == 0) RefuseIfStrict(acc_error_invalid_argument, "maps no bytes");
   if (bytes == 0 || (device.shares_memory() && data_arg == data_dev)) return;
   if (device.shares_memory()) {
     Fail(acc_error_invalid_argument,

@@ -37,23 +37,24 @@ std::optional<DeviceType> Resolve(acc_device_t type) {
       return process.DefaultType() == DeviceType::kEmulated
                  ? DeviceType::kEmulated
                  : DeviceType::kNvidia;
-    case acc_device_none:
-    case acc_device_radeon:
-      return std::nullopt;
     default:
-      Fail(absl::InvalidArgumentError(
-          absl::StrCat(static_cast<int>(type), " is not a device type")));
+      return std::nullopt;
   }
+}
+
+std::string NameOfMissing(acc_device_t type) {
+  if (type == acc_device_none) return "acc_device_none";
+  if (type == acc_device_radeon) return "acc_device_radeon";
+  return absl::StrCat(static_cast<int>(type));
 }
 
 DeviceType Require(acc_device_t type) {
   if (const std::optional<DeviceType> resolved = Resolve(type))
     return *resolved;
   Fail(acc_error_device_type_unavailable,
-       absl::UnavailableError(absl::StrCat(
-           "there is no device of the type ",
-           type == acc_device_none ? "acc_device_none" : "acc_device_radeon",
-           ": libacc has nvidia, emulated and host")));
+       absl::UnavailableError(
+           absl::StrCat("there is no device of the type ", NameOfMissing(type),
+                        ": libacc has nvidia, emulated and host")));
 }
 
 int Count(std::optional<DeviceType> type) {
@@ -76,12 +77,15 @@ DeviceProperties PropertiesOf(DeviceId id) {
   return OrFail(Process::Get().platform(id.type).GetProperties(id.number));
 }
 
-// What the pool keeps for reuse is as good as free.
+// What the pool keeps for reuse is as good as free. An error callback may ask
+// about a device that is lost.
 size_t FreeMemory(DeviceId id) {
+  if (HasThisThreadFailed() && ThreadState::Find(id) == nullptr) return 0;
   const NumberedDevice device(id);
-  const MemoryInfo info = OrFail(device->device().GetMemoryInfo());
+  const absl::StatusOr<MemoryInfo> info = device->device().GetMemoryInfo();
+  if (HasThisThreadFailed() && !info.ok()) return 0;
   const Pool::Usage usage = device->pool().usage();
-  return info.free + usage.held - usage.live;
+  return OrFail(info).free + usage.held - usage.live;
 }
 
 const char* KeepForEver(std::string text) {
@@ -114,10 +118,24 @@ void SetNumberOfAccelerators(int number) {
   }
 }
 
-void Shutdown(acc_device_t type, std::optional<int> number) {
-  Process::Get().Shutdown(Require(type), number);
-  ThreadState::Get().ReleaseClosed();
+// The program may never turn to them, so one that another process has taken is
+// an error only then.
+void StartTheOthers() {
+  ThreadState& thread = ThreadState::Get();
+  const DeviceType type = thread.device_id().type;
+  for (int number = 0; number < Count(type); ++number) {
+    thread.TryOpen({type, number}).IgnoreError();
+  }
   ThreadState::ReturnToOwnDevice();
+}
+
+void Shutdown(acc_device_t dev_type, std::optional<int> number) {
+  const DeviceType type = Require(dev_type);
+  // The error that a callback hears of may be that there is no such device.
+  if (!HasThisThreadFailed()) {
+    Process::Get().RequireDevice({type, number.value_or(0)});
+  }
+  ThreadState::Get().Shutdown(type, number);
 }
 
 }  // namespace
@@ -151,7 +169,9 @@ void acc_set_device_num(int dev_num, acc_device_t dev_type) {
 
 int acc_get_device_num(acc_device_t dev_type) {
   LIBACC_ENTRY_POINT("acc_get_device_num");
-  return ThreadState::Get().NumberFor(Require(dev_type));
+  const std::optional<DeviceType> type = Resolve(dev_type);
+  if (!type.has_value() || Count(type) == 0) return -1;
+  return ThreadState::Get().NumberFor(*type);
 }
 
 size_t acc_get_property(int dev_num, acc_device_t dev_type,
@@ -191,6 +211,7 @@ const char* acc_get_property_string(int dev_num, acc_device_t dev_type,
 void acc_init(acc_device_t dev_type) {
   LIBACC_ENTRY_POINT("acc_init");
   ChooseType(dev_type);
+  StartTheOthers();
 }
 
 void acc_init_device(int dev_num, acc_device_t dev_type) {
@@ -205,7 +226,6 @@ void acc_shutdown(acc_device_t dev_type) {
 
 void acc_shutdown_device(int dev_num, acc_device_t dev_type) {
   LIBACC_ENTRY_POINT("acc_shutdown_device");
-  Process::Get().RequireDevice({Require(dev_type), dev_num});
   Shutdown(dev_type, dev_num);
 }
 

@@ -4,6 +4,7 @@
 
 #include "include/accx.h"
 #include "include/openacc.h"
+#include "runtime/api/strict.h"
 #include "runtime/base/call_site.h"
 #include "runtime/data/leftovers.h"
 #include "runtime/data/messages.h"
@@ -17,13 +18,13 @@ enum class Finalize : bool { kNo, kYes };
 void Enter(Action action, void* data, size_t bytes, int async) {
   ThreadState& thread = ThreadState::Get();
   const QueueId queue = thread.Queue(async);
-  const DataClause clause = {NamedRange(data, bytes), action};
+  const DataClause clause = {RoutineRange(data, bytes), action};
   if (!clause.range.empty()) EnterData(thread, {{&clause, 1}, {}, queue});
 }
 
 void* EnterAndLocate(Action action, void* data, size_t bytes) {
   ThreadState& thread = ThreadState::Get();
-  const DataClause clause = {NamedRange(data, bytes), action};
+  const DataClause clause = {RoutineRange(data, bytes), action};
   return clause.range.empty() ? DevicePointer(thread.device(), data)
                               : EnterAndExpose(thread, clause);
 }
@@ -32,29 +33,32 @@ void Exit(Action action, Finalize finalize, void* data, size_t bytes,
           int async) {
   ThreadState& thread = ThreadState::Get();
   const QueueId queue = thread.Queue(async);
-  const DataClause clause = {.range = NamedRange(data, bytes),
+  const DataClause clause = {.range = RoutineRange(data, bytes),
                              .action = action,
                              .finalize = finalize == Finalize::kYes};
-  if (!clause.range.empty()) ExitData(thread, {{&clause, 1}, {}, queue});
+  if (clause.range.empty()) return;
+  RequirePresentIfStrict(thread.device(), clause.range);
+  ExitData(thread, {{&clause, 1}, {}, queue});
 }
 
 void Update(Direction direction, void* data, size_t bytes, int async) {
   ThreadState& thread = ThreadState::Get();
-  const UpdateClause clause = {NamedRange(data, bytes), direction};
+  const UpdateClause clause = {RoutineRange(data, bytes), direction};
   Update(thread, {&clause, 1}, thread.Queue(async));
 }
 
 void Attach(void** pointer, int async) {
   ThreadState& thread = ThreadState::Get();
   const QueueId queue = thread.Queue(async);
-  const PointerClause clause = {NamedRange(pointer, sizeof *pointer)};
+  const PointerClause clause = {RoutineRange(pointer, sizeof *pointer)};
   if (pointer != nullptr) EnterData(thread, {{}, {&clause, 1}, queue});
 }
 
 void Detach(Finalize finalize, void** pointer, int async) {
   ThreadState& thread = ThreadState::Get();
-  const PointerClause clause = {.pointer = NamedRange(pointer, sizeof *pointer),
-                                .finalize = finalize == Finalize::kYes};
+  const PointerClause clause = {
+      .pointer = RoutineRange(pointer, sizeof *pointer),
+      .finalize = finalize == Finalize::kYes};
   ExitData(thread, {{}, {&clause, 1}, thread.Queue(async)});
 }
 

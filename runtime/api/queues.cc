@@ -9,17 +9,27 @@
 #include "include/openacc.h"
 #include "runtime/api/numbered_device.h"
 #include "runtime/base/call_site.h"
-#include "runtime/process/directives.h"
 #include "runtime/process/error.h"
+#include "runtime/process/waits.h"
 
 namespace libacc {
 namespace {
 
-static_assert(static_cast<int>(QueueId::kSync) == acc_async_sync &&
-              static_cast<int>(QueueId::kUnnamed) == acc_async_noval);
+static_assert(static_cast<int>(QueueId::kSync) == acc_async_sync);
 
 DeviceRuntime& Current() { return ThreadState::Get().device(); }
 QueueId QueueOf(int async) { return ThreadState::Get().Queue(async); }
+
+// What a test looks at. Under LIBACC_SYNC, and for acc_async_sync, that holds
+// only the work that the program has put on the CUDA stream itself.
+QueueId TestedQueue(int async) {
+  const QueueId queue = ThreadState::Get().NamedQueue(async);
+  return queue == QueueId::kSync ? QueueId::kSyncStream : queue;
+}
+
+bool HasStreams(const DeviceRuntime& device) {
+  return device.id().type == DeviceType::kNvidia;
+}
 
 void NoteIdle(const DeviceRuntime& device, QueueId queue) {
   Emit([&] {
@@ -30,9 +40,9 @@ void NoteIdle(const DeviceRuntime& device, QueueId queue) {
 }
 
 int Test(DeviceRuntime& device, int wait_arg) {
-  const QueueId queue = QueueOf(wait_arg);
+  const QueueId queue = TestedQueue(wait_arg);
   const bool idle = OrFail(device.queues().Test(queue));
-  if (idle && queue != QueueId::kSync) NoteIdle(device, queue);
+  if (idle) NoteIdle(device, queue);
   return idle;
 }
 
@@ -48,7 +58,7 @@ int PollUntilIdle(DeviceRuntime& device, absl::Span<const int> wait_args) {
   for (int round = 0;; round = std::min(round + 1, kEagerRounds)) {
     for (const int& wait_arg : wait_args) {
       if (wait_arg != acc_async_sync &&
-          OrFail(device.queues().Test(QueueOf(wait_arg)))) {
+          OrFail(device.queues().Test(TestedQueue(wait_arg)))) {
         return static_cast<int>(&wait_arg - wait_args.data());
       }
     }
@@ -76,7 +86,7 @@ int WaitAny(DeviceRuntime& device, int count, const int* wait_arg) {
                  .for_any = true};
   });
   const int index = PollUntilIdle(device, absl::MakeSpan(wait_arg, count));
-  idle = QueueOf(wait_arg[index]);
+  idle = TestedQueue(wait_arg[index]);
   return index;
 }
 
@@ -185,18 +195,15 @@ void acc_set_default_async(int async_arg) {
 
 void* acc_get_cuda_stream(int async_arg) {
   LIBACC_ENTRY_POINT("acc_get_cuda_stream");
-  const QueueId queue = QueueOf(async_arg);
-  if (queue == QueueId::kSync) return nullptr;  // CUDA's default stream.
+  const QueueId queue = ThreadState::Get().NamedQueue(async_arg);
+  if (queue == QueueId::kSync && !HasStreams(Current())) return nullptr;
   return OrFail(Current().queues().ShareStream(queue));
 }
 
 int acc_set_cuda_stream(int async_arg, void* stream) {
   LIBACC_ENTRY_POINT("acc_set_cuda_stream");
-  const QueueId queue = QueueOf(async_arg);
-  if (queue == QueueId::kSync || stream == nullptr ||
-      Current().id().type != DeviceType::kNvidia) {
-    return 0;
-  }
+  const QueueId queue = ThreadState::Get().NamedQueue(async_arg);
+  if (!HasStreams(Current())) return 0;
   OrFail(Current().queues().AdoptStream(queue, stream));
   return 1;
 }

@@ -1,9 +1,10 @@
-// Where the program called libacc from. Recording this costs two stores; it is
-// turned into a file and line only when something is printed.
+// Where the program called libacc from. Recording this costs a few stores; it
+// is turned into a file and line only when something is printed.
 
 #ifndef RUNTIME_BASE_CALL_SITE_H_
 #define RUNTIME_BASE_CALL_SITE_H_
 
+#include <atomic>
 #include <cstdint>
 #include <string_view>
 
@@ -43,19 +44,27 @@ class CallScope {
     if (outer_.caller != nullptr) return;
     calls_.current = site;
     ++calls_.count;
+    calls_.in_call.store(true, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
   }
-  ~CallScope() { calls_.current = outer_; }
+  ~CallScope() {
+    calls_.current = outer_;
+    calls_.in_call.store(outer_.caller != nullptr, std::memory_order_release);
+  }
   CallScope(const CallScope&) = delete;
   CallScope& operator=(const CallScope&) = delete;
 
   static CallSite Current() { return calls.current; }
   // Tells one of the thread's calls from the next.
   static uint64_t Count() { return calls.count; }
+  // Whether this thread is in a call, for other threads to read.
+  static const std::atomic<bool>& InCall() { return calls.in_call; }
 
  private:
   struct Calls {
     CallSite current;
     uint64_t count;
+    std::atomic<bool> in_call;
   };
   static constinit inline LIBACC_HOT_THREAD_LOCAL Calls calls = {};
 

@@ -4,9 +4,11 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "runtime/base/settings_table.h"
 #include "runtime/base/status.h"
@@ -16,28 +18,45 @@ namespace {
 
 constexpr std::string_view kPrefix = "LIBACC_";
 
-// Read by the build, the compiler wrappers, accrun and the tests, from which a
-// program inherits them.
-bool IsForTools(std::string_view name) {
-  constexpr std::string_view kNames[] = {"LIBACC_ABSL", "LIBACC_CC",
-                                         "LIBACC_CXX",  "LIBACC_DEPS",
-                                         "LIBACC_FC",   "LIBACC_PREFIX"};
-  return std::ranges::find(kNames, name) != std::end(kNames) ||
-         absl::StartsWith(name, "LIBACC_TEST_");
-}
-
 const Setting* Find(std::string_view name) {
   const auto found = std::ranges::find(AllSettings(), name, &Setting::variable);
   return found == AllSettings().end() ? nullptr : &*found;
 }
 
-absl::Status UnknownName(std::string_view name) {
-  std::string message = absl::StrCat(absl::Utf8SafeCHexEscape(name),
-                                     " is not a setting. The settings are:");
-  for (const Setting& setting : AllSettings()) {
-    absl::StrAppend(&message, "\n  ", setting.variable);
+// "LIBACC_Fast_Paths" and "ACC_FASTPATHS" are both "FASTPATHS".
+std::string Stem(std::string_view name) {
+  return absl::StrReplaceAll(
+      absl::AsciiStrToUpper(name.substr(name.find('_') + 1)), {{"_", ""}});
+}
+
+// Whether so many slips turn `a` into `b`. A slip adds, drops or changes a
+// letter, or swaps two neighbours.
+bool IsWithin(int slips, std::string_view a, std::string_view b) {
+  const auto same = std::ranges::mismatch(a, b).in1 - a.begin();
+  a.remove_prefix(same);
+  b.remove_prefix(same);
+  if (a.empty() || b.empty()) {
+    return std::cmp_less_equal(a.size() + b.size(), slips);
   }
-  return absl::InvalidArgumentError(message);
+  if (slips-- == 0) return false;
+  const bool are_swapped =
+      a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0];
+  return IsWithin(slips, a.substr(1), b) || IsWithin(slips, a, b.substr(1)) ||
+         IsWithin(slips, a.substr(1), b.substr(1)) ||
+         (are_swapped && IsWithin(slips, a.substr(2), b.substr(2)));
+}
+
+// Two slips would make LIBACC_LOG of LIBACC_LIB, and LIBACC_SYNC of LIBACC_SRC.
+const Setting* FindNearMiss(std::string_view name) {
+  constexpr size_t kShortStem = 5;
+  for (const Setting& setting : AllSettings()) {
+    if (absl::StartsWith(setting.variable, "GOMP_")) continue;
+    const std::string stem = Stem(setting.variable);
+    if (IsWithin(stem.size() > kShortStem ? 2 : 1, Stem(name), stem)) {
+      return &setting;
+    }
+  }
+  return nullptr;
 }
 
 std::pair<std::string_view, std::string_view> SplitEntry(const char* entry) {
@@ -66,11 +85,24 @@ absl::StatusOr<Settings> ParseSettings(const char* const* environment) {
     const auto [name, value] = SplitEntry(*environment);
     if (const Setting* setting = Find(name)) {
       RETURN_IF_ERROR(Assign(*setting, value, settings));
-    } else if (absl::StartsWith(name, kPrefix) && !IsForTools(name)) {
-      return UnknownName(name);
     }
   }
   return settings;
+}
+
+std::vector<std::string> DescribeNearMisses(const char* const* environment) {
+  std::vector<std::string> lines;
+  for (; environment != nullptr && *environment != nullptr; ++environment) {
+    const std::string_view name = SplitEntry(*environment).first;
+    if (!absl::StartsWith(name, kPrefix) || Find(name) != nullptr) continue;
+    if (const Setting* const meant = FindNearMiss(name)) {
+      lines.push_back(
+          absl::StrCat("warning: ", absl::Utf8SafeCHexEscape(name),
+                       " is not a setting, and is ignored. Did you mean ",
+                       meant->variable, "?"));
+    }
+  }
+  return lines;
 }
 
 }  // namespace libacc

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "runtime/base/device_type.h"
@@ -52,6 +53,10 @@ struct Settings {
 
 // Reads a null-terminated array of "NAME=value", such as `environ`.
 absl::StatusOr<Settings> ParseSettings(const char* const* environment);
+
+// A warning for each LIBACC_* variable that looks like a misspelt setting. The
+// others belong to the tools, or to the user's own scripts.
+std::vector<std::string> DescribeNearMisses(const char* const* environment);
 
 }  // namespace libacc
 

@@ -40,6 +40,7 @@ void Fuzz(std::string_view input) {
   }
   environment.push_back(nullptr);
 
+  Require(DescribeNearMisses(environment.data()).size() <= entries.size());
   const absl::StatusOr<Settings> settings = ParseSettings(environment.data());
   if (settings.ok()) {
     Require(settings->device_number >= 0 && settings->emulated_devices >= 1);

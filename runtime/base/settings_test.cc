@@ -15,7 +15,9 @@ namespace libacc {
 namespace {
 
 using ::testing::AllOf;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 
 absl::StatusOr<Settings> Parse(std::vector<const char*> environment) {
   environment.push_back(nullptr);
@@ -71,10 +73,32 @@ TEST(SettingsTest, ABadValueListsWhatIsAccepted) {
   EXPECT_THAT(ErrorOf("GOMP_OPENACC_DIM=1:2:3:4"), HasSubstr("gangs:workers"));
 }
 
-TEST(SettingsTest, AnUnknownNameListsTheSettings) {
-  EXPECT_THAT(ErrorOf("LIBACC_LOGG=1"),
-              AllOf(HasSubstr("LIBACC_LOGG is not"), HasSubstr("LIBACC_SYNC")));
-  EXPECT_TRUE(Parse({"LIBACC_PREFIX=/opt", "LIBACC_FC=f95", "LIBACCX=1"}).ok());
+std::vector<std::string> WarningsAbout(const char* entry) {
+  EXPECT_TRUE(Parse({entry}).ok()) << entry;
+  const char* const environment[] = {entry, nullptr};
+  return DescribeNearMisses(environment);
+}
+
+TEST(SettingsTest, ANearMissNamesTheSetting) {
+  for (const auto& [entry, meant] :
+       {std::pair{"LIBACC_LOGG=1", "LIBACC_LOG?"},
+        {"LIBACC_LGO=1", "LIBACC_LOG?"},
+        {"LIBACC_sync=1", "LIBACC_SYNC?"},
+        {"LIBACC_FASTPATH=0", "LIBACC_FAST_PATHS?"},
+        {"LIBACC_PORFILES=1", "LIBACC_PROFILE?"},
+        {"LIBACC_DEVICE_TYPE=host", " ACC_DEVICE_TYPE?"}}) {
+    EXPECT_THAT(WarningsAbout(entry), ElementsAre(HasSubstr(meant)));
+  }
+}
+
+TEST(SettingsTest, OtherNamesAreNoneOfItsBusiness) {
+  for (const char* entry :
+       {"LIBACC_ROOT=/opt", "LIBACC_DIR=/opt", "LIBACC_LIB=x", "LIBACC_SRC=x",
+        "LIBACC_INC=x", "LIBACC_PREFIX=/opt", "LIBACC_FC=f95", "LIBACC_CC=cc",
+        "LIBACC_PLUGIN=x", "LIBACC_CACHE=x", "LIBACC_=1", "LIBACCX=1",
+        "LIBACC_LOG=1"}) {
+    EXPECT_THAT(WarningsAbout(entry), IsEmpty());
+  }
 }
 
 TEST(SettingsTest, TheManualListsEverySettingWithItsFlagAndDefault) {

@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "runtime/base/status.h"
+#include "runtime/base/status_details.h"
 #include "runtime/data/exit.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/transaction.h"
@@ -221,6 +222,13 @@ absl::Status UnmapData(DataEnvironment& environment, HostAddress host) {
         ToString(host), " is not an address that was given to acc_map_data",
         "\n  it lies in ", Describe(*mapping), "\n  created by ",
         Describe(mapping->created_at)));
+  }
+  if (mapping->structured > 0) {
+    return WithErrorCode(
+        acc_error_present,
+        absl::FailedPreconditionError(
+            absl::StrCat("a data region still holds ", Describe(*mapping),
+                         "\n  Call acc_unmap_data after the region's end.")));
   }
   Unmap(transaction, *mapping);
   return transaction.Commit();

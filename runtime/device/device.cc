@@ -5,6 +5,11 @@
 
 namespace libacc {
 
+absl::Status Device::CopyToPeer(Stream& /*stream*/, Device& /*peer*/,
+                                DeviceAddress /*to*/, DeviceRange /*from*/) {
+  return absl::UnimplementedError("this device has no peers");
+}
+
 absl::Status Platform::CheckNumber(DeviceType type, int number) {
   ASSIGN_OR_RETURN(const int count, CountDevices());
   if (number >= 0 && number < count) return absl::OkStatus();

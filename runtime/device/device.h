@@ -71,6 +71,11 @@ class Device {
   virtual absl::StatusOr<std::unique_ptr<Stream>> AdoptStream(void* native) = 0;
   virtual absl::StatusOr<std::unique_ptr<Marker>> CreateMarker() = 0;
 
+  // Puts a copy to `peer`, another device of the same platform, on one of this
+  // device's streams. The peer must last until the copy is complete.
+  virtual absl::Status CopyToPeer(Stream& stream, Device& peer,
+                                  DeviceAddress to, DeviceRange from);
+
   // `image` outlives the module.
   virtual absl::StatusOr<std::unique_ptr<Module>> Load(const Image& image) = 0;
 };

@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "runtime/base/address.h"
+#include "runtime/base/kernel_time.h"
 #include "runtime/device/stream.h"
 
 namespace libacc {
@@ -95,6 +96,9 @@ class Kernel {
   virtual DeviceAddress PassAbsent(HostAddress pointer) const {
     return DeviceAddress(pointer.value());
   }
+
+  // Null unless the back end times the launches, for LIBACC_PROFILE.
+  virtual const SharedKernelTime* time() const { return nullptr; }
 
   // The general way: the caller has put the relocated arguments at `block`.
   virtual absl::Status Launch(Stream& stream, Geometry geometry,

@@ -46,6 +46,7 @@ cc_library(
         "//runtime/launch",
         "//runtime/process",
         "//runtime/process:error",
+        "//runtime/prof",
         "@com_google_absl//absl/container:inlined_vector",
         "@com_google_absl//absl/strings",
     ],

@@ -6,6 +6,7 @@
 #include "runtime/facts/implicit.h"
 #include "runtime/process/directives.h"
 #include "runtime/process/error.h"
+#include "runtime/process/waits.h"
 
 namespace libacc::facts {
 namespace {
@@ -48,10 +49,13 @@ Call::Call(const accx_site* site, const intptr_t* values,
        status);
 }
 
-Directive Call::Begin() {
+Directive Call::Begin(EventKind event) {
   ReleaseEndedData();
   const QueueId queue = thread_.Queue(options().async);
-  AwaitClauses(queue);
+  if (options().waits_for_all || !options().waits.empty()) {
+    start_.Raise(event, thread_.device().id(), queue);
+    AwaitClauses(queue);
+  }
   if (clauses_.has_inferred && !thread_.device().shares_memory()) {
     const DataEnvironment& environment = thread_.device().environment();
     SettleImplicit(clauses_, [&](HostRange range) {

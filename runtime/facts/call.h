@@ -8,6 +8,7 @@
 #include "runtime/facts/decoder.h"
 #include "runtime/facts/known_site.h"
 #include "runtime/process/thread_state.h"
+#include "runtime/prof/notices.h"
 
 namespace libacc::facts {
 
@@ -25,8 +26,8 @@ class Call {
   const Clauses& clauses() const { return clauses_; }
 
   // Orders the directive's queue after those that it waits for, and returns
-  // its clauses as the current device is to get them.
-  Directive Begin();
+  // its clauses as the current device is to get them. `event` is its own.
+  Directive Begin(EventKind event);
   // The `wait` clauses alone. With kSync, the host waits.
   void AwaitClauses(QueueId waiting) const;
 
@@ -37,6 +38,7 @@ class Call {
   const CallScope scope_;
   ThreadState& thread_;
   Clauses clauses_;
+  EarlyStart start_;
 };
 
 }  // namespace libacc::facts

@@ -94,7 +94,7 @@ absl::Span<const View> ViewsOfKernelsRegion(ThreadState& thread) {
 void RunOnDevice(Call& call, HostFunction kernel, const Slots& slots) {
   const Clauses& clauses = call.clauses();
   CheckCells(clauses, slots);
-  const Directive directive = call.Begin();
+  const Directive directive = call.Begin(EventKind::kCompute);
   DeviceRuntime& device = call.thread().device();
   // A library's constructor may launch a kernel ahead of its image.
   if (!device.program().Has(kernel)) [[unlikely]] {

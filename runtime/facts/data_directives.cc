@@ -12,6 +12,7 @@
 #include "runtime/facts/device_directives.h"
 #include "runtime/process/directives.h"
 #include "runtime/process/process.h"
+#include "runtime/process/waits.h"
 
 namespace libacc::facts {
 namespace {
@@ -59,11 +60,12 @@ void Execute(Call& call) {
   ThreadState& thread = call.thread();
   switch (call.kind()) {
     case accx_site_enter_data:
-      return EnterData(thread, call.Begin());
+      return EnterData(thread, call.Begin(EventKind::kEnter));
     case accx_site_exit_data:
-      return ExitData(thread, call.Begin());
+      return ExitData(thread, call.Begin(EventKind::kExit));
     case accx_site_update:
-      return Update(thread, call.clauses().updates, call.Begin().queue);
+      return Update(thread, call.clauses().updates,
+                    call.Begin(EventKind::kUpdate).queue);
     case accx_site_host_data:
       for (const Translation& translation : call.clauses().translations) {
         UseDevice(thread.device(), translation, call.clauses().if_present);
@@ -78,7 +80,7 @@ void Execute(Call& call) {
     case accx_site_set:
       return Set(call.options());
     case accx_site_declared_changed:
-      return FollowDeclared(thread, call.Begin());
+      return FollowDeclared(thread, call.Begin(EventKind::kEnter));
     default:
       call.FailWithKind();
   }
@@ -112,7 +114,7 @@ void Begin(Call& call) {
     thread.PushRegion();
     return;
   }
-  const Directive directive = call.Begin();
+  const Directive directive = call.Begin(EventKind::kEnter);
   const bool is_kernels = call.kind() >= accx_site_parallel;
   const bool awaits_end = is_kernels && HasUnaskedResults(thread, directive);
   if (!BeginOnPresentData(thread, directive)) BeginRegion(thread, directive);

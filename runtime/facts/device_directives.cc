@@ -1,6 +1,7 @@
 #include "runtime/facts/device_directives.h"
 
 #include "include/openacc.h"
+#include "runtime/process/thread_state.h"
 
 namespace libacc::facts {
 namespace {
@@ -26,12 +27,17 @@ void Init(const Options& options) {
 }
 
 void Shutdown(const Options& options) {
+  if (options.device_types.empty() && !options.device_number.has_value()) {
+    return ThreadState::Get().Shutdown();
+  }
   ForEachType(options, acc_shutdown, acc_shutdown_device);
 }
 
 void Set(const Options& options) {
-  if (!options.device_types.empty() || options.device_number.has_value()) {
+  if (!options.device_types.empty()) {
     ForEachType(options, acc_set_device_type, acc_set_device_num);
+  } else if (options.device_number.has_value()) {
+    acc_set_device_num(*options.device_number, acc_device_none);  // All types.
   }
   if (options.default_async) acc_set_default_async(*options.default_async);
 }

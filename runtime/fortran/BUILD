@@ -12,6 +12,7 @@ cc_library(
     visibility = ["//visibility:private"],
     deps = [
         "//include:headers",
+        "//runtime/base",
         "//runtime/gcc:gfortran_descriptor",
         "@com_google_absl//absl/container:inlined_vector",
         "@com_google_absl//absl/status",

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "absl/strings/str_format.h"
+#include "runtime/base/status_details.h"
 
 namespace libacc {
 namespace {
@@ -113,12 +114,14 @@ absl::Status FortranArgument::CheckContiguous() const {
   if (lacks_element_size_) return CheckElementSize();
   if (IsContiguous()) return absl::OkStatus();
   const auto [dimension, dense_stride] = FirstGap();
-  return absl::InvalidArgumentError(absl::StrFormat(
-      "the argument is not contiguous: the elements of its dimension %d "
-      "lie %d bytes apart, not %d. Only acc_update_device(a) and "
-      "acc_update_self(a) take a section with gaps; here, name the array "
-      "that holds it",
-      dimension + 1, dimensions_[dimension].stride, dense_stride));
+  return WithErrorCode(
+      acc_error_invalid_data_section,
+      absl::InvalidArgumentError(absl::StrFormat(
+          "the argument is not contiguous: the elements of its dimension %d "
+          "lie %d bytes apart, not %d. Only acc_update_device(a) and "
+          "acc_update_self(a) take a section with gaps; here, name the array "
+          "that holds it",
+          dimension + 1, dimensions_[dimension].stride, dense_stride)));
 }
 
 FortranArgument::Hull FortranArgument::Enclose() const {

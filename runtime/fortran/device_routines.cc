@@ -9,9 +9,14 @@
 #include "absl/strings/str_cat.h"
 #include "include/openacc.h"
 #include "runtime/base/call_site.h"
+#include "runtime/fortran/decode.h"
 #include "runtime/process/error.h"
 
 namespace {
+
+using ::libacc::ByteCount;
+using ::libacc::StartOf;
+using Data = const CFI_cdesc_t*;
 
 // From C's index, or -1 for none.
 int FortranIndex(int index) { return index < 0 ? index : index + 1; }
@@ -178,5 +183,64 @@ void accx_f_wait_all_async_64(int64_t async) {
   LIBACC_ENTRY_POINT("acc_wait_all_async");
   acc_wait_all_async(Narrow(async));
 }
+
+// Those with a device's number: "n64" has 8-byte numbers, and "q64" 8-byte
+// queues as well.
+#define LIBACC_WIDE_FORM(result, routine, suffix, parameters, call) \
+  result accx_f_##routine##suffix parameters {                      \
+    LIBACC_ENTRY_POINT("acc_" #routine);                            \
+    return call;                                                    \
+  }
+
+LIBACC_WIDE_FORM(void, init_device, _n64, (int64_t device, acc_device_t type),
+                 acc_init_device(Narrow(device), type))
+LIBACC_WIDE_FORM(void, shutdown_device, _n64,
+                 (int64_t device, acc_device_t type),
+                 acc_shutdown_device(Narrow(device), type))
+LIBACC_WIDE_FORM(int, async_test_device, _n64_, (int queue, int64_t device),
+                 acc_async_test_device(queue, Narrow(device)) != 0)
+LIBACC_WIDE_FORM(int, async_test_device, _q64_, (int64_t queue, int64_t device),
+                 acc_async_test_device(Narrow(queue), Narrow(device)) != 0)
+LIBACC_WIDE_FORM(int, async_test_all_device, _n64_, (int64_t device),
+                 acc_async_test_all_device(Narrow(device)) != 0)
+LIBACC_WIDE_FORM(void, wait_device, _n64, (int queue, int64_t device),
+                 acc_wait_device(queue, Narrow(device)))
+LIBACC_WIDE_FORM(void, wait_device, _q64, (int64_t queue, int64_t device),
+                 acc_wait_device(Narrow(queue), Narrow(device)))
+LIBACC_WIDE_FORM(void, wait_device_async, _n64,
+                 (int queue, int async, int64_t device),
+                 acc_wait_device_async(queue, async, Narrow(device)))
+LIBACC_WIDE_FORM(void, wait_device_async, _q64,
+                 (int64_t queue, int64_t async, int64_t device),
+                 acc_wait_device_async(Narrow(queue), Narrow(async),
+                                       Narrow(device)))
+LIBACC_WIDE_FORM(void, wait_all_device, _n64, (int64_t device),
+                 acc_wait_all_device(Narrow(device)))
+LIBACC_WIDE_FORM(void, wait_all_device_async, _n64, (int async, int64_t device),
+                 acc_wait_all_device_async(async, Narrow(device)))
+LIBACC_WIDE_FORM(void, wait_all_device_async, _q64,
+                 (int64_t async, int64_t device),
+                 acc_wait_all_device_async(Narrow(async), Narrow(device)))
+LIBACC_WIDE_FORM(int, wait_any, _n64, (int64_t count, int* queues),
+                 accx_f_wait_any(Narrow(count), queues))
+LIBACC_WIDE_FORM(int, wait_any_device, _n64,
+                 (int64_t count, int* queues, int64_t device),
+                 accx_f_wait_any_device(Narrow(count), queues, Narrow(device)))
+LIBACC_WIDE_FORM(void, memcpy_d2d, _n64,
+                 (Data to, Data from, int64_t bytes, int64_t to_device,
+                  int64_t from_device),
+                 acc_memcpy_d2d(StartOf(to), StartOf(from), ByteCount(bytes),
+                                Narrow(to_device), Narrow(from_device)))
+LIBACC_WIDE_FORM(void, memcpy_d2d_async, _n64,
+                 (Data to, Data from, int64_t bytes, int64_t to_device,
+                  int64_t from_device, int async),
+                 acc_memcpy_d2d_async(StartOf(to), StartOf(from),
+                                      ByteCount(bytes), Narrow(to_device),
+                                      Narrow(from_device), async))
+LIBACC_WIDE_FORM(void, memcpy_d2d_async, _q64,
+                 (Data to, Data from, int64_t bytes, int64_t to_device,
+                  int64_t from_device, int64_t async),
+                 accx_f_memcpy_d2d_async_n64(to, from, bytes, to_device,
+                                             from_device, Narrow(async)))
 
 }  // extern "C"

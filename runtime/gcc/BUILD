@@ -40,6 +40,7 @@ cc_library(
         "//runtime/launch",
         "//runtime/process",
         "//runtime/process:error",
+        "//runtime/prof",
         "//runtime/shape",
         "@com_google_absl//absl/container:inlined_vector",
         "@com_google_absl//absl/strings",

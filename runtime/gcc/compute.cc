@@ -66,7 +66,7 @@ void RunOnHost(ThreadState& thread, HostFunction function,
 void RunOnDevice(ThreadState& thread, HostFunction function,
                  const MapEntries& entries, const LaunchOptions& options) {
   const QueueId queue = thread.Queue(options.async);
-  WaitForClause(thread, options.waits, queue);
+  const WaitClause wait(thread, EventKind::kCompute, options.waits, queue);
   CreateDeclaredArrays(thread, entries);
   DeviceRuntime& device = thread.device();
   // A library's constructor may launch a kernel ahead of its image.

@@ -85,7 +85,9 @@ void EnterOrExit(Purpose purpose, int flags, const MapEntries& entries,
   if (StaysOnHost(flags)) return;
   ThreadState& thread = BeginDirective();
   const QueueId queue = thread.Queue(async);
-  WaitForClause(thread, waits, queue);
+  const WaitClause wait(
+      thread, purpose == Purpose::kEnter ? EventKind::kEnter : EventKind::kExit,
+      waits, queue);
   const Decoder decoder(thread, entries, purpose);
   if (purpose == Purpose::kEnter) {
     EnterData(thread, decoder.directive(queue));

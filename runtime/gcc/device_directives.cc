@@ -4,6 +4,7 @@
 
 #include "include/openacc.h"
 #include "runtime/base/call_site.h"
+#include "runtime/process/thread_state.h"
 
 namespace {
 
@@ -26,7 +27,9 @@ void GOACC_init(int number, acc_device_t type) {
 
 void GOACC_shutdown(int number, acc_device_t type) {
   LIBACC_ENTRY_POINT("shutdown");
-  if (number == -1) {
+  if (number == -1 && type == acc_device_none) {
+    libacc::ThreadState::Get().Shutdown();
+  } else if (number == -1) {
     acc_shutdown(OrCurrent(type));
   } else {
     acc_shutdown_device(number, OrCurrent(type));
@@ -38,7 +41,9 @@ void GOACC_set_device(int number, acc_device_t type) {
   if (number == -1) {
     acc_set_device_type(OrCurrent(type));
   } else {
-    acc_set_device_num(number, OrCurrent(type));
+    // With a number alone it passes the default type. All types then get it.
+    acc_set_device_num(number,
+                       type == acc_device_default ? acc_device_none : type);
   }
 }
 

@@ -6,9 +6,12 @@
 #include <cstdarg>
 
 #include "absl/container/inlined_vector.h"
+#include "include/openacc.h"
 #include "runtime/base/queue_id.h"
 #include "runtime/process/directives.h"
 #include "runtime/process/thread_state.h"
+#include "runtime/process/waits.h"
+#include "runtime/prof/notices.h"
 
 namespace libacc::gcc {
 
@@ -24,13 +27,28 @@ inline Waits ReadWaits(int count, va_list* arguments) {
 inline void WaitForClause(ThreadState& thread, const Waits& waits,
                           QueueId waiting) {
   for (const int awaited : waits) {
-    if (awaited == static_cast<int>(QueueId::kUnnamed)) {
+    if (awaited == acc_async_noval) {
       WaitAll(thread.device(), waiting);
     } else {
       Wait(thread.device(), thread.Queue(awaited), waiting);
     }
   }
 }
+
+// Does a directive's waits, inside its event. It lives as long as the
+// directive.
+class WaitClause {
+ public:
+  WaitClause(ThreadState& thread, EventKind directive, const Waits& waits,
+             QueueId waiting) {
+    if (waits.empty()) return;
+    start_.Raise(directive, thread.device().id(), waiting);
+    WaitForClause(thread, waits, waiting);
+  }
+
+ private:
+  EarlyStart start_;
+};
 
 }  // namespace libacc::gcc
 

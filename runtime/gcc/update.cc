@@ -108,7 +108,7 @@ extern "C" void GOACC_update(int flags, size_t count, void** addresses,
   const QueueId queue = thread.Queue(async);
   if (thread.device().shares_memory()) return Update(thread, {}, queue);
 
-  WaitForClause(thread, waits, queue);
+  const WaitClause wait(thread, EventKind::kUpdate, waits, queue);
   const MapEntries entries = {count, addresses, sizes, kinds};
   CreateDeclaredArrays(thread, entries);
   Update(thread, UpdateDecoder(thread, entries).clauses(), queue);

@@ -233,7 +233,8 @@ absl::Status Compute(DataEnvironment& environment, Program& program,
                    .gangs = launch.geometry.gangs,
                    .workers = launch.geometry.workers,
                    .vector_length = launch.geometry.vector_length,
-                   .arguments = launch.arguments.bytes};
+                   .arguments = launch.arguments.bytes,
+                   .kernel_time = launch.kernel.time()};
     });
     RETURN_IF_ERROR(Run(launch, builder));
   }

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "runtime/base/status.h"
+#include "runtime/base/status_details.h"
 #include "runtime/data/declared.h"
 #include "runtime/trace/symbols.h"
 
@@ -71,10 +72,14 @@ absl::StatusOr<Program::KnownKernel*> Program::FindKernel(
     return &it->second;
   }
   if (environment_.services().id.type != DeviceType::kEmulated) {
-    return absl::FailedPreconditionError(
-        "this compute construct has no code for the GPU\n  Compile and link it "
-        "with -foffload=nvptx-none, or set ACC_DEVICE_TYPE=host. At dlclose, "
-        "GCC withdraws a library's code before its destructors run.");
+    return WithErrorCode(
+        acc_error_wrong_device_type,
+        absl::FailedPreconditionError(
+            "this compute construct has no code for the GPU\n  Compile and "
+            "link it "
+            "with -foffload=nvptx-none, or set ACC_DEVICE_TYPE=host. At "
+            "dlclose, "
+            "GCC withdraws a library's code before its destructors run."));
   }
   // The host version is all that the emulated device needs.
   auto image = std::make_shared<Image>();

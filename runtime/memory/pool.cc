@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_format.h"
 #include "runtime/base/status.h"
+#include "runtime/base/status_details.h"
 #include "runtime/memory/pool_policy.h"
 
 namespace libacc {
@@ -302,9 +303,11 @@ absl::Status Pool::TrimLocked(Lock& lock) {
 }
 
 absl::Status Pool::OutOfMemory(size_t size, const absl::Status& cause) {
-  return absl::ResourceExhaustedError(absl::StrFormat(
-      "out of device memory: no room for %d bytes beside the %d in use: %s",
-      size, usage_.live, cause.message()));
+  return WithDetailsOf(
+      cause,
+      absl::ResourceExhaustedError(absl::StrFormat(
+          "out of device memory: no room for %d bytes beside the %d in use: %s",
+          size, usage_.live, cause.message())));
 }
 
 }  // namespace libacc

@@ -1,31 +1,12 @@
 #include "runtime/present/read_gate.h"
 
-#include <linux/membarrier.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <thread>
 #include <utility>
 
 #include "runtime/base/thread_exit.h"
+#include "runtime/base/thread_fence.h"
 
 namespace libacc {
-
-namespace {
-
-long Membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0); }
-
-bool CanFenceAllThreads() {
-  const long commands = Membarrier(MEMBARRIER_CMD_QUERY);
-  return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
-}
-
-void FenceAllThreads() {
-  Membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
-  Membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED);
-}
-
-}  // namespace
 
 ReadGate::Writer::Writer(ReadGate& gate) : gate_(gate) {
   const Seat* const sole = gate.sole_writer_.load(std::memory_order_relaxed);

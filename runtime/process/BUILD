@@ -25,6 +25,7 @@ cc_library(
 cc_library(
     name = "process",
     srcs = [
+        "device_hold.cc",
         "directives.cc",
         "host_only_objects.cc",
         "host_only_objects.h",
@@ -32,12 +33,15 @@ cc_library(
         "lifetime_events.h",
         "process.cc",
         "thread_state.cc",
+        "waits.cc",
     ],
     hdrs = [
+        "device_hold.h",
         "device_runtime.h",
         "directives.h",
         "process.h",
         "thread_state.h",
+        "waits.h",
     ],
     deps = [
         ":error",

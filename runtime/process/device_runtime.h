@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "runtime/base/settings.h"
@@ -17,31 +18,38 @@ namespace libacc {
 
 // All the layers of one open device.
 //
-// Shutting a device down only closes this object. It lives until the last
-// thread has let go of it, so a call that races with the shutdown is safe.
-class DeviceRuntime {
+// Shutting a device down closes this object. Its layers, and with them the
+// device's memory, go when no call can be using them any more: see
+// device_hold.h. What remains only tells that it is closed.
+class DeviceRuntime : public std::enable_shared_from_this<DeviceRuntime> {
  public:
+  // The layers last as long as the result and its copies. A pointer from
+  // shared_from_this keeps only the rest.
+  static std::shared_ptr<DeviceRuntime> Create(DeviceId id,
+                                               std::unique_ptr<Device> device,
+                                               const Settings& settings) {
+    auto whole =
+        std::make_shared<DeviceRuntime>(id, std::move(device), settings);
+    return {whole.get(), [whole](DeviceRuntime*) { whole->layers_.reset(); }};
+  }
   DeviceRuntime(DeviceId id, std::unique_ptr<Device> device,
                 const Settings& settings)
-      : device_(std::move(device)),
-        shares_memory_(device_->shares_memory()),
-        queues_(*device_),
-        pool_(*device_, queues_, settings),
-        copier_(*device_, queues_, pool_, settings),
-        environment_({id, settings, *device_, queues_, pool_, copier_}),
-        program_(environment_) {}
-  ~DeviceRuntime() { queues_.Abandon(); }
+      : id_(id),
+        settings_(settings),
+        shares_memory_(device->shares_memory()),
+        layers_(std::in_place, id, std::move(device), settings) {}
 
-  DeviceId id() const { return environment_.services().id; }
+  DeviceId id() const { return id_; }
+  const Settings& settings() const { return settings_; }
   // If so, data clauses do nothing.
   bool shares_memory() const { return shares_memory_; }
 
-  Device& device() { return *device_; }
-  Queues& queues() { return queues_; }
-  Pool& pool() { return pool_; }
-  Copier& copier() { return copier_; }
-  DataEnvironment& environment() { return environment_; }
-  Program& program() { return program_; }
+  Device& device() { return *layers().device; }
+  Queues& queues() { return layers().queues; }
+  Pool& pool() { return layers().pool; }
+  Copier& copier() { return layers().copier; }
+  DataEnvironment& environment() { return layers().environment; }
+  Program& program() { return layers().program; }
 
   bool closed() const { return closed_.load(std::memory_order_relaxed); }
   void Close() { closed_ = true; }
@@ -49,15 +57,33 @@ class DeviceRuntime {
   bool ClaimShutdown() { return !shutdown_claimed_.exchange(true); }
 
  private:
-  const std::unique_ptr<Device> device_;
+  struct Layers {
+    Layers(DeviceId id, std::unique_ptr<Device> opened,
+           const Settings& settings)
+        : device(std::move(opened)), queues(*device),
+                 pool(*device, queues, settings),
+                 copier(*device, queues, pool, settings),
+                 environment({id, settings, *device, queues, pool, copier}),
+                 program(environment) {}
+    ~Layers() { queues.Abandon(); }
+
+    const std::unique_ptr<Device> device;
+    Queues queues;
+    Pool pool;
+    Copier copier;
+    DataEnvironment environment;
+    Program program;
+  };
+
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the caller holds them.
+  Layers& layers() { return *layers_; }
+
+  const DeviceId id_;
+  const Settings& settings_;
   const bool shares_memory_;
   std::atomic<bool> closed_ = false;
   std::atomic<bool> shutdown_claimed_ = false;
-  Queues queues_;
-  Pool pool_;
-  Copier copier_;
-  DataEnvironment environment_;
-  Program program_;
+  std::optional<Layers> layers_;
 };
 
 }  // namespace libacc

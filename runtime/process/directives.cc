@@ -15,15 +15,6 @@
 namespace libacc {
 namespace {
 
-auto WaitEvent(const DeviceRuntime& device, QueueId awaited, QueueId waiting) {
-  return [&device, awaited, waiting] {
-    return Event{.kind = EventKind::kWait,
-                 .device_id = device.id(),
-                 .queue = awaited,
-                 .waiting = waiting};
-  };
-}
-
 // Where memory is shared, the event is all that there is to a data directive.
 void NoteOnly(EventKind kind, const DeviceRuntime& device, QueueId queue) {
   const EventScope scope([&] {
@@ -139,7 +130,7 @@ void ComputeOnHost(HostFunction function, void* arguments) {
 void AwaitQueueOnHost(ThreadState& thread, int async) {
   DeviceRuntime* const device = thread.bound_device();
   if (device == nullptr || device->shares_memory()) return;
-  const QueueId queue = thread.Queue(async);
+  const QueueId queue = thread.NamedQueue(async);
   if (queue != QueueId::kSync) OrFail(device->queues().Wait(queue));
 }
 
@@ -171,21 +162,6 @@ void* RequireDevicePointer(DeviceRuntime& device, const char* role,
     Fail(NotPresent(device, {role, range, name}));
   }
   return DevicePointer(device, range.begin.pointer());
-}
-
-void Wait(DeviceRuntime& device, QueueId awaited, QueueId waiting) {
-  const EventScope scope(WaitEvent(device, awaited, waiting));
-  OrFail(device.queues().Order(awaited, waiting));
-}
-
-void WaitAll(DeviceRuntime& device, QueueId waiting) {
-  const EventScope scope(WaitEvent(device, QueueId::kSync, waiting));
-  if (waiting != QueueId::kSync) {
-    return OrFail(device.queues().OrderAll(waiting));
-  }
-  // Deferred synchronous copies are on no queue, and can stay deferred.
-  OrFail(device.queues().WaitForBusy());
-  device.program().ClearSuspects();
 }
 
 }  // namespace libacc

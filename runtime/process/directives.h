@@ -75,10 +75,6 @@ inline void* DevicePointer(DeviceRuntime& device, const void* data) {
 void* RequireDevicePointer(DeviceRuntime& device, const char* role,
                            HostRange range, const char* name = nullptr);
 
-// With kSync as `waiting`, the host waits.
-void Wait(DeviceRuntime& device, QueueId awaited, QueueId waiting);
-void WaitAll(DeviceRuntime& device, QueueId waiting);
-
 }  // namespace libacc
 
 #endif  // RUNTIME_PROCESS_DIRECTIVES_H_

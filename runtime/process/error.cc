@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "runtime/base/call_site.h"
+#include "runtime/base/status_details.h"
 #include "runtime/prof/notices.h"
 #include "runtime/trace/symbols.h"
 
@@ -20,6 +21,7 @@ constinit std::mutex callback_mutex;
 constinit ErrorCallback error_callback = nullptr;
 constinit void* callback_context = nullptr;
 constinit std::atomic<const ErrorContext*> error_context = nullptr;
+constinit thread_local bool thread_failed = false;
 
 std::string Compose(const absl::Status& status) {
   std::string message = "libacc: error: ";
@@ -34,10 +36,9 @@ std::string Compose(const absl::Status& status) {
   return message;
 }
 
-void CallTools(acc_error_t code, const std::string& message) {
+void CallTools(const ToolError& error) {
   const ErrorContext* const context = error_context;
-  TellToolsOfError(context != nullptr ? context->device() : kNoDevice, code,
-                                                        message);
+  TellToolsOfError(context != nullptr ? context->device() : kNoDevice, error);
 }
 
 void CallProgram(const std::string& message) {
@@ -51,6 +52,7 @@ void CallProgram(const std::string& message) {
 }  // namespace
 
 acc_error_t ErrorCodeOf(const absl::Status& status) {
+  if (const auto code = ErrorCodeIn(status)) return *code;
   switch (status.code()) {
     case absl::StatusCode::kNotFound:
       return acc_error_not_present;
@@ -75,7 +77,6 @@ void Fail(const absl::Status& status) { Fail(ErrorCodeOf(status), status); }
 
 void Fail(acc_error_t code, const absl::Status& status) {
   static constinit std::atomic<bool> process_failed = false;
-  static constinit thread_local bool thread_failed = false;
   constexpr unsigned kSecondsForFirstError = 10;
 
   if (process_failed.exchange(true)) {
@@ -91,10 +92,18 @@ void Fail(acc_error_t code, const absl::Status& status) {
   const std::string message = Compose(status);
   std::fflush(stdout);
   std::fprintf(stderr, "%s\n", message.c_str());
-  CallTools(code, message);
+  CallTools({code, message.c_str(), DriverCodeIn(status)});
   CallProgram(message);
   std::exit(EXIT_FAILURE);  // Fortran's units are flushed by exit handlers.
 }
+
+void FailToStartOrStop(acc_error_t step, const absl::Status& status) {
+  const bool says_more =
+      absl::IsResourceExhausted(status) || absl::IsAborted(status);
+  Fail(says_more ? ErrorCodeOf(status) : step, status);
+}
+
+bool HasThisThreadFailed() { return thread_failed; }
 
 void SetErrorCallback(ErrorCallback callback, void* context) {
   const std::lock_guard lock(callback_mutex);

@@ -20,7 +20,16 @@ namespace libacc {
 // The same where the status tells the code.
 [[noreturn]] void Fail(const absl::Status& status);
 
-// What the status means in general: see runtime/base/status.h.
+// The same for a failure to start or stop a device. A lack of memory or a
+// kernel's fault says more than the `step` that met it.
+[[noreturn]] void FailToStartOrStop(acc_error_t step,
+                                    const absl::Status& status);
+
+// True in an error's callbacks, and in the exit handlers after them.
+bool HasThisThreadFailed();
+
+// The code that the status carries, or else what it means in general: see
+// runtime/base/status.h.
 acc_error_t ErrorCodeOf(const absl::Status& status);
 
 inline void OrFail(const absl::Status& status) {

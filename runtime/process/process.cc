@@ -14,6 +14,7 @@
 #include "runtime/device/emulated/platform.h"
 #include "runtime/device/host/platform.h"
 #include "runtime/launch/loaded_objects.h"
+#include "runtime/process/device_hold.h"
 #include "runtime/process/error.h"
 #include "runtime/process/host_only_objects.h"
 #include "runtime/process/lifetime_events.h"
@@ -21,6 +22,7 @@
 #include "runtime/prof/notices.h"
 #include "runtime/prof/profilers.h"
 #include "runtime/trace/observers.h"
+#include "runtime/trace/output.h"
 
 namespace libacc {
 namespace {
@@ -103,14 +105,6 @@ absl::Status ShutDown(const std::shared_ptr<DeviceRuntime>& device) {
   return Retire(device);
 }
 
-// A lack of memory or a kernel's fault says more than the step that met it.
-[[noreturn]] void FailToStartOrStop(acc_error_t step,
-                                    const absl::Status& status) {
-  const bool says_more =
-      absl::IsResourceExhausted(status) || absl::IsAborted(status);
-  Fail(says_more ? ErrorCodeOf(status) : step, status);
-}
-
 void NoteExit() {
   exiting = true;
   AbandonEmulatedKernel();
@@ -127,6 +121,14 @@ DeviceId SayFarewellToTools() {
     AnnounceShutdownAtExit(*device);
   }
   return named;
+}
+
+ApiHandles FindHandles(DeviceId id, QueueId queue) {
+  DeviceRuntime* const device = ThreadState::Find(id);
+  if (device == nullptr || id.type != DeviceType::kNvidia) return {};
+  return {device->device().native_device(),
+                         device->device().native_context(),
+                                        device->queues().NativeStream(queue)};
 }
 
 constexpr ErrorContext kErrorContext = {ThreadState::KnownDevice,
@@ -161,6 +163,7 @@ Process::Process(Settings settings) : settings_(std::move(settings)) {
   platforms_[DeviceType::kEmulated] = CreateEmulatedPlatform(settings_);
   SetErrorContext(&kErrorContext);
   SetFarewell(SayFarewellToTools);
+  SetHandleFinder(FindHandles);
   std::atexit(NoteExit);
   pthread_atfork(nullptr, nullptr, InForkedChild);
 }
@@ -182,6 +185,7 @@ void Process::StartObserving() {
   std::call_once(once, [&] {
     is_starting = true;
     status = StartObservers(settings_);
+    for (const std::string& line : DescribeNearMisses(environ)) Report(line);
     if (status.ok()) status = LoadProfilers(settings_);
     StartChecker(settings_);
     observing = true;
@@ -276,8 +280,7 @@ void Process::RequireDevice(DeviceId id) {
 absl::StatusOr<std::shared_ptr<DeviceRuntime>> Process::Create(DeviceId id) {
   ASSIGN_OR_RETURN(std::unique_ptr<Device> device,
                    platform(id.type).Open(id.number));
-  auto runtime =
-      std::make_shared<DeviceRuntime>(id, std::move(device), settings_);
+  auto runtime = DeviceRuntime::Create(id, std::move(device), settings_);
   for (const auto& [key, image] : TheRegistry().images) {
     if (Serves(*image, *runtime))
       RETURN_IF_ERROR(runtime->program().Add(image));
@@ -297,7 +300,7 @@ absl::StatusOr<Process::Opened> Process::FindOrCreate(DeviceId id) {
   return Opened{.device = created, .is_new = true};
 }
 
-std::shared_ptr<DeviceRuntime> Process::Open(DeviceId id, InitEvent event) {
+absl::Status Process::Open(DeviceId id, InitEvent event, Keep keep) {
   if (forked && id.type != DeviceType::kHost) {
     Fail(acc_error_device_unavailable,
          absl::FailedPreconditionError(
@@ -305,31 +308,43 @@ std::shared_ptr<DeviceRuntime> Process::Open(DeviceId id, InitEvent event) {
              "so it can't use one\n  Fork before the first OpenACC call, or "
              "exec."));
   }
-  {
-    const std::lock_guard lock(TheRegistry().mutex);
-    if (auto open = FindOpen(id)) return open;
+  std::unique_lock lock(TheRegistry().mutex);
+  std::shared_ptr<DeviceRuntime> open = FindOpen(id);
+  lock.unlock();
+  if (open != nullptr) {
+    keep(std::move(open));
+    return absl::OkStatus();
   }
   RequireDevice(id);
   if (id.type == DeviceType::kEmulated) AdoptHostOnlyObjects();
 
+  const auto start = [&] {
+    absl::StatusOr<Opened> opened = FindOrCreate(id);
+    if (opened.ok()) keep(opened->device);
+    return opened;
+  };
   const absl::StatusOr<Opened> opened = [&] {
-    if (event == InitEvent::kUnderWay) return FindOrCreate(id);
+    if (event == InitEvent::kUnderWay) return start();
     const EventScope scope(DeviceEvent(EventKind::kDeviceInit, id));
-    return FindOrCreate(id);
+    return start();
   }();
-  if (!opened.ok()) FailToStartOrStop(acc_error_device_init, opened.status());
-  if (opened->is_new) AnnounceGlobals(*opened->device);
-  return opened->device;
+  if (opened.ok() && opened->is_new) AnnounceGlobals(*opened->device);
+  return opened.status();
 }
 
-void Process::Shutdown(DeviceType type, std::optional<int> number) {
+void Process::Shutdown(std::optional<DeviceType> type,
+                       std::optional<int> number) {
   if (forked) return;
   for (const auto& device : OpenDevices()) {
     const DeviceId id = device->id();
-    if (id != DeviceId{type, number.value_or(id.number)}) continue;
-    if (const absl::Status status = ShutDown(device); !status.ok()) {
+    if (id != DeviceId{type.value_or(id.type), number.value_or(id.number)})
+      continue;
+    // An error callback may shut down a device that is lost (5.1.11).
+    const absl::Status status = ShutDown(device);
+    if (!status.ok() && !HasThisThreadFailed()) {
       FailToStartOrStop(acc_error_device_shutdown, status);
     }
+    DeviceHold::ReleaseOthers(*device);
   }
 }
 

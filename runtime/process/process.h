@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "runtime/base/settings.h"
 #include "runtime/device/device.h"
@@ -46,15 +47,17 @@ class Process {
   }
   void NoteChoice(DeviceId id);
 
-  // An error in these three ends the process.
+  // Ends the process if there is no such device.
   void RequireDevice(DeviceId id);
-  // Opens the device unless it is open. A callback of its init event may need
-  // it already, and then opens it without a second event.
+  // Opens the device unless it is open, and hands it to `keep` before the tools
+  // hear that it has started. A callback of its init event may need it already,
+  // and then opens it without a second event.
   enum class InitEvent { kRaise, kUnderWay };
-  std::shared_ptr<DeviceRuntime> Open(DeviceId id, InitEvent event);
-  // Completes the work of the open devices of that type, or of one of them, and
-  // closes them.
-  void Shutdown(DeviceType type, std::optional<int> number);
+  using Keep = absl::FunctionRef<void(std::shared_ptr<DeviceRuntime>)>;
+  absl::Status Open(DeviceId id, InitEvent event, Keep keep);
+  // Completes the work of the open devices, or of those of one type or number,
+  // and closes them. An error ends the process.
+  void Shutdown(std::optional<DeviceType> type, std::optional<int> number);
 
  private:
   explicit Process(Settings settings);

@@ -5,7 +5,9 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "include/openacc.h"
 #include "runtime/base/call_site.h"
+#include "runtime/base/status.h"
 #include "runtime/base/thread_exit.h"
 #include "runtime/process/error.h"
 #include "runtime/process/host_only_objects.h"
@@ -13,13 +15,6 @@
 #include "runtime/prof/notices.h"
 
 namespace libacc {
-namespace {
-
-// acc_async_default: the queue that a bare async clause stands for at first.
-constexpr int kInitialDefault = -3;
-
-}  // namespace
-
 ThreadState::ThreadState() : all_synchronous_(Process::Get().settings().sync) {}
 
 ThreadState& ThreadState::Create() {
@@ -42,8 +37,17 @@ DeviceId ThreadState::KnownDevice() {
 }
 
 std::string ThreadState::DescribeSuspects() {
-  if (current == nullptr || current->device_ == nullptr) return "";
+  if (current == nullptr || current->bound_device() == nullptr) return "";
   return current->device_->program().DescribeSuspects();
+}
+
+DeviceRuntime* ThreadState::Find(DeviceId id) {
+  if (current == nullptr) return nullptr;
+  for (const DeviceHold& hold : current->holds_) {
+    DeviceRuntime& device = hold.device();
+    if (device.id() == id && !device.closed()) return &device;
+  }
+  return nullptr;
 }
 
 void ThreadState::Refresh() {
@@ -64,16 +68,32 @@ void ThreadState::Bind() {
 }
 
 DeviceRuntime& ThreadState::Open(DeviceId id) {
-  for (const auto& device : kept_) {
-    if (device->id() == id && !device->closed()) return *device;
-  }
+  const absl::StatusOr<DeviceRuntime*> device = TryOpen(id);
+  if (!device.ok()) FailToStartOrStop(acc_error_device_init, device.status());
+  return **device;
+}
+
+absl::StatusOr<DeviceRuntime*> ThreadState::TryOpen(DeviceId id) {
+  DeviceRuntime* device = Find(id);
+  if (device != nullptr) return device;
   const auto event = absl::c_linear_search(opening_, id)
                          ? Process::InitEvent::kUnderWay
                          : Process::InitEvent::kRaise;
   opening_.push_back(id);
-  std::shared_ptr<DeviceRuntime> device = Process::Get().Open(id, event);
+  const absl::Status status = Process::Get().Open(id, event, [&](auto opened) {
+    device = &holds_.emplace_back(std::move(opened)).device();
+  });
   opening_.pop_back();
-  return *kept_.emplace_back(std::move(device));
+  RETURN_IF_ERROR(status);
+  return device;
+}
+
+std::shared_ptr<DeviceRuntime> ThreadState::Share(
+    const DeviceRuntime& device) const {
+  return std::ranges::find(
+             holds_, &device,
+             [](const DeviceHold& hold) { return &hold.device(); })
+      ->Share();
 }
 
 void ThreadState::ReturnToOwnDevice() {
@@ -82,16 +102,28 @@ void ThreadState::ReturnToOwnDevice() {
   }
 }
 
+void ThreadState::Shutdown(std::optional<DeviceType> type,
+                           std::optional<int> number) {
+  Process::Get().Shutdown(type, number);
+  ReleaseClosed();
+  ReturnToOwnDevice();
+}
+
 void ThreadState::ReleaseClosed() {
   if (device_ != nullptr && device_->closed()) {
     device_ = nullptr;
     is_settled_ = false;
   }
-  std::erase_if(kept_, [&](const std::shared_ptr<DeviceRuntime>& device) {
-    return device->closed() && device.get() != device_ &&
-           std::none_of(
-               regions_.begin(), regions_.begin() + depth_,
-               [&](const auto& open) { return open->device == device.get(); });
+  // The call that raised the event may be using them.
+  if (IsInToolCallback()) return;
+  holds_.remove_if([&](DeviceHold& hold) {
+    const DeviceRuntime* const device = &hold.device();
+    if (!device->closed() || device == device_) return false;
+    hold.Release();
+    // An open region will still ask whether its device is closed.
+    return std::none_of(
+        regions_.begin(), regions_.begin() + depth_,
+        [&](const auto& open) { return open->device == device; });
   });
 }
 
@@ -122,21 +154,17 @@ void ThreadState::Remember(DeviceId id) {
 }
 
 QueueId ThreadState::SpecialQueue(int async) const {
-  if (async < kInitialDefault) {
-    Fail(acc_error_invalid_async,
-         absl::InvalidArgumentError(
-             absl::StrCat(async,
-                          " is not a queue: use a number that is not negative, "
-                          "acc_async_noval or acc_async_sync")));
-  }
-  if (all_synchronous_) return QueueId::kSync;
-  return async == kInitialDefault ? QueueId::kUnnamed : default_queue_;
+  if (async == acc_async_noval) return default_queue_;
+  if (async == acc_async_default) return QueueId::kInitialDefault;
+  Fail(acc_error_invalid_async,
+       absl::InvalidArgumentError(
+           absl::StrCat(async,
+                        " is not a queue: use a number that is not negative, "
+                        "acc_async_noval or acc_async_sync")));
 }
 
 void ThreadState::SetDefaultQueue(int async) {
-  Queue(async);  // Refuses what is no queue.
-  default_queue_ =
-      async == kInitialDefault ? QueueId::kUnnamed : QueueId{async};
+  default_queue_ = NamedQueue(async);
 }
 
 ThreadState::OpenRegion& ThreadState::PushRegion() {

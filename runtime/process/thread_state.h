@@ -2,7 +2,9 @@
 #define RUNTIME_PROCESS_THREAD_STATE_H_
 
 #include <cstdint>
+#include <list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,6 +13,7 @@
 #include "runtime/base/queue_id.h"
 #include "runtime/base/thread_local.h"
 #include "runtime/data/region.h"
+#include "runtime/process/device_hold.h"
 #include "runtime/process/device_runtime.h"
 
 namespace libacc {
@@ -37,6 +40,8 @@ class ThreadState {
   // is kNoDevice until the thread has needed one.
   static DeviceId KnownDevice();
   static std::string DescribeSuspects();
+  // Null unless the thread has used the device, and it is open.
+  static DeviceRuntime* Find(DeviceId id);
 
   // The current device, opened if need be. Valid until this thread's next call.
   DeviceRuntime& device() {
@@ -52,12 +57,17 @@ class ThreadState {
   }
   // Any device. Valid until this thread's next call.
   DeviceRuntime& Open(DeviceId id);
+  // The same, but a device that fails to start does not end the process.
+  absl::StatusOr<DeviceRuntime*> TryOpen(DeviceId id);
+  // Keeps a device that this call has opened for as long as the result lives.
+  std::shared_ptr<DeviceRuntime> Share(const DeviceRuntime& device) const;
   // Work on a GPU makes its context the current one. After work on another, the
   // program's own CUDA calls must go to the calling thread's device again.
   static void ReturnToOwnDevice();
   bool is_opening() const { return !opening_.empty(); }
-  // Lets go of the devices that have been shut down.
-  void ReleaseClosed();
+  // What is left out does not narrow the choice of devices.
+  void Shutdown(std::optional<DeviceType> type = std::nullopt,
+                std::optional<int> number = std::nullopt);
 
   DeviceId device_id();
   // The number that goes with a type that the thread turns to.
@@ -68,9 +78,14 @@ class ThreadState {
 
   // The queue that an async argument stands for.
   QueueId Queue(int async) const {
-    if (async >= 0 && !all_synchronous_) return QueueId{async};
-    return async == static_cast<int>(QueueId::kSync) ? QueueId::kSync
-                                                     : SpecialQueue(async);
+    const QueueId queue = NamedQueue(async);
+    return all_synchronous_ ? QueueId::kSync : queue;
+  }
+  // The same without regard to LIBACC_SYNC.
+  QueueId NamedQueue(int async) const {
+    return async >= 0 || async == static_cast<int>(QueueId::kSync)
+               ? QueueId{async}
+               : SpecialQueue(async);
   }
   QueueId default_queue() const { return default_queue_; }
   void SetDefaultQueue(int async);
@@ -104,6 +119,8 @@ class ThreadState {
   static void Destroy(void* state);
   void Refresh();
   void Bind();
+  // Lets go of the devices that have been shut down.
+  void ReleaseClosed();
   QueueId SpecialQueue(int async) const;
 
   static constinit inline LIBACC_HOT_THREAD_LOCAL ThreadState* current =
@@ -114,14 +131,14 @@ class ThreadState {
   // There is a device, with no old one to let go and no loader to watch.
   bool is_settled_ = false;
   const bool all_synchronous_;
-  QueueId default_queue_ = QueueId::kUnnamed;
+  QueueId default_queue_ = QueueId::kInitialDefault;
   size_t depth_ = 0;
   // Those beyond the depth wait to be used again.
   std::vector<std::unique_ptr<OpenRegion>> regions_;
   std::vector<std::pair<size_t, HostRange>> device_arrays_;  // With its depth.
   // The latest number for each type; the last entry is the current device.
   std::vector<DeviceId> choices_;
-  std::vector<std::shared_ptr<DeviceRuntime>> kept_;
+  std::list<DeviceHold> holds_;
   // A callback of one device's init event may start another.
   std::vector<DeviceId> opening_;
 };

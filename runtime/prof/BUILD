@@ -3,6 +3,8 @@ load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = [
     "//runtime:__pkg__",
+    "//runtime/facts:__pkg__",
+    "//runtime/gcc:__pkg__",
     "//runtime/process:__pkg__",
 ])
 
@@ -41,10 +43,7 @@ cc_library(
     srcs = ["callbacks.cc"],
     hdrs = ["callbacks.h"],
     visibility = ["//visibility:private"],
-    deps = [
-        "//include:headers",
-        "@com_google_absl//absl/container:inlined_vector",
-    ],
+    deps = ["//include:headers"],
 )
 
 cc_test(

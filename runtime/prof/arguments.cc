@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/strip.h"
 #include "runtime/trace/observer.h"
 #include "runtime/trace/symbols.h"
 
@@ -19,7 +20,7 @@ static_assert(_ACC_PROF_INFO_VALID_BYTES == 72 &&
               _ACC_LAUNCH_EVENT_INFO_VALID_BYTES == 56 &&
               _ACC_OTHER_EVENT_INFO_VALID_BYTES == 24);
 
-// GCC calls the same function for parallel, kernels and serial.
+// Without the wrappers, parallel, kernels and serial all say "compute".
 acc_construct_t ParentConstruct(const Caller* caller) {
   constexpr std::pair<std::string_view, acc_construct_t> kConstructs[] = {
       {"compute", acc_construct_parallel},
@@ -27,7 +28,6 @@ acc_construct_t ParentConstruct(const Caller* caller) {
       {"kernels", acc_construct_kernels},
       {"serial", acc_construct_serial},
       {"data", acc_construct_data},
-      {"end", acc_construct_data},
       {"enter data", acc_construct_enter_data},
       {"exit data", acc_construct_exit_data},
       {"host_data", acc_construct_host_data},
@@ -38,7 +38,8 @@ acc_construct_t ParentConstruct(const Caller* caller) {
       {"update", acc_construct_update},
       {"wait", acc_construct_wait},
   };
-  const std::string_view name = caller != nullptr ? caller->name : "";
+  std::string_view name = caller != nullptr ? caller->name : "";
+  absl::ConsumePrefix(&name, "end of ");
   for (const auto& [prefix, construct] : kConstructs) {
     if (name.starts_with(prefix)) return construct;
   }
@@ -61,10 +62,9 @@ const char* NullIfEmpty(const std::string& text) {
   return text.empty() ? nullptr : text.c_str();
 }
 
-// A wait that is itself queued has the queue of its `async` clause.
 int AsyncOf(const Event& event) {
-  return static_cast<int>(event.waiting != QueueId::kSync ? event.waiting
-                                                          : event.queue);
+  return event.queue == QueueId::kSyncStream ? acc_async_sync
+                                             : static_cast<int>(event.queue);
 }
 
 acc_callback_info MakeCallbackInfo(const Event& event, acc_event_t type) {
@@ -84,13 +84,18 @@ acc_callback_info MakeCallbackInfo(const Event& event, acc_event_t type) {
           .func_end_line_no = -1};
 }
 
-acc_api_info MakeApiInfo(DeviceType type) {
+acc_api_info MakeApiInfo(const Event& event) {
+  const DeviceType type = event.device_id.type;
+  const ApiHandles handles = HandlesOf(event.device_id, event.queue);
   return {.device_api = type == DeviceType::kNvidia     ? acc_device_api_cuda
                         : type == DeviceType::kEmulated ? acc_device_api_other
                                                         : acc_device_api_none,
           .valid_bytes = sizeof(acc_api_info),
           .device_type = static_cast<acc_device_t>(type),
-          .vendor = -1};
+          .vendor = -1,
+          .device_handle = handles.device,
+          .context_handle = handles.context,
+          .async_handle = handles.stream};
 }
 
 }  // namespace
@@ -124,13 +129,14 @@ acc_event_t EventType(const Event& event) {
 
 CallbackArguments::CallbackArguments(const Event& event, acc_event_t type,
                                      std::optional<acc_construct_t> parent)
-    : callback_info_(MakeCallbackInfo(event, type)),
-      api_info_(MakeApiInfo(event.device_id.type)) {
+    : type_(type),
+      callback_info_(MakeCallbackInfo(event, type)),
+      api_info_(MakeApiInfo(event)) {
   const Caller* const caller = CallScope::Current().caller;
   const acc_construct_t construct = parent.value_or(ParentConstruct(caller));
   const int implicit = IsImplicit(event, caller) ? 1 : 0;
   if (IsDataEvent(event.kind)) {
-    variable_ = VariableAt(event.host);
+    variable_ = event.name != nullptr ? event.name : VariableAt(event.host);
     event_info_.data_event = {type,
                               sizeof(acc_data_event_info),
                               construct,
@@ -141,49 +147,49 @@ CallbackArguments::CallbackArguments(const Event& event, acc_event_t type,
                               event.host.pointer(),
                               event.device.pointer()};
   } else if (event.kind == EventKind::kLaunch) {
-    gangs_[0] = event.gangs;  // GCC's gangs have one dimension.
+    const auto gangs = static_cast<size_t>(event.gangs);
+    gangs_per_dimension_ = {1, gangs};  // GCC's gangs have one dimension.
     event_info_.launch_event = {type,
                                 sizeof(acc_launch_event_info),
                                 construct,
                                 implicit,
                                 nullptr,
                                 event.kernel,
-                                gangs_[0],
+                                gangs,
                                 static_cast<size_t>(event.workers),
                                 static_cast<size_t>(event.vector_length),
-                                gangs_.data()};
+                                gangs_per_dimension_.data()};
   } else {
     event_info_.other_event = {type, sizeof(acc_other_event_info), construct,
                                implicit, nullptr};
   }
 }
 
-void CallbackArguments::SetError(acc_error_t code, const char* message) {
+void CallbackArguments::SetError(const ToolError& error) {
   const acc_other_event_info head = event_info_.other_event;
-  event_info_.error_event = {.event_type = head.event_type,
-                             .valid_bytes = sizeof(acc_error_event_info),
-                             .parent_construct = head.parent_construct,
-                             .implicit = head.implicit,
-                             .error_code = code,
-                             .error_message = message};
+  event_info_.error_event = {
+      .event_type = head.event_type,
+      .valid_bytes = sizeof(acc_error_event_info),
+      .parent_construct = head.parent_construct,
+      .implicit = head.implicit,
+      .error_code = error.code,
+      .error_message = error.message,
+      .runtime_info = static_cast<size_t>(error.driver_code)};
 }
 
 // Tools that were written for libgomp compare the version and the sizes with
 // its own, and for equality.
-void CallbackArguments::Call(const Callbacks::List& callbacks) {
-  const acc_event_t type = callback_info_.event_type;
-  for (const auto& [function, edition] : callbacks) {
-    const bool is_old = edition == Edition::kProf;
-    callback_info_.version =
-        is_old ? _ACC_PROF_INFO_VERSION : kVersionOfOpenAcc34;
-    if (type == acc_ev_enqueue_launch_start ||
-        type == acc_ev_enqueue_launch_end) {
-      event_info_.launch_event.valid_bytes =
-          is_old ? _ACC_LAUNCH_EVENT_INFO_VALID_BYTES
-                 : sizeof(acc_launch_event_info);
-    }
-    function(&callback_info_, &event_info_, &api_info_);
+void CallbackArguments::Call(const Callback& callback) {
+  const bool is_old = callback.edition == Edition::kProf;
+  callback_info_.version =
+      is_old ? _ACC_PROF_INFO_VERSION : kVersionOfOpenAcc34;
+  if (type_ == acc_ev_enqueue_launch_start ||
+      type_ == acc_ev_enqueue_launch_end) {
+    event_info_.launch_event.valid_bytes =
+        is_old ? _ACC_LAUNCH_EVENT_INFO_VALID_BYTES
+               : sizeof(acc_launch_event_info);
   }
+  callback.function(&callback_info_, &event_info_, &api_info_);
 }
 
 }  // namespace libacc

@@ -7,6 +7,7 @@
 
 #include "include/acc_callback.h"
 #include "runtime/prof/callbacks.h"
+#include "runtime/prof/notices.h"
 #include "runtime/trace/event.h"
 
 namespace libacc {
@@ -24,14 +25,16 @@ class CallbackArguments {
   CallbackArguments& operator=(const CallbackArguments&) = delete;
 
   // For acc_ev_error. The message must outlive the calls.
-  void SetError(acc_error_t code, const char* message);
+  void SetError(const ToolError& error);
+  acc_event_t type() const { return type_; }
   void*& tool_info() { return event_info_.other_event.tool_info; }
 
-  void Call(const Callbacks::List& callbacks);
+  void Call(const Callback& callback);
 
  private:
+  const acc_event_t type_;
   std::string variable_;
-  std::array<size_t, 3> gangs_ = {1, 1, 1};
+  std::array<size_t, 2> gangs_per_dimension_ = {};
   acc_callback_info callback_info_;
   acc_event_info event_info_;
   acc_api_info api_info_;

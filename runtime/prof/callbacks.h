@@ -2,10 +2,11 @@
 #define RUNTIME_PROF_CALLBACKS_H_
 
 #include <array>
+#include <cstdint>
 #include <mutex>
+#include <optional>
 #include <vector>
 
-#include "absl/container/inlined_vector.h"
 #include "include/acc_callback.h"
 
 namespace libacc {
@@ -16,6 +17,7 @@ enum class Edition { kProf, kCallback };
 struct Callback {
   acc_callback function = nullptr;
   Edition edition = Edition::kProf;
+  uint64_t place = 0;  // Rises with each new registration.
 };
 
 // The callbacks that tools have registered for each event. A callback that is
@@ -23,7 +25,7 @@ struct Callback {
 // run from acc_ev_none up to, but without, acc_ev_last. Thread-safe.
 class Callbacks {
  public:
-  using List = absl::InlinedVector<Callback, 4>;
+  enum class Order { kOldestFirst, kNewestFirst };
 
   void Add(acc_event_t event, Callback callback);
   void Remove(acc_event_t event, acc_callback callback);
@@ -31,8 +33,10 @@ class Callbacks {
   // The three levels are switched independently.
   void SetEnabled(acc_event_t event, acc_callback callback, bool enabled);
 
-  // The callbacks to call now, in the order of their registration.
-  List Enabled(acc_event_t event);
+  // The enabled callback that comes after `previous`, or the first one. Each
+  // step looks at the list anew, since a callback may change it (5.5.1).
+  std::optional<Callback> Next(acc_event_t event, Order order,
+                               const std::optional<Callback>& previous);
 
  private:
   struct Registration {
@@ -49,6 +53,7 @@ class Callbacks {
   Registration* Find(acc_event_t event, acc_callback callback);
 
   std::mutex mutex_;
+  uint64_t last_place_ = 0;
   std::array<ForEvent, acc_ev_last> events_;
 };
 

@@ -3,6 +3,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <optional>
+#include <vector>
+
 namespace libacc {
 namespace {
 
@@ -23,19 +26,38 @@ auto Calls(acc_callback function) {
   return ::testing::Field(&Callback::function, function);
 }
 
+std::vector<Callback> Enabled(
+    Callbacks& callbacks, acc_event_t event,
+    Callbacks::Order order = Callbacks::Order::kOldestFirst) {
+  std::vector<Callback> list;
+  for (std::optional<Callback> each;
+       (each = callbacks.Next(event, order, each));) {
+    list.push_back(*each);
+  }
+  return list;
+}
+
+TEST(CallbacksTest, GoesEitherWay) {
+  Callbacks callbacks;
+  callbacks.Add(kEvent, {First});
+  callbacks.Add(kEvent, {Second});
+  EXPECT_THAT(Enabled(callbacks, kEvent, Callbacks::Order::kNewestFirst),
+              ElementsAre(Calls(Second), Calls(First)));
+}
+
 TEST(CallbacksTest, CountsRepeatedRegistrations) {
   Callbacks callbacks;
   callbacks.Add(kEvent, {First});
   callbacks.Add(kEvent, {Second});
   callbacks.Add(kEvent, {First});
   callbacks.Remove(kEvent, First);
-  EXPECT_THAT(callbacks.Enabled(kEvent),
+  EXPECT_THAT(Enabled(callbacks, kEvent),
               ElementsAre(Calls(First), Calls(Second)));
-  EXPECT_THAT(callbacks.Enabled(acc_ev_free), IsEmpty());
+  EXPECT_THAT(Enabled(callbacks, acc_ev_free), IsEmpty());
   callbacks.Remove(kEvent, First);
   callbacks.Remove(kEvent, First);
   callbacks.Add(kEvent, {First});
-  EXPECT_THAT(callbacks.Enabled(kEvent),
+  EXPECT_THAT(Enabled(callbacks, kEvent),
               ElementsAre(Calls(Second), Calls(First)));
 }
 
@@ -45,12 +67,12 @@ TEST(CallbacksTest, EachLevelOfToggleMustBeOn) {
   callbacks.Add(kEvent, {Second});
   callbacks.SetEnabled(kEvent, First, false);
   callbacks.SetEnabled(kEvent, nullptr, false);
-  EXPECT_THAT(callbacks.Enabled(kEvent), IsEmpty());
+  EXPECT_THAT(Enabled(callbacks, kEvent), IsEmpty());
   callbacks.SetEnabled(acc_ev_none, nullptr, false);
   callbacks.SetEnabled(kEvent, nullptr, true);
-  EXPECT_THAT(callbacks.Enabled(kEvent), IsEmpty());
+  EXPECT_THAT(Enabled(callbacks, kEvent), IsEmpty());
   callbacks.SetEnabled(acc_ev_none, nullptr, true);
-  EXPECT_THAT(callbacks.Enabled(kEvent), ElementsAre(Calls(Second)));
+  EXPECT_THAT(Enabled(callbacks, kEvent), ElementsAre(Calls(Second)));
 }
 
 }  // namespace

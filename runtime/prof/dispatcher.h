@@ -1,7 +1,11 @@
 #ifndef RUNTIME_PROF_DISPATCHER_H_
 #define RUNTIME_PROF_DISPATCHER_H_
 
+#include <optional>
+
+#include "runtime/prof/arguments.h"
 #include "runtime/prof/callbacks.h"
+#include "runtime/prof/notices.h"
 #include "runtime/trace/observer.h"
 
 namespace libacc {
@@ -10,6 +14,16 @@ namespace libacc {
 // callbacks with no lock held: for an end event, in reverse order.
 class Dispatcher : public Observer {
  public:
+  // Where one thread is in its events. A callback starts afresh.
+  struct Progress {
+    bool in_callback = false;
+    std::optional<EventKind> started_early;
+    bool in_directive = false;  // An entry, an exit or an update.
+    // The directive has moved data, for which the thread waits at its end.
+    bool owes_wait = false;
+  };
+  static Progress& this_thread();
+
   // The process's dispatcher, which starts to observe when it is first needed.
   static Dispatcher& Get();
   // Null before that, after acc_ev_runtime_shutdown, and in a forked child.
@@ -19,11 +33,18 @@ class Dispatcher : public Observer {
 
   Callbacks& callbacks() { return callbacks_; }
 
+  // Leaves out and adds events as chapter 5 asks, and raises them.
   void OnEvent(const Event& event) override;
-  void OnError(DeviceId device, acc_error_t code, const char* message);
+  void Raise(const Event& event);
+  void RaiseError(DeviceId device, const ToolError& error);
 
  private:
-  Callbacks::List Enabled(acc_event_t type);
+  void RaiseImplicitWait(DeviceId device);
+  std::optional<Callback> Next(acc_event_t type, Callbacks::Order order,
+                               const std::optional<Callback>& previous);
+  // Calls `first` and those that follow it.
+  void Call(const Callback& first, Callbacks::Order order,
+            CallbackArguments& arguments);
 
   Callbacks callbacks_;
 };

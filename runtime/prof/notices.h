@@ -5,7 +5,6 @@
 #define RUNTIME_PROF_NOTICES_H_
 
 #include <optional>
-#include <string>
 #include <utility>
 
 #include "include/acc_callback.h"
@@ -20,8 +19,49 @@ inline constexpr DeviceId kNoDevice = {DeviceType{acc_device_none}, -1};
 bool HasTools();
 
 void TellTools(const Event& event);
-void TellToolsOfError(DeviceId device, acc_error_t code,
-                      const std::string& message);
+
+struct ToolError {
+  acc_error_t code = acc_error_other;
+  const char* message = nullptr;
+  int driver_code = 0;
+};
+void TellToolsOfError(DeviceId device, const ToolError& error);
+
+bool IsInToolCallback();
+
+// Those of acc_api_info.
+struct ApiHandles {
+  void* device = nullptr;
+  void* context = nullptr;
+  void* stream = nullptr;
+};
+void SetHandleFinder(ApiHandles (*finder)(DeviceId, QueueId));
+ApiHandles HandlesOf(DeviceId device, QueueId queue);
+
+// Raises the start of a directive now, so that the events of its `wait` clause
+// come inside it (5.1.3, 5.1.6). Tools then hear only the end of the next event
+// of that kind on this thread.
+class EarlyStart {
+ public:
+  EarlyStart() = default;
+  // Raises the end, if no such event has come.
+  ~EarlyStart() {
+    if (kind_.has_value()) [[unlikely]] {
+      End(*kind_);
+    }
+  }
+  EarlyStart(const EarlyStart&) = delete;
+  EarlyStart& operator=(const EarlyStart&) = delete;
+
+  void Raise(EventKind kind, DeviceId device, QueueId queue);
+
+ private:
+  void End(EventKind kind) const;
+
+  std::optional<EventKind> kind_;
+  DeviceId device_;
+  QueueId queue_ = QueueId::kSync;
+};
 
 // Raises acc_ev_runtime_shutdown, after which no tool is called again.
 void DismissTools();

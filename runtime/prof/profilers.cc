@@ -10,7 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "include/acc_prof.h"
+#include "include/acc_callback.h"
 #include "runtime/base/link_map.h"
 #include "runtime/base/status.h"
 #include "runtime/prof/notices.h"
@@ -85,7 +85,7 @@ absl::Status LoadProfilers(const Settings& settings) {
   for (const Tool tool : tools) {
     if (absl::c_linear_search(called, tool)) continue;
     called.push_back(tool);
-    tool(acc_prof_register, acc_prof_unregister, acc_prof_lookup);
+    tool(acc_callback_register, acc_callback_unregister, acc_prof_lookup);
   }
   if (!tools.empty()) DismissToolsAtExit();
   return absl::OkStatus();

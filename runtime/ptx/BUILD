@@ -13,6 +13,7 @@ cc_library(
         "envelope.cc",
         "envelope.h",
         "formula.cc",
+        "gang_size.cc",
         "pointers.cc",
         "pointers.h",
         "references.cc",
@@ -26,6 +27,7 @@ cc_library(
     ],
     hdrs = [
         "formula.h",
+        "gang_size.h",
         "packet.h",
         "places.h",
         "references.h",

@@ -43,6 +43,8 @@ bra <label>_done;
 
 // All lanes of a long vector reach their reduction together, and use nothing
 // that the loop returns. So each warp combines its values and sends one lane.
+// The others go round with it: below sm_70 nothing could bring them together
+// again.
 constexpr std::string_view kWarpFirst = R"(
 .reg .<bits> %libacc_mine;
 .reg .<bits> %libacc_other;
@@ -50,21 +52,21 @@ constexpr std::string_view kWarpFirst = R"(
 .reg .<bits> %libacc_seen;
 .reg .b32 %libacc_low;
 .reg .b32 %libacc_high;
+.reg .pred %libacc_sent;
+.reg .pred %libacc_failed;
 mov.<bits> %libacc_mine,<operand>;
 <shuffles>
 mov.u32 %libacc_low,%tid.x;
 and.b32 %libacc_low,%libacc_low,31;
-setp.ne.u32 %libacc_skip,%libacc_low,0;
-@%libacc_skip bra <label>_done;
+setp.eq.u32 %libacc_sent,%libacc_low,0;
 mov.<bits> %libacc_seen,<expected>;
 <label>_retry:
 mov.<bits> %libacc_guess,%libacc_seen;
 <opcode> %libacc_other,%libacc_guess,%libacc_mine;
-<swap> %libacc_seen,<address>,%libacc_guess,%libacc_other;
-setp.ne.<bits> %libacc_skip,%libacc_seen,%libacc_guess;
-@%libacc_skip bra <label>_retry;
-<label>_done:
-bar.warp.sync 0xffffffff;
+@%libacc_sent <swap> %libacc_seen,<address>,%libacc_guess,%libacc_other;
+setp.ne.<bits> %libacc_failed,%libacc_seen,%libacc_guess;
+vote.sync.any.pred %libacc_failed,%libacc_failed,0xffffffff;
+@%libacc_failed bra.uni <label>_retry;
 )";
 
 constexpr std::string_view kShuffle32 = R"(

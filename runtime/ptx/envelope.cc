@@ -10,6 +10,9 @@ namespace {
 
 // The block that claims the scratch block is running, and waits for nobody. So
 // the others can't wait in vain, in whatever order the GPU starts them.
+//
+// All lanes of a warp take each branch together. Below sm_70 that is the only
+// way to be sure that they meet at the barrier, as they must.
 constexpr std::string_view kPrologue = R"(
 .shared .align 16 .b8 %libacc_copy[<copy_bytes>];
 .shared .align 4 .b8 %libacc_running[4];
@@ -18,9 +21,11 @@ constexpr std::string_view kPrologue = R"(
 .reg .u32 %libacc_gangs;
 {
 .reg .pred %p;
+.reg .pred %first;
 .reg .u32 %a;
 .reg .u32 %b;
 .reg .u32 %i;
+.reg .u32 %index;
 .reg .u32 %threads;
 .reg .u32 %count;
 .reg .u64 %packet;
@@ -50,58 +55,66 @@ mul.lo.u32 %threads,%threads,%a;
 cvta.shared.u64 %libacc_block,%libacc_copy;
 mov.u64 %packet,%libacc_packet;
 
-// Thread 0 sees to the scratch block.
-setp.ne.u32 %p,%i,0;
-@%p bra $libacc_copy;
-st.shared.u32 [%libacc_running],%threads;
+// Thread 0 sees to the scratch block, and its warp goes along.
+setp.eq.u32 %first,%i,0;
+@%first st.shared.u32 [%libacc_running],%threads;
+setp.ge.u32 %p,%i,32;
+@%p bra.uni $libacc_copy;
 ld.param.u32 %b,[%libacc_packet+<fill_words>];
 setp.eq.u32 %p,%b,0;
-@%p bra $libacc_copy;
+@%p bra.uni $libacc_copy;
 ld.param.u64 %to,[%libacc_packet+<scratch>];
-atom.exch.b32 %a,[%to+<claimed>],1;
+mov.u32 %a,0;
+@%first atom.exch.b32 %a,[%to+<claimed>],1;
 setp.ne.u32 %p,%a,0;
-@%p bra $libacc_wait;
+vote.sync.any.pred %p,%p,0xffffffff;
+@%p bra.uni $libacc_wait;
 mad.wide.u32 %from,%count,8,%packet;
 $libacc_fill:
 .pragma "nounroll";
 ld.param.u64 %word,[%from+<words>];
-st.u64 [%to+<scratch_words>],%word;
+@%first st.u64 [%to+<scratch_words>],%word;
 add.u64 %from,%from,8;
 add.u64 %to,%to,8;
 sub.u32 %b,%b,1;
 setp.ne.u32 %p,%b,0;
-@%p bra $libacc_fill;
+@%p bra.uni $libacc_fill;
 membar.gl;
 ld.param.u64 %to,[%libacc_packet+<scratch>];
-st.volatile.u32 [%to+<filled>],1;
-bra $libacc_copy;
+@%first st.volatile.u32 [%to+<filled>],1;
+bra.uni $libacc_copy;
 $libacc_wait:
 ld.volatile.u32 %a,[%to+<filled>];
 setp.eq.u32 %p,%a,0;
-@%p bra $libacc_wait;
+vote.sync.any.pred %p,%p,0xffffffff;
+@%p bra.uni $libacc_wait;
 membar.gl;
 
-// All threads copy and relocate the words.
+// All threads copy and relocate the words. A lane that is beyond them loads the
+// last one, and stores nothing.
 $libacc_copy:
 .pragma "nounroll";
-setp.ge.u32 %p,%i,%count;
-@%p bra $libacc_copied;
-mad.wide.u32 %from,%i,8,%packet;
+and.b32 %a,%i,0xffffffe0;
+setp.ge.u32 %p,%a,%count;
+@%p bra.uni $libacc_copied;
+sub.u32 %index,%count,1;
+min.u32 %index,%index,%i;
+mad.wide.u32 %from,%index,8,%packet;
 ld.param.u64 %word,[%from+<words>];
-shr.u32 %a,%i,5;
+shr.u32 %a,%index,5;
 mad.wide.u32 %from,%a,4,%packet;
 ld.param.u32 %a,[%from+<mask>];
-and.b32 %b,%i,31;
+and.b32 %b,%index,31;
 shr.u32 %a,%a,%b;
 and.b32 %a,%a,1;
 setp.ne.u32 %p,%a,0;
 @%p add.u64 %word,%word,%libacc_block;
-mad.wide.u32 %to,%i,8,%libacc_block;
-st.u64 [%to],%word;
+mad.wide.u32 %to,%index,8,%libacc_block;
+setp.eq.u32 %p,%index,%i;
+@%p st.u64 [%to],%word;
 add.u32 %i,%i,%threads;
-bra $libacc_copy;
+bra.uni $libacc_copy;
 $libacc_copied:
-bar.warp.sync 0xffffffff;
 barrier.sync.aligned 0;
 $libacc_start:
 }

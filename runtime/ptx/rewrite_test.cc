@@ -12,10 +12,12 @@
 #include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "runtime/ptx/gang_size.h"
 
 namespace libacc::ptx {
 namespace {
 
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -235,6 +237,20 @@ TEST(Rewrite, LeavesAloneWhatItDoesNotUnderstand) {
     EXPECT_TRUE(image.kernels.empty()) << to;
     EXPECT_THAT(image.objects[0], Not(HasSubstr("libacc"))) << to;
   }
+}
+
+// Below sm_70 it is undefined after lanes have gone different ways.
+TEST(Rewrite, AddsNoWarpBarrier) {
+  EXPECT_THAT(Sum("bar.warp.sync 0xffffffff;", "").objects[0],
+              Not(HasSubstr("bar.warp.sync")));
+}
+
+TEST(DeclareGangSizes, MarksTheDefinitionsOfThoseKernels) {
+  EXPECT_THAT(
+      DeclareGangSizes({".entry a (); .entry a () {ret;} .entry b () {ret;}"},
+                       {{"a", 512}}),
+      ElementsAre(".entry a (); .entry a () \n.maxntid 512,1,1\n{ret;} "
+                  ".entry b () {ret;}"));
 }
 
 }  // namespace

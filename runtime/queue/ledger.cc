@@ -5,8 +5,26 @@
 
 #include "absl/strings/str_cat.h"
 #include "runtime/base/status.h"
+#include "runtime/base/status_details.h"
 
 namespace libacc {
+
+void Queue::Contribute() {
+  const std::thread::id thread = std::this_thread::get_id();
+  const auto own =
+      std::ranges::find(contributions, thread, &Contribution::thread);
+  if (own == contributions.end()) {
+    contributions.push_back({thread, issued});
+  } else {
+    own->sequence = issued;
+  }
+}
+
+uint64_t Queue::LastContribution() const {
+  const auto own = std::ranges::find(contributions, std::this_thread::get_id(),
+                                     &Contribution::thread);
+  return own == contributions.end() ? 0 : own->sequence;
+}
 
 Ledger::Ledger(Device& device) : device_(device) {
   // Owns nothing: the device does.
@@ -33,6 +51,7 @@ void Ledger::Share(Queue& queue) {
 
 Ticket Ledger::Issue(Queue& queue) {
   ++queue.issued;
+  queue.Contribute();
   UpdateBusy(queue);
   return {queue.id, queue.issued};
 }
@@ -75,9 +94,10 @@ absl::Status Ledger::FlushOpenBatch(Queue& queue) {
   // The calls that made the batch have returned, so nobody can try again; and
   // a caller that gets kResourceExhausted would think that it could.
   queue.batch.reset();
-  queue.lost_batch = {
-      absl::IsAborted(status) ? status.code() : absl::StatusCode::kInternal,
-      absl::StrCat("an earlier copy failed: ", status.message())};
+  queue.lost_batch = WithDetailsOf(
+      status,
+      {absl::IsAborted(status) ? status.code() : absl::StatusCode::kInternal,
+       absl::StrCat("an earlier copy failed: ", status.message())});
   return queue.lost_batch;
 }
 
@@ -140,6 +160,8 @@ void Ledger::Advance(Queue& queue, uint64_t sequence) {
   if (queue.downloads.size() > 2 * queue.consequences.size()) {
     queue.downloads.ForgetThrough(sequence);
   }
+  std::erase_if(queue.contributions,
+                [&](const auto& each) { return each.sequence <= sequence; });
   queue.passed = sequence;
   UpdateBusy(queue);
 }

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <thread>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -36,10 +37,19 @@ struct Queue {
     Queue* awaited = nullptr;
     uint64_t awaited_sequence = 0;
   };
+  // The latest work that a thread has added, until it has passed.
+  struct Contribution {
+    std::thread::id thread;
+    uint64_t sequence = 0;
+  };
   static constexpr size_t kNotBusy = SIZE_MAX;
 
   bool busy() const { return busy_index != kNotBusy; }
   size_t backlog() const { return consequences.size() + checkpoints.size(); }
+  // Notes that the calling thread has a part in the latest work.
+  void Contribute();
+  // The calling thread's latest work; 0 if all of it has passed.
+  uint64_t LastContribution() const;
 
   QueueId id = QueueId::kSync;
   std::shared_ptr<Stream> stream;  // Shared with the threads that are using it.
@@ -47,7 +57,6 @@ struct Queue {
   // still, and put it back later.
   std::shared_ptr<Stream> replaced_stream;
   bool shared = false;
-  bool is_used = false;  // It has had work, or has been given a stream.
   size_t busy_index = kNotBusy;
 
   uint64_t issued = 0;
@@ -61,6 +70,7 @@ struct Queue {
   std::deque<Consequence> consequences;  // By sequence.
   std::deque<Checkpoint> checkpoints;    // By sequence.
   DownloadIndex downloads;
+  std::vector<Contribution> contributions;
 };
 
 // Every method but summary() and Retire() needs the lock of Queues.

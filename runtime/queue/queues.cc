@@ -88,6 +88,7 @@ absl::StatusOr<bool> Queues::Append(QueueId queue, Effect effect,
     RETURN_IF_ERROR(ledger_->FlushBatch(ledger_->sync()));
   }
   if (!append(*target->batch)) return false;
+  target->Contribute();
   Account(effect);
   return true;
 }
@@ -121,8 +122,10 @@ absl::Status Queues::OrderAll(QueueId waiting) {
 
 absl::StatusOr<void*> Queues::ShareStream(QueueId queue) {
   if (queue == QueueId::kSync) {
-    RETURN_IF_ERROR(Flush());
-    return default_stream_.native();
+    if (!IsShared(QueueId::kSyncStream)) {
+      RETURN_IF_ERROR(AdoptStream(queue, default_stream_.native()));
+    }
+    queue = QueueId::kSyncStream;
   }
   Lock lock(mutex_, std::defer_lock);
   ASSIGN_OR_RETURN(Queue* const target, Admit(queue, lock));
@@ -130,7 +133,7 @@ absl::StatusOr<void*> Queues::ShareStream(QueueId queue) {
   // From the second time on, nothing is left for libacc to finish.
   const bool has_host_work = !target->shared && !target->consequences.empty();
   ledger_->Share(*target);
-  void* const native = target->is_used ? target->stream->native() : nullptr;
+  void* const native = target->stream->native();
   lock.unlock();
   if (has_host_work) RETURN_IF_ERROR(Wait(queue));
   RETURN_IF_ERROR(PrepareForProgram());
@@ -138,10 +141,7 @@ absl::StatusOr<void*> Queues::ShareStream(QueueId queue) {
 }
 
 absl::Status Queues::AdoptStream(QueueId queue, void* native) {
-  if (queue == QueueId::kSync) {
-    return absl::InvalidArgumentError(
-        "acc_async_sync always uses CUDA's default stream");
-  }
+  if (queue == QueueId::kSync) queue = QueueId::kSyncStream;
   ASSIGN_OR_RETURN(std::shared_ptr<Stream> stream, device_.AdoptStream(native));
   RETURN_IF_ERROR(Wait(queue));
   Lock lock(mutex_);
@@ -149,7 +149,6 @@ absl::Status Queues::AdoptStream(QueueId queue, void* native) {
   RETURN_IF_ERROR(ledger_->FlushBatch(*target));
   target->stream.swap(stream);
   if (!target->replaced_stream) target->replaced_stream = std::move(stream);
-  target->is_used = true;
   ledger_->Share(*target);
   lock.unlock();
   return PrepareForProgram();
@@ -170,6 +169,16 @@ bool Queues::IsShared(QueueId queue) {
   const Lock lock(mutex_);
   const Queue* const found = ledger_->Find(queue);
   return found != nullptr && found->shared;
+}
+
+void* Queues::NativeStream(QueueId queue) {
+  if (queue == QueueId::kSync) return default_stream_.native();
+  const Lock lock(mutex_);
+  if (queue == QueueId::kSyncStream && ledger_->Find(queue) == nullptr) {
+    return default_stream_.native();
+  }
+  const absl::StatusOr<Queue*> found = ledger_->FindOrCreate(queue);
+  return found.ok() ? (*found)->stream->native() : nullptr;
 }
 
 absl::Status Queues::Flush() {
@@ -217,7 +226,6 @@ absl::Status Queues::MakeRoom(const Queue& queue, Lock& lock) {
 
 absl::Status Queues::Conclude(Queue& queue, Effect effect, Lock lock) {
   Account(effect);
-  queue.is_used = true;
   const bool must_wait =
       queue.shared && queue.last_staged_download > queue.passed;
   lock.unlock();

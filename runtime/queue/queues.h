@@ -64,6 +64,7 @@ class Queues {
   // Return when the work has completed and its results are in host memory.
   absl::Status Wait(QueueId queue);
   absl::Status WaitAll();
+  // Whether that is so for the work that the calling thread has added.
   absl::StatusOr<bool> Test(QueueId queue);
   absl::StatusOr<bool> TestAll();
   // What precedes all work on kSync. It leaves the batch of kSync open, and
@@ -91,12 +92,16 @@ class Queues {
 
   // From now on the program may submit to the stream and synchronize it without
   // libacc, so nothing on this queue is deferred, and a download that needs a
-  // completion step is awaited at once. Null if not CUDA. As under libgomp, a
-  // queue that has never been used gives null too: the default stream, which is
-  // ordered with it.
+  // completion step is awaited at once. Null if not CUDA.
+  //
+  // For kSync the stream becomes that of kSyncStream, and is the default stream
+  // until another is adopted. libacc's own work stays on kSync, which follows
+  // that queue as it does every busy one.
   absl::StatusOr<void*> ShareStream(QueueId queue);
   absl::Status AdoptStream(QueueId queue, void* native);
   bool IsShared(QueueId queue);
+  // For a tool, which only looks at it. Null if it can't be made.
+  void* NativeStream(QueueId queue);
 
   // Completes the queued downloads into `range`, so that the host may read it.
   // Work on a stream needs only the staged ones: it is ordered with the others.
@@ -132,7 +137,7 @@ class Queues {
   absl::Status PrepareForProgram();
 
   absl::StatusOr<bool> Finish(QueueId id, Patience patience);
-  absl::StatusOr<bool> FinishBusy(Patience patience);
+  absl::Status FinishBusy();
   absl::StatusOr<bool> Reach(Ticket ticket, Patience patience);
   void RunCompletions();
 

@@ -342,7 +342,14 @@ TEST_F(QueuesTest, WorkOnAnAdoptedStreamDoesNotWaitForTheDefaultOne) {
 TEST_F(QueuesTest, AQueueMayAdoptItsOwnStream) {
   EXPECT_OK(queues_.AdoptStream(kOne, Must(queues_.ShareStream(kOne))));
   EXPECT_EQ(LoadAndWait(kOne), 0);
-  EXPECT_TRUE(absl::IsInvalidArgument(queues_.AdoptStream(kSync, nullptr)));
+}
+
+TEST_F(QueuesTest, SynchronousWorkFollowsTheStreamThatItWasGiven) {
+  EXPECT_EQ(Must(queues_.ShareStream(kSync)), nullptr);
+  const CUstream stream = AdoptUnorderedStream(kSync);
+  EXPECT_EQ(Must(queues_.ShareStream(kSync)), stream);
+  StoreNatively(stream, 5);
+  EXPECT_EQ(LoadAndWait(kSync), 5);
 }
 
 TEST_F(QueuesTest, AReplacedStreamCanBePutBack) {

@@ -32,16 +32,31 @@ absl::Status Queues::WaitAll() {
 }
 
 absl::Status Queues::WaitForBusy() {
-  if (AnyBusy()) return FinishBusy(Patience::kBlock).status();
+  if (AnyBusy()) return FinishBusy();
   RunCompletions();
   return absl::OkStatus();
 }
 
 absl::StatusOr<bool> Queues::Test(QueueId queue) {
-  return Finish(queue, Patience::kPoll);
+  Lock lock(mutex_);
+  const Queue* const found = ledger_->Find(queue);
+  // Nobody knows whose work is on a shared stream.
+  const bool tests_all = found == nullptr || found->shared ||
+                         found->LastContribution() == found->issued;
+  const Ticket own = {queue, tests_all ? 0 : found->LastContribution()};
+  lock.unlock();
+  return tests_all ? Finish(queue, Patience::kPoll) : Passed(own);
 }
 
-absl::StatusOr<bool> Queues::TestAll() { return FinishBusy(Patience::kPoll); }
+absl::StatusOr<bool> Queues::TestAll() {
+  bool all_idle = true;
+  for (const Ticket busy : TakeFence()) {
+    ASSIGN_OR_RETURN(const bool idle, Test(busy.queue));
+    all_idle = all_idle && idle;
+  }
+  RunCompletions();
+  return all_idle;
+}
 
 bool Queues::AnyBusy() const { return ledger_->summary().busy != 0; }
 
@@ -129,7 +144,7 @@ absl::StatusOr<bool> Queues::Finish(QueueId id, Patience patience) {
   return true;
 }
 
-absl::StatusOr<bool> Queues::FinishBusy(Patience patience) {
+absl::Status Queues::FinishBusy() {
   absl::InlinedVector<QueueId, 8> busy;
   Lock lock(mutex_);
   // All batches start before the first wait, so that the queues overlap.
@@ -138,13 +153,9 @@ absl::StatusOr<bool> Queues::FinishBusy(Patience patience) {
     busy.push_back(queue->id);
   }
   lock.unlock();
-  bool all_idle = true;
-  for (const QueueId id : busy) {
-    ASSIGN_OR_RETURN(const bool idle, Finish(id, patience));
-    all_idle = all_idle && idle;
-  }
+  for (const QueueId id : busy) RETURN_IF_ERROR(Wait(id));
   RunCompletions();
-  return all_idle;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<bool> Queues::Reach(Ticket ticket, Patience patience) {

@@ -43,7 +43,9 @@ cc_library(
 cc_library(
     name = "observers",
     srcs = [
+        "format.h",
         "json.cc",
+        "kernel_table.cc",
         "log.cc",
         "nvtx.cc",
         "observers.cc",
@@ -52,6 +54,7 @@ cc_library(
     ],
     hdrs = [
         "json.h",
+        "kernel_table.h",
         "log.h",
         "nvtx.h",
         "observers.h",

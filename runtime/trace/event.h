@@ -12,6 +12,7 @@
 
 #include "runtime/base/address.h"
 #include "runtime/base/device_type.h"
+#include "runtime/base/kernel_time.h"
 #include "runtime/base/queue_id.h"
 
 namespace libacc {
@@ -73,6 +74,7 @@ struct Event {
   int workers = 0;
   int vector_length = 0;
   std::span<const std::byte> arguments = {};  // With the launch's temporaries.
+  const SharedKernelTime* kernel_time = nullptr;
   // For a transfer: its bytes have gaps between them.
   bool strided = false;
   // For kWait, whose `queue` is the awaited one, or kSync for all: the queue

@@ -98,7 +98,8 @@ const char* Name(EventKind kind) {
 std::string Name(DeviceId device, QueueId queue) {
   std::string name = absl::StrCat(Name(device.type), " ", device.number);
   if (queue == QueueId::kSync) return name;
-  if (queue == QueueId::kUnnamed) return name + " default queue";
+  if (queue == QueueId::kSyncStream) return name + " synchronous queue";
+  if (queue == QueueId::kInitialDefault) return name + " default queue";
   return absl::StrCat(name, " queue ", static_cast<int>(queue));
 }
 

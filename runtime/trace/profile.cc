@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "runtime/base/byte_size.h"
+#include "runtime/trace/format.h"
 #include "runtime/trace/open_spans.h"
 #include "runtime/trace/output.h"
 #include "runtime/trace/symbols.h"
@@ -29,18 +30,6 @@ bool HasRowWhenNested(EventKind kind) {
   return IsTransfer(kind) || kind == EventKind::kDeviceInit;
 }
 
-std::string FormatTime(nanoseconds time) {
-  const auto count = static_cast<double>(time.count());
-  if (count >= 1e9) return absl::StrFormat("%.2f s", count / 1e9);
-  if (count >= 1e6) return absl::StrFormat("%.2f ms", count / 1e6);
-  return absl::StrFormat("%.1f us", count / 1e3);
-}
-
-double Ratio(int64_t part, int64_t whole) {
-  return static_cast<double>(part) /
-         static_cast<double>(std::max<int64_t>(whole, 1));
-}
-
 }  // namespace
 
 void Profile::Totals::Add(const Totals& other) {
@@ -51,6 +40,9 @@ void Profile::Totals::Add(const Totals& other) {
 
 void Profile::OnEvent(const Event& event) {
   if (event.phase == Phase::kInstant) return;
+  if (event.kind == EventKind::kLaunch && event.phase == Phase::kEnd) {
+    kernels_.Add(event);
+  }
   OpenSpans<Span>& spans = open_spans;
   if (event.phase == Phase::kBegin) {
     const bool has_row = spans.empty() || HasRowWhenNested(event.kind);
@@ -120,7 +112,7 @@ std::string Profile::Table() {
         "\n* Queued: this is the time to submit. The time to run shows under "
         "the call\n  that waits; LIBACC_SYNC=1 (accrun --sync) moves it here.";
   }
-  return table;
+  return table + kernels_.Table();
 }
 
 void Profile::Finish() { Report(Table()); }

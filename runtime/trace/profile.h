@@ -10,6 +10,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "runtime/base/call_site.h"
+#include "runtime/trace/kernel_table.h"
 #include "runtime/trace/observer.h"
 
 namespace libacc {
@@ -19,7 +20,8 @@ namespace libacc {
 // A directive has a row for each direction in which it moves data, and one for
 // the rest of its time, which for a compute construct is mostly the kernel. No
 // time is counted twice. Queued work costs its caller only the submission; the
-// time that it runs shows under whatever waits for it.
+// time that it runs shows under whatever waits for it. A second table has the
+// kernels' own times.
 class Profile : public Observer {
  public:
   using Clock = std::chrono::nanoseconds (*)();
@@ -54,6 +56,7 @@ class Profile : public Observer {
   const Clock clock_;
   const std::chrono::nanoseconds start_;
   std::array<Shard, 16> shards_;
+  KernelTable kernels_;
 };
 
 }  // namespace libacc

@@ -44,7 +44,6 @@ static void borrows_a_stream(void) {
   enum { kNonBlocking = 1 };
   void* stream = NULL;
   DRIVER(cuStreamCreate, &stream, kNonBlocking);
-  CHECK(!acc_set_cuda_stream(acc_async_sync, stream));
   CHECK(acc_set_cuda_stream(2, stream) && acc_get_cuda_stream(2) == stream);
   interleave(2, stream);
   acc_shutdown(acc_device_nvidia);

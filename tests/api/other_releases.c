@@ -80,6 +80,18 @@ static void init_set_and_shutdown(void) {
   CHECK(!is_present());
   GOACC_set_device(kNoNumber, acc_device_host);
   CHECK(acc_get_device_type() == acc_device_host);
+  GOACC_set_device(1, acc_device_default);
+  CHECK(acc_get_device_type() == acc_device_host);
+  CHECK(acc_get_device_num(type) == 1);
+}
+
+static void a_bare_shutdown_is_for_every_type(void) {
+  const acc_device_t type = acc_get_device_type();
+  acc_copyin(&value, sizeof value);
+  acc_set_device_type(acc_device_host);
+  GOACC_shutdown(kNoNumber, acc_device_none);
+  acc_set_device_type(type);
+  CHECK(!is_present());
 }
 
 int main(void) {
@@ -88,6 +100,7 @@ int main(void) {
                              PASSES(members_come_in_any_order),
                              PASSES(an_empty_section_is_attached),
                              PASSES(init_set_and_shutdown),
+                             PASSES(a_bare_shutdown_is_for_every_type),
                              REFUSED(GOACC_parallel, "compiled by GCC 5"),
                              {0}});
 }

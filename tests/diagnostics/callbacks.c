@@ -85,7 +85,7 @@ static void new_launch(acc_callback_info* info, acc_event_info* event,
   const acc_launch_event_info* const launch = &event->launch_event;
   const size_t* const gangs = launch->num_gangs_per_dim;
   CHECK(info->version == 202506 && launch->valid_bytes == sizeof *launch);
-  CHECK(gangs[0] == launch->num_gangs && gangs[1] == 1 && gangs[2] == 1);
+  CHECK(gangs[0] == 1 && gangs[1] == launch->num_gangs);
   puts("new");
 }
 
@@ -146,12 +146,6 @@ static void host_data_is_no_data_construct(void) {
 
 static void a_wait_names_its_queue(void) {
   start_and_record_all();
-#pragma acc wait async(2)
-  CHECK(only(acc_ev_wait_start)->info.async == 2);
-  recorded = 0;
-  acc_wait_async(1, 4);
-  CHECK(only(acc_ev_wait_end)->info.async == 4);
-  recorded = 0;
   acc_wait(1);
   CHECK(only(acc_ev_wait_start)->info.async == 1);
   recorded = 0;

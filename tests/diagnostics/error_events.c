@@ -9,12 +9,14 @@
 
 static char data[256];
 static acc_error_t expected;
+static size_t driver_code;
 
 static void on_error(acc_callback_info* info, acc_event_info* event,
                      acc_api_info* api) {
   const acc_error_event_info* const error = &event->error_event;
   CHECK(info->event_type == acc_ev_error && error->event_type == acc_ev_error);
-  CHECK(error->valid_bytes == sizeof *error);
+  CHECK(error->valid_bytes == sizeof *error && error->implicit == 1);
+  CHECK(driver_code == 0 || error->runtime_info == driver_code);
   CHECK(strstr(info->src_file, "error_events.c") && info->line_no > 0);
   CHECK(strstr(error->error_message, "error_events.c") != NULL);
   printf("%s code on type %d in construct %d\n",
@@ -37,13 +39,36 @@ void acc_register_library(acc_prof_reg add, acc_prof_reg remove,
   }
 
 static void fail_in_the_driver(const char* function, int code) {
+  driver_code = code;
   STAND_IN(inject)((struct StandInFault){function, 1, 0, code});
 }
-enum { kIllegalAddress = 700, kUnknown = 999 };
+enum { kContained = 226, kIllegalAddress = 700, kUnknown = 999 };
 
 static void queue_a_kernel(void) {
 #pragma acc serial copy(data) async(1)
   data[0] = 1;
+}
+
+static void be_strict(void) { setenv("LIBACC_STRICT", "1", 1); }
+
+static void unmap_while_held(void) {
+#pragma acc data present(data)
+  acc_unmap_data(data);
+}
+
+void GOACC_parallel_keyed(int flags, void (*kernel)(void*), size_t count,
+                          void** addresses, size_t* sizes,
+                          unsigned short* kinds, ...);
+
+static void launch_host_code(void) {
+  GOACC_parallel_keyed(-1, free, 0, NULL, NULL, NULL, 0);
+  puts("it ran");
+}
+
+static void enter_every_other_byte(void) {
+  const accx_dimension even = {8, 2};
+  const accx_clause clause = {accx_copyin, 0, data, 1, 1, &even};
+  accx_enter_data(&(accx_directive){&clause, 1, acc_async_sync});
 }
 
 MISTAKE(absent, not_present, _Pragma("acc update self(data)"))
@@ -67,7 +92,7 @@ MISTAKE(overrun, invalid_argument,
         acc_memcpy_to_device(acc_malloc(8), data, 64))
 MISTAKE(mapped_overrun, invalid_argument, acc_map_data(data, acc_malloc(8), 64))
 MISTAKE(free_of_a_copy, invalid_argument, acc_free(acc_copyin(data, 8)))
-MISTAKE(no_type, invalid_argument, acc_get_num_devices((acc_device_t)99))
+MISTAKE(no_type, device_type_unavailable, acc_init((acc_device_t)99))
 MISTAKE(no_number, device_unavailable, acc_init_device(5, acc_device_nvidia))
 MISTAKE(no_radeon, device_type_unavailable, acc_init(acc_device_radeon))
 MISTAKE(no_gpu, device_type_unavailable, fail_in_the_driver("cuInit", kUnknown),
@@ -80,6 +105,21 @@ MISTAKE(fault, execution, queue_a_kernel(),
         fail_in_the_driver(NULL, kIllegalAddress), acc_wait(1))
 MISTAKE(driver_failure, system, queue_a_kernel(),
         fail_in_the_driver(NULL, kUnknown), acc_wait(1))
+MISTAKE(contained_fault, execution, queue_a_kernel(),
+        fail_in_the_driver(NULL, kContained), acc_wait(1))
+MISTAKE(unmap_in_a_region, present, acc_map_data(data, acc_malloc(256), 256),
+        unmap_while_held())
+MISTAKE(no_gpu_code, wrong_device_type, launch_host_code())
+MISTAKE(gaps, invalid_data_section, enter_every_other_byte())
+MISTAKE(null_between_devices, invalid_null_pointer,
+        acc_memcpy_d2d(NULL, data, 8, 0, 0))
+MISTAKE(null_data, invalid_null_pointer, be_strict(), acc_copyin(NULL, 8))
+MISTAKE(null_update, invalid_null_pointer, be_strict(),
+        acc_update_self(NULL, 8))
+MISTAKE(null_attach, invalid_null_pointer, be_strict(), acc_attach(NULL))
+MISTAKE(empty_map, invalid_argument, be_strict(),
+        acc_map_data(data, acc_malloc(8), 0))
+MISTAKE(absent_delete, not_present, be_strict(), acc_delete(data, 8))
 MISTAKE(unopened_region, other, accx_data_end())
 
 #define RAISES(name) REFUSED(name, "\nright code")
@@ -111,6 +151,16 @@ int main(void) {
       RAISES(failed_shutdown),
       RAISES(fault),
       RAISES(driver_failure),
+      RAISES(contained_fault),
+      RAISES(unmap_in_a_region),
+      RAISES(no_gpu_code),
+      RAISES(gaps),
+      RAISES(null_between_devices),
+      RAISES(null_data),
+      RAISES(null_update),
+      RAISES(null_attach),
+      RAISES(empty_map),
+      RAISES(absent_delete),
       RAISES(unopened_region),
       {0}});
 }

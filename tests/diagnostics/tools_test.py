@@ -171,10 +171,13 @@ class ToolTest(unittest.TestCase):
 
     def test_accrun_explains_its_own_failures(self) -> None:
         self.assertIn("cannot run ./missing", self.accrun("./missing", status=127))
-        self.assertIn(
-            "LIBACC_LGO is not a setting", self.accrun(SAMPLE, status=125, LIBACC_LGO="1")
-        )
+        self.assertIn("LIBACC_LOG is", self.accrun(SAMPLE, status=125, LIBACC_LOG="loud"))
         self.assertIn("/x/lib/libacc.so.1", self.accrun(SAMPLE, status=125, LIBACC_PREFIX="/x"))
+
+    def test_only_a_misspelt_setting_is_mentioned(self) -> None:
+        output = self.accrun(SAMPLE, LIBACC_LGO="1", LIBACC_ROOT="/opt")
+        self.assertIn("LIBACC_LGO is not a setting", output)
+        self.assertNotIn("LIBACC_ROOT", output)
 
     def test_accinfo_shows_devices_and_settings(self) -> None:
         info = self.run_tool("accinfo", LIBACC_EMULATED_DEVICES="2", LIBACC_EMULATED_MEMORY="1g")

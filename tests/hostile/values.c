@@ -193,7 +193,7 @@ int main(void) {
       REFUSED(wait_on_no_device, "there is no * device -2147483648"),
       REFUSED(copy_to_no_device, "there is no * device 3"),
       REFUSED(setting_names_no_device, "there is no * device 5"),
-      REFUSED(unknown_type, "99 is not a device type"),
+      REFUSED(unknown_type, "no device of the type 99"),
       REFUSED(absent_type, "no device of the type acc_device_radeon"),
       REFUSED(double_free, "was freed before*freed by acc_free at values.c"),
       REFUSED(foreign_free, "not a block from acc_malloc"),

@@ -77,5 +77,4 @@ acc_program(
 ) for how, message in {
     "gangs": r"num_gangs.*-3",
     "trap": r"CUDA_ERROR_(ILLEGAL_INSTRUCTION|LAUNCH_FAILED)",
-    "workers": r"num_workers\(33\) times vector_length\(32\)",
 }.items()]

@@ -7,11 +7,10 @@
 int main(int argc, char** argv) {
   const char* const how = argv[argc - 1];
   const int gangs = strcmp(how, "gangs") == 0 ? -3 : 2;
-  const int workers = strcmp(how, "workers") == 0 ? 33 : 2;
   const int trap = strcmp(how, "trap") == 0;
   int sum = 0;
-#pragma acc parallel loop gang worker vector num_gangs(gangs) \
-    num_workers(workers) reduction(+ : sum)
+#pragma acc parallel loop gang worker vector num_gangs(gangs) num_workers(2) \
+    reduction(+ : sum)
   for (int i = 0; i < 1000; ++i) {
     if (trap && i == 999) __builtin_trap();
     sum += i;

@@ -31,6 +31,9 @@ struct StandInSettings {
   int polls_per_step;
   uint64_t device_memory;  // STAND_IN_DEVICE_MEMORY, default 8 GiB a device.
   uint64_t pinned_memory;  // STAND_IN_PINNED_MEMORY, default no limit.
+  // STAND_IN_REGISTERS, default 32: what each kernel takes for a thread, unless
+  // it declares the size of its blocks.
+  int registers;
 };
 
 // Calls that are to fail without doing their work. A code such as

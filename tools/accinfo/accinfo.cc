@@ -124,6 +124,9 @@ int PrintAll() {
   const bool usable = PrintChoice(*settings, gpus);
   absl::PrintF("\n");
   PrintSettings(*settings);
+  for (const std::string& warning : DescribeNearMisses(environ)) {
+    absl::FPrintF(stderr, "accinfo: %s\n", warning);
+  }
   return usable ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

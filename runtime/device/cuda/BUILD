@@ -38,8 +38,12 @@ cc_library(
         "module.cc",
         "packet_plan.cc",
         "packet_plan.h",
+        "registers.cc",
+        "registers.h",
         "station.cc",
         "station.h",
+        "stopwatch.cc",
+        "stopwatch.h",
     ],
     hdrs = [
         "graph.h",

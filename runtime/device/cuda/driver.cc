@@ -2,11 +2,13 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
 #include "runtime/base/status.h"
+#include "runtime/base/status_details.h"
 
 namespace libacc {
 namespace {
@@ -24,7 +26,29 @@ absl::Status TooOld(const char* function) {
                      "install one for CUDA 11.3 or later");
 }
 
+// The errors after which a context is of no more use. Older headers lack the
+// names of those that are given as numbers.
+constexpr int kStickyErrors[] = {
+    226,  // CUDA_ERROR_CONTAINED
+    721,  // CUDA_ERROR_TENSOR_MEMORY_LEAK
+    810,  // CUDA_ERROR_MPS_CLIENT_TERMINATED
+    911,  // CUDA_ERROR_EXTERNAL_DEVICE
+    CUDA_ERROR_ASSERT,
+    CUDA_ERROR_ECC_UNCORRECTABLE,
+    CUDA_ERROR_HARDWARE_STACK_ERROR,
+    CUDA_ERROR_ILLEGAL_ADDRESS,
+    CUDA_ERROR_ILLEGAL_INSTRUCTION,
+    CUDA_ERROR_INVALID_ADDRESS_SPACE,
+    CUDA_ERROR_INVALID_PC,
+    CUDA_ERROR_LAUNCH_FAILED,
+    CUDA_ERROR_LAUNCH_TIMEOUT,
+    CUDA_ERROR_MISALIGNED_ADDRESS,
+};
+
 absl::StatusCode Classify(CUresult result) {
+  if (std::ranges::count(kStickyErrors, static_cast<int>(result)) != 0) {
+    return absl::StatusCode::kAborted;
+  }
   switch (result) {
     case CUDA_ERROR_DEINITIALIZED:
       return absl::StatusCode::kOk;
@@ -36,17 +60,6 @@ absl::StatusCode Classify(CUresult result) {
     case CUDA_ERROR_INVALID_DEVICE:
     case CUDA_ERROR_DEVICE_UNAVAILABLE:
       return absl::StatusCode::kUnavailable;
-    case CUDA_ERROR_ASSERT:
-    case CUDA_ERROR_ECC_UNCORRECTABLE:
-    case CUDA_ERROR_HARDWARE_STACK_ERROR:
-    case CUDA_ERROR_ILLEGAL_ADDRESS:
-    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
-    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
-    case CUDA_ERROR_INVALID_PC:
-    case CUDA_ERROR_LAUNCH_FAILED:
-    case CUDA_ERROR_LAUNCH_TIMEOUT:
-    case CUDA_ERROR_MISALIGNED_ADDRESS:
-      return absl::StatusCode::kAborted;
     default:
       return absl::StatusCode::kInternal;
   }
@@ -127,8 +140,9 @@ absl::StatusOr<Driver> Driver::Load() {
   Driver driver;
   RETURN_IF_ERROR(FindFunctions(library, driver));
   if (const absl::Status status = Initialize(driver); !status.ok()) {
-    return Unavailable(status.message(),
-                       "check nvidia-smi and CUDA_VISIBLE_DEVICES");
+    return WithDetailsOf(
+        status, Unavailable(status.message(),
+                            "check nvidia-smi and CUDA_VISIBLE_DEVICES"));
   }
   return driver;
 }
@@ -150,11 +164,11 @@ absl::Status Driver::DescribeFailure(CUresult result,
   const std::string error = known ? absl::StrCat(meaning, " (", name, ")")
                                   : absl::StrCat("CUDA error ", result);
   // A fault surfaces in whichever call comes next, so that call isn't to blame.
-  if (code == absl::StatusCode::kAborted) {
-    return {code, absl::StrCat("a kernel faulted: ", error, ", noticed by ",
-                               function)};
-  }
-  return {code, absl::StrCat(function, " failed: ", error)};
+  const std::string message =
+      code == absl::StatusCode::kAborted
+          ? absl::StrCat("a kernel faulted: ", error, ", noticed by ", function)
+          : absl::StrCat(function, " failed: ", error);
+  return WithDriverCode(static_cast<int>(result), {code, message});
 }
 
 }  // namespace libacc

@@ -24,6 +24,7 @@
   X(cuDevicePrimaryCtxRelease, 11000)       \
   X(cuCtxGetCurrent, 4000)                  \
   X(cuCtxSetCurrent, 4000)                  \
+  X(cuCtxGetLimit, 3010)                    \
   X(cuCtxSetLimit, 3010)                    \
   X(cuMemAlloc, 3020)                       \
   X(cuMemFree, 3020)                        \
@@ -34,6 +35,7 @@
   X(cuMemcpyHtoDAsync, 3020)                \
   X(cuMemcpyDtoHAsync, 3020)                \
   X(cuMemcpyDtoDAsync, 3020)                \
+  X(cuMemcpyPeerAsync, 4000)                \
   X(cuMemcpy2DAsync, 3020)                  \
   X(cuMemcpy3DAsync, 3020)                  \
   X(cuStreamCreate, 2000)                   \
@@ -43,6 +45,7 @@
   X(cuStreamWaitEvent, 3020)                \
   X(cuEventCreate, 2000)                    \
   X(cuEventDestroy, 4000)                   \
+  X(cuEventElapsedTime, 2000)               \
   X(cuEventQuery, 2000)                     \
   X(cuEventRecord, 2000)                    \
   X(cuEventSynchronize, 2000)               \

@@ -29,8 +29,8 @@ constexpr int64_t kTypicalShares = 1 << 19;
 // A multiprocessor holds two to four times as many warps as blocks.
 constexpr int kMaxGangsPerBlock = 4;
 
-int DefaultWorkers(int vector_length, const KernelLimits& limits) {
-  const int workers = std::max(1, limits.filling_block_size / vector_length);
+int WorkersIn(int threads, int vector_length) {
+  const int workers = std::max(1, threads / vector_length);
   return vector_length > kWarpSize ? std::min(workers, kMaxWideWorkers)
                                    : workers;
 }
@@ -54,6 +54,21 @@ Geometry Overlay(Geometry first, Geometry second) {
           either(first.vector_length, second.vector_length)};
 }
 
+// Each quarter of a multiprocessor has its own registers, for its share of the
+// warps, and deals them out in eights.
+int RegistersPerThread(int threads) {
+  constexpr int kRegistersPerQuarter = 16384;
+  const int warps = static_cast<int>(DivideUp(threads, 4 * kWarpSize));
+  return kRegistersPerQuarter / (warps * kWarpSize) / 8 * 8;
+}
+
+Geometry FitWorkers(Geometry geometry, const KernelLimits& limits) {
+  geometry.workers = std::min(
+      geometry.workers, WorkersIn(limits.max_threads_per_block,
+                                  std::max(geometry.vector_length, kWarpSize)));
+  return geometry;
+}
+
 absl::StatusOr<Geometry> CompleteGeometry(Geometry geometry,
                                           const KernelLimits& limits) {
   auto& [gangs, workers, vector_length] = geometry;
@@ -62,7 +77,8 @@ absl::StatusOr<Geometry> CompleteGeometry(Geometry geometry,
   if (vector_length < 0) return NotPositive("vector_length", vector_length);
 
   if (vector_length == 0) vector_length = kWarpSize;
-  if (workers == 0) workers = DefaultWorkers(vector_length, limits);
+  if (workers == 0)
+    workers = WorkersIn(limits.filling_block_size, vector_length);
   if (gangs == 0) gangs = DefaultGangs(limits);
 
   if (int64_t{workers} * vector_length > limits.max_threads_per_block) {

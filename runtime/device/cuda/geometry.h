@@ -28,6 +28,13 @@ struct KernelLimits {
 // The sizes of `first`, and those of `second` where `first` leaves them open.
 Geometry Overlay(Geometry first, Geometry second);
 
+// The most that let a gang of `threads` fit on a multiprocessor.
+int RegistersPerThread(int threads);
+
+// Lowers the workers to what the kernel can run with, as OpenACC allows
+// (2.5.11). Only for a kernel that was not compiled for their number.
+Geometry FitWorkers(Geometry geometry, const KernelLimits& limits);
+
 // Fills in the open sizes as libgomp does. kInvalidArgument for sizes that the
 // kernel can't run with.
 absl::StatusOr<Geometry> CompleteGeometry(Geometry geometry,

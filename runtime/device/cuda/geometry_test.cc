@@ -36,6 +36,20 @@ TEST(CompleteGeometry, NamesTheClauseThatIsImpossible) {
   EXPECT_THAT(Refusal({1, 16, 64}), HasSubstr("barriers"));
 }
 
+TEST(FitWorkers, LowersOnlyWhatCannotRun) {
+  EXPECT_EQ(FitWorkers({1, 33, 32}, kH100), (Geometry{1, 32, 32}));
+  EXPECT_EQ(FitWorkers({1, 16, 64}, kH100), (Geometry{1, 15, 64}));
+  EXPECT_EQ(FitWorkers({1, 8, 128}, {.max_threads_per_block = 640}),
+            (Geometry{1, 5, 128}));
+  EXPECT_EQ(FitWorkers({1, 0, 32}, kH100), (Geometry{1, 0, 32}));
+}
+
+TEST(RegistersPerThread, CountsTheFullestQuarter) {
+  EXPECT_EQ(RegistersPerThread(1024), 64);
+  EXPECT_EQ(RegistersPerThread(512), 128);
+  EXPECT_EQ(RegistersPerThread(544), 96);
+}
+
 TEST(GangChooser, GivesASmallLoopFewGangsAndALargeOneMany) {
   EXPECT_EQ(Gangs(ptx::Contention::kNone, 1), 1);
   EXPECT_EQ(Gangs(ptx::Contention::kNone, 32), 32);

@@ -3,6 +3,7 @@
 #ifndef RUNTIME_DEVICE_CUDA_JIT_H_
 #define RUNTIME_DEVICE_CUDA_JIT_H_
 
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -12,9 +13,10 @@
 namespace libacc {
 
 // Links `objects` into a module of the current context. An error carries the
-// compiler's log.
-absl::StatusOr<CUmodule> LinkModule(const Driver& driver,
-                                    absl::Span<const std::string> objects);
+// compiler's log. With `max_registers`, no function uses more than that many.
+absl::StatusOr<CUmodule> LinkModule(
+    const Driver& driver, absl::Span<const std::string> objects,
+    std::optional<int> max_registers = std::nullopt);
 
 }  // namespace libacc
 

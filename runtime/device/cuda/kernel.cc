@@ -40,12 +40,14 @@ class PlainKernel : public Kernel {
       : options_(options),
         limits_(limits),
         function_(function),
-        launcher_(context, options.graphs) {}
+        launcher_(context, options.graphs, options.is_timed) {}
 
   absl::StatusOr<Geometry> ChooseGeometry(Geometry requested,
                                           const Arguments&) override {
     return CompleteGeometry(Given(requested), limits_);
   }
+
+  const SharedKernelTime* time() const override { return launcher_.time(); }
 
   bool MayWriteThrough(size_t /*slot*/) const override { return true; }
 
@@ -71,7 +73,9 @@ class PlainKernel : public Kernel {
 
   // The sizes that the program or the user chose.
   Geometry Given(Geometry requested) const {
-    return Overlay(Overlay(options_.compiled, requested), options_.defaults);
+    const Geometry given =
+        Overlay(Overlay(options_.compiled, requested), options_.defaults);
+    return options_.compiled.workers == 0 ? FitWorkers(given, limits_) : given;
   }
 
   absl::Status Submit(Stream& stream, Geometry geometry, int gangs_per_block,

@@ -23,6 +23,7 @@ struct KernelOptions {
   Stations* stations = nullptr;
   // Null if all launches are to be plain ones. Requires `facts`.
   GraphQuota* graphs = nullptr;
+  bool is_timed = false;
 };
 
 // Requires that `context` is current.

@@ -26,7 +26,7 @@ bool MayBeCapturing(const Driver& driver, CUstream stream) {
           status != CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
-// Making a graph may allocate, which would spoil the program's capture of any
+// Making a graph, or reading an event, would spoil the program's capture of any
 // other stream, unless the thread is in this mode.
 class RelaxedCaptureMode {
  public:
@@ -44,13 +44,26 @@ class RelaxedCaptureMode {
 
 }  // namespace
 
-Launcher::Launcher(const CudaContext& context, GraphQuota* quota)
+Launcher::Launcher(const CudaContext& context, GraphQuota* quota, bool is_timed)
     : context_(context),
       quota_(context.driver().has_graphs && !IsProfilerAttached() ? quota
-                                                                  : nullptr) {}
+                                                                  : nullptr),
+      stopwatch_(is_timed && context.driver().has_graphs
+                     ? std::make_unique<Stopwatch>(context)
+                     : nullptr) {}
 
 absl::Status Launcher::Launch(CudaStream& stream, const KernelLaunch& launch) {
   RETURN_IF_ERROR(context_.MakeCurrent());
+  if (stopwatch_ == nullptr ||
+      MayBeCapturing(context_.driver(), stream.handle())) [[likely]] {
+    return Start(stream, launch);
+  }
+  const RelaxedCaptureMode relaxed(context_.driver());
+  return stopwatch_->Time(stream.handle(),
+                          [&] { return Start(stream, launch); });
+}
+
+absl::Status Launcher::Start(CudaStream& stream, const KernelLaunch& launch) {
   // A graph is slower than a plain launch to start behind a copy engine's work.
   if (quota_ != nullptr && !stream.TakeCopyMark()) {
     const std::unique_lock lock(mutex_, std::try_to_lock);

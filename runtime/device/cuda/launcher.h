@@ -11,6 +11,7 @@
 #include "absl/status/status.h"
 #include "runtime/device/cuda/context.h"
 #include "runtime/device/cuda/graph.h"
+#include "runtime/device/cuda/stopwatch.h"
 #include "runtime/device/cuda/stream.h"
 
 namespace libacc {
@@ -26,16 +27,23 @@ class Launcher {
   static constexpr int kLaunchesBeforeGraph = 16;
 
   // With a null `quota` it makes no graphs.
-  Launcher(const CudaContext& context, GraphQuota* quota);
+  Launcher(const CudaContext& context, GraphQuota* quota, bool is_timed);
+
+  // Null unless it is timed.
+  const SharedKernelTime* time() const {
+    return stopwatch_ != nullptr ? &stopwatch_->time() : nullptr;
+  }
 
   absl::Status Launch(CudaStream& stream, const KernelLaunch& launch);
 
  private:
+  absl::Status Start(CudaStream& stream, const KernelLaunch& launch);
   // Null if the launch is to be a plain one. Requires `mutex_`.
   Graph* GraphFor(CUstream stream, const KernelLaunch& launch);
 
   const CudaContext& context_;
   GraphQuota* const quota_;
+  const std::unique_ptr<Stopwatch> stopwatch_;
 
   std::mutex mutex_;  // Guards the rest. A thread that finds it taken goes on.
   int plain_launches_ = 0;  // Since the last attempt at a graph.

@@ -10,9 +10,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "runtime/base/status.h"
+#include "runtime/base/status_details.h"
 #include "runtime/device/cuda/geometry.h"
-#include "runtime/device/cuda/jit.h"
 #include "runtime/device/cuda/kernel.h"
+#include "runtime/device/cuda/registers.h"
 #include "runtime/device/cuda/station.h"
 #include "runtime/ptx/rewrite.h"
 
@@ -42,14 +43,15 @@ struct Linked {
 class CudaModule : public Module {
  public:
   CudaModule(const CudaContext& context, GraphQuota& graphs, const Image& image,
-             Linked linked, Geometry defaults)
+             Linked linked, const Settings& settings)
       : context_(context),
         driver_(context.driver()),
         graphs_(graphs),
         image_(image),
         module_(linked.module),
         facts_(std::move(linked.facts)),
-        defaults_(defaults),
+        defaults_{settings.default_gangs, settings.default_workers, 0},
+        is_timed_(settings.profile),
         kernels_(image.functions.size()) {}
 
   ~CudaModule() override {
@@ -107,7 +109,8 @@ class CudaModule : public Module {
         driver_, cuModuleGetFunction, &function, module_, source.name.c_str());
     if (!found.ok()) return Missing("kernel", source.name, found);
     KernelOptions options = {.compiled = source.geometry,
-                             .defaults = defaults_};
+                             .defaults = defaults_,
+                             .is_timed = is_timed_};
     if (const auto facts = facts_.find(source.name); facts != facts_.end()) {
       options.facts = &facts->second;
       options.stations = stations_.get();
@@ -165,6 +168,7 @@ class CudaModule : public Module {
   const CUmodule module_;
   const absl::flat_hash_map<std::string, ptx::KernelFacts> facts_;
   const Geometry defaults_;
+  const bool is_timed_;
   bool constructed_ = false;
   std::unique_ptr<Stations> stations_;
 
@@ -200,11 +204,13 @@ absl::StatusOr<Linked> Link(const CudaContext& context, const Image& image,
         ptx::Rewrite(texts, RewritableKernels(image));
     if (!rewritten.kernels.empty()) {
       // GCC's own text may yet compile, if it needs all of the shared memory.
-      const auto module = LinkModule(context.driver(), rewritten.objects);
+      const auto module =
+          LinkToFitGangs(context.driver(), rewritten.objects, image);
       if (module.ok()) return Linked{*module, std::move(rewritten.kernels)};
     }
   }
-  ASSIGN_OR_RETURN(CUmodule module, LinkModule(context.driver(), texts));
+  ASSIGN_OR_RETURN(CUmodule module,
+                   LinkToFitGangs(context.driver(), texts, image));
   return Linked{module};
 }
 
@@ -214,15 +220,16 @@ absl::StatusOr<std::unique_ptr<Module>> LoadCudaModule(
     CudaContext& context, GraphQuota& graphs, const Image& image,
     const Settings& settings) {
   if (image.ptx.empty()) {
-    return absl::FailedPreconditionError(
-        "the program has no code for NVIDIA GPUs; build it with "
-        "-foffload=nvptx-none");
+    return WithErrorCode(
+        acc_error_wrong_device_type,
+        absl::FailedPreconditionError(
+            "the program has no code for NVIDIA GPUs; build it with "
+            "-foffload=nvptx-none"));
   }
   RETURN_IF_ERROR(context.MakeCurrent());
   ASSIGN_OR_RETURN(Linked linked, Link(context, image, settings));
-  auto module = std::make_unique<CudaModule>(
-      context, graphs, image, std::move(linked),
-      Geometry{settings.default_gangs, settings.default_workers, 0});
+  auto module = std::make_unique<CudaModule>(context, graphs, image,
+                                             std::move(linked), settings);
   RETURN_IF_ERROR(module->Initialize());
   return module;
 }

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_format.h"
 #include "runtime/base/status.h"
+#include "runtime/base/status_details.h"
 #include "runtime/device/cuda/context.h"
 #include "runtime/device/cuda/copy_kernels.h"
 #include "runtime/device/cuda/driver.h"
@@ -76,6 +77,12 @@ class CudaDevice final : public Device {
     return std::make_unique<CudaMarker>(*context_, event);
   }
 
+  absl::Status CopyToPeer(Stream& stream, Device& peer, DeviceAddress to,
+                          DeviceRange from) override {
+    return static_cast<CudaStream&>(stream).CopyToPeer(
+        *static_cast<CudaDevice&>(peer).context_, to, from);
+  }
+
   absl::StatusOr<std::unique_ptr<Module>> Load(const Image& image) override {
     return LoadCudaModule(*context_, graphs_, image, settings_);
   }
@@ -116,8 +123,16 @@ absl::Status SetLimit(const Driver& driver, CUlimit limit, size_t bytes,
   if (bytes == 0) return absl::OkStatus();
   const absl::Status status = CUDA_CALL(driver, cuCtxSetLimit, limit, bytes);
   if (status.ok()) return absl::OkStatus();
-  return {status.code(), absl::StrFormat("cannot apply %s=%d: %s", setting,
-                                         bytes, status.message())};
+  // The context may have outlived a shutdown, and its heap is fixed once a
+  // kernel has called malloc.
+  size_t present = 0;
+  if (driver.cuCtxGetLimit(&present, limit) == CUDA_SUCCESS &&
+      present >= bytes) {
+    return absl::OkStatus();
+  }
+  return WithDetailsOf(
+      status, {status.code(), absl::StrFormat("cannot apply %s=%d: %s", setting,
+                                              bytes, status.message())});
 }
 
 class CudaPlatform final : public Platform {

@@ -111,6 +111,14 @@ absl::Status CudaStream::CopyPieces(DeviceAddress pieces, size_t count) {
   return kernels_.CopyPieces(stream_, pieces, count);
 }
 
+absl::Status CudaStream::CopyToPeer(const CudaContext& peer, DeviceAddress to,
+                                    DeviceRange from) {
+  RETURN_IF_ERROR(context_.MakeCurrent());
+  SetCopyMark(true);
+  return CUDA_CALL(driver_, cuMemcpyPeerAsync, to.value(), peer.handle(),
+                   from.begin.value(), context_.handle(), from.size, stream_);
+}
+
 absl::Status CudaStream::Record(Marker& marker) {
   RETURN_IF_ERROR(context_.MakeCurrent());
   return CUDA_CALL(driver_, cuEventRecord,

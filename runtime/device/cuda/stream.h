@@ -56,6 +56,8 @@ class CudaStream final : public Stream {
   absl::Status CopyBox(const BoxCopy& box) override;
   absl::Status CopyByKernel(const KernelCopy& copy) override;
   absl::Status CopyPieces(DeviceAddress pieces, size_t count) override;
+  absl::Status CopyToPeer(const CudaContext& peer, DeviceAddress to,
+                          DeviceRange from);
 
   absl::Status Record(Marker& marker) override;
   absl::Status WaitFor(Marker& marker) override;

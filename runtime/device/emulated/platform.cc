@@ -79,6 +79,11 @@ class EmulatedDevice final : public CpuDevice {
   absl::StatusOr<std::unique_ptr<Marker>> CreateMarker() override {
     return std::make_unique<EmulatedMarker>(scheduler_);
   }
+  absl::Status CopyToPeer(Stream& stream, Device& peer, DeviceAddress to,
+                          DeviceRange from) override {
+    return static_cast<EmulatedStream&>(stream).CopyToPeer(
+        static_cast<EmulatedDevice&>(peer).memory_, to, from);
+  }
   absl::StatusOr<std::unique_ptr<Module>> Load(const Image& image) override {
     return std::make_unique<EmulatedModule>(memory_, image);
   }

@@ -105,6 +105,15 @@ absl::Status EmulatedStream::CopyPieces(DeviceAddress pieces, size_t count) {
   });
 }
 
+absl::Status EmulatedStream::CopyToPeer(EmulatedMemory& peer, DeviceAddress to,
+                                        DeviceRange from) {
+  return Push([&memory = memory_, &peer, to, from]() -> absl::Status {
+    ASSIGN_OR_RETURN(const uintptr_t by, peer.Displacement({to, from.size}));
+    return RunCopy(memory, Direction::kToHost,
+                   {.to = to + by, .from = from.begin, .row_bytes = from.size});
+  });
+}
+
 absl::Status EmulatedStream::Call(HostFunction function, DeviceAddress block) {
   return Push([this, function, block] {
     memory_.BeginKernel();

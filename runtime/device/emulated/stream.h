@@ -47,6 +47,8 @@ class EmulatedStream final : public CpuStream {
   absl::Status CopyBox(const BoxCopy& box) override;
   absl::Status CopyByKernel(const KernelCopy& copy) override;
   absl::Status CopyPieces(DeviceAddress pieces, size_t count) override;
+  absl::Status CopyToPeer(EmulatedMemory& peer, DeviceAddress to,
+                          DeviceRange from);
   absl::Status Call(HostFunction function, DeviceAddress block) override;
 
   absl::Status Record(Marker& marker) override;

@@ -119,6 +119,10 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
     if (limit == CU_LIMIT_STACK_SIZE && value > (512 << 10)) {
       return CUDA_ERROR_INVALID_VALUE;
     }
+    if (limit == CU_LIMIT_MALLOC_HEAP_SIZE &&
+        Driver::Current().has_fixed_heap) {
+      return CUDA_ERROR_INVALID_VALUE;
+    }
     limits[limit] = value;
     return CUDA_SUCCESS;
   });

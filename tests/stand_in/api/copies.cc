@@ -232,6 +232,20 @@ CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes,
   return CopyFlat(__func__, Device(to), Device(from), bytes, stream);
 }
 
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context,
+                           CUdeviceptr from, CUcontext from_context,
+                           size_t bytes, CUstream stream) {
+  return InContext(__func__, [&](Driver& driver) {
+    for (const CUcontext handle : {to_context, from_context}) {
+      const Context* const context = driver.FindContext(handle);
+      if (context == nullptr || !context->active) {
+        return CUDA_ERROR_INVALID_CONTEXT;
+      }
+    }
+    return Copy(driver, Device(to), Device(from), {.width = bytes}, stream);
+  });
+}
+
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D* copy) {
   return Copy2d(__func__, copy, kSynchronous, Pitches::kAlignedWithinDevice);
 }

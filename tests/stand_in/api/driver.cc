@@ -143,6 +143,7 @@ Context* Driver::FindContext(CUcontext handle) {
 void Driver::Activate(Context& context) {
   context.active = true;
   context.poison = CUDA_SUCCESS;
+  context.has_fixed_heap = false;
   context.limits = {{CU_LIMIT_STACK_SIZE, 1024},
                     {CU_LIMIT_PRINTF_FIFO_SIZE, 1 << 20},
                     {CU_LIMIT_MALLOC_HEAP_SIZE, 8 << 20}};

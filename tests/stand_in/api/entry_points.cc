@@ -103,6 +103,7 @@ std::span<const EntryPoint> EntryPoints() {
       ENTRY(cuMemcpyDtoHAsync, 3020),
       ENTRY(cuMemcpyHtoD, 3020),
       ENTRY(cuMemcpyHtoDAsync, 3020),
+      ENTRY(cuMemcpyPeerAsync, 4000),
       ENTRY(cuMemsetD32, 3020),
       ENTRY(cuMemsetD32Async, 3020),
       ENTRY(cuMemsetD8, 3020),

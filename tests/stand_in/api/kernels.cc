@@ -20,8 +20,13 @@
 namespace libacc::stand_in {
 namespace {
 
-// Few enough that registers never limit a block or the occupancy.
-constexpr int kRegistersPerThread = 32;
+int MaxThreads(const Driver& driver, const ptx::Function& kernel) {
+  constexpr int kRegistersPerBlock = 65536;
+  const int warps =
+      kRegistersPerBlock / driver.settings.registers / ptx::kWarpSize;
+  return std::min<int>(kMaxThreadsPerBlock,
+                       kernel.max_threads.value_or(warps * ptx::kWarpSize));
+}
 
 template <typename Body>
 CUresult OnKernel(std::string_view name, CUfunction handle, Body body) {
@@ -38,14 +43,15 @@ int BlocksPerMultiprocessor(uint64_t threads) {
                        kMaxThreadsPerMultiprocessor / ptx::kWarpSize / warps);
 }
 
-bool IsValidGeometry(const ptx::Launch& launch) {
+bool IsValidGeometry(const Driver& driver, const ptx::Launch& launch) {
   const ptx::Dimensions& grid = launch.grid;
   const ptx::Dimensions& block = launch.block;
   return ptx::Volume(grid) > 0 && grid[0] <= INT_MAX &&
          grid[1] <= kMaxGridDimYZ && grid[2] <= kMaxGridDimYZ &&
          ptx::Volume(block) > 0 && block[2] <= kMaxBlockDimZ &&
          std::max(block[0], block[1]) <= kMaxThreadsPerBlock &&
-         ptx::Volume(block) <= launch.kernel->max_threads &&
+         std::cmp_less_equal(ptx::Volume(block),
+                             MaxThreads(driver, *launch.kernel)) &&
          launch.dynamic_shared_bytes <= kMaxSharedBytesPerBlock;
 }
 
@@ -86,11 +92,11 @@ std::optional<int> Attribute(const Driver& driver, const Kernel& kernel,
                              CUfunction_attribute attribute) {
   switch (attribute) {
     case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
-      return kernel.function->max_threads;
+      return MaxThreads(driver, *kernel.function);
     case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES:
       return kernel.program->SharedBytesOf(*kernel.function);
     case CU_FUNC_ATTRIBUTE_NUM_REGS:
-      return kRegistersPerThread;
+      return driver.settings.registers;
     case CU_FUNC_ATTRIBUTE_PTX_VERSION:
       return kernel.function->object->target;
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
@@ -116,7 +122,7 @@ CUresult Prepare(Driver& driver, const CUDA_KERNEL_NODE_PARAMS& node,
       .block = {node.blockDimX, node.blockDimY, node.blockDimZ},
       .dynamic_shared_bytes = node.sharedMemBytes,
       .heap_bytes = kernel->context->limits[CU_LIMIT_MALLOC_HEAP_SIZE]};
-  if (!IsValidGeometry(launch) ||
+  if (!IsValidGeometry(driver, launch) ||
       !ReadParameters(node.kernelParams, node.extra, launch)) {
     return CUDA_ERROR_INVALID_VALUE;
   }
@@ -137,6 +143,9 @@ CUresult Start(Driver& driver, const Graph& graph, CUstream stream_handle) {
     return CUDA_ERROR_INVALID_HANDLE;
   }
   ++driver.usage.launches;
+  if (kernel->program->Find("malloc") != nullptr) {
+    kernel->context->has_fixed_heap = true;
+  }
   driver.scheduler.Submit(
       stream, {.run = [keep = kernel->program, launch = graph.launch] {
         return ptx::RunGrid(*launch);
@@ -161,8 +170,8 @@ CUresult cuOccupancyMaxPotentialBlockSize(int* grid, int* block,
                                           int limit) {
   return OnKernel(__func__, handle, [&](Driver& driver, const Kernel& kernel) {
     if (block == nullptr || limit < 0) return CUDA_ERROR_INVALID_VALUE;
-    *block = std::min<int>(kernel.function->max_threads,
-                           limit == 0 ? INT_MAX : limit);
+    *block = std::min(MaxThreads(driver, *kernel.function),
+                      limit == 0 ? INT_MAX : limit);
     return Give(grid, driver.settings.multiprocessors *
                           BlocksPerMultiprocessor(*block));
   });

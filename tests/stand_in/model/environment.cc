@@ -37,6 +37,7 @@ StandInSettings SettingsFromEnvironment() {
       .device_memory = Read("STAND_IN_DEVICE_MEMORY", uint64_t{8} << 30),
       .pinned_memory =
           Read("STAND_IN_PINNED_MEMORY", std::numeric_limits<uint64_t>::max()),
+      .registers = Read("STAND_IN_REGISTERS", 32),
   };
 }
 

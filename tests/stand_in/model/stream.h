@@ -45,6 +45,7 @@ struct Context {
   int retain_count = 0;  // Of a primary context.
   CUresult poison = CUDA_SUCCESS;
   std::map<CUlimit, size_t> limits;
+  bool has_fixed_heap = false;  // A kernel that calls malloc was launched.
   std::shared_ptr<Stream> default_stream;
   // The end of the last synchronous copy, which may have returned early.
   std::optional<Milestone> synchronous_copy;

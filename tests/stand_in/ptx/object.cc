@@ -59,7 +59,7 @@ void ParseTuning(Cursor& cursor, Function& function) {
     uint64_t product = cursor.ExpectInteger();
     while (cursor.Accept(",")) product *= cursor.ExpectInteger();
     if (directive == ".maxntid" || directive == ".reqntid") {
-      function.max_threads = std::min(function.max_threads, product);
+      function.max_threads = product;
     } else if (directive != ".minnctapersm" && directive != ".maxnreg") {
       cursor.Fail(absl::StrCat("unsupported directive '", directive, "'"));
     }

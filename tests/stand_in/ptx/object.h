@@ -34,7 +34,7 @@ struct Function {
   std::vector<Parameter> parameters;
   uint64_t parameter_bytes = 0;  // Results included.
   uint32_t parameter_registers = 0;
-  uint64_t max_threads = 1024;
+  std::optional<uint64_t> max_threads;  // If it declares them.
   // Nothing for a function that is only declared here.
   std::optional<std::span<const Token>> body;
   // Decoded from the body when the function first runs.
