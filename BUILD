@@ -1,5 +1,6 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_shell//shell:sh_binary.bzl", "sh_binary")
+load("//tools/build:compiler.bzl", "compiler_step")
 load("//tools/build:release_flags.bzl", "with_release_flags")
 
 package(default_visibility = ["//visibility:public"])
@@ -11,7 +12,24 @@ cc_library(
     name = "acc",
     srcs = [":library"],
     linkopts = ["-fopenacc"],
-    deps = ["//include:headers"],
+    deps = [
+        ":compiler",
+        "//include:headers",
+    ],
+)
+
+compiler_step(
+    name = "compiler",
+    srcs = [":compiler_files"],
+)
+
+with_release_flags(
+    name = "compiler_files",
+    srcs = [
+        "//tools/compiler:plugin",
+        "//tools/compiler:wrappers",
+    ],
+    visibility = ["//visibility:private"],
 )
 
 with_release_flags(
@@ -23,12 +41,14 @@ with_release_flags(
 genrule(
     name = "dist",
     srcs = [
+        "LICENSE",
+        "NOTICE",
         "//runtime/base:version.h",
         "//tools/install:make_dist.sh",
         ":installed_files",
     ],
     outs = ["libacc-linux-x86_64.tar.gz"],
-    cmd = "$(location //tools/install:make_dist.sh) $@ $(location //runtime/base:version.h) $(locations :installed_files)",
+    cmd = "$(location //tools/install:make_dist.sh) $@ $(location //runtime/base:version.h) $(location LICENSE) $(location NOTICE) $(locations :installed_files)",
 )
 
 with_release_flags(
@@ -40,10 +60,10 @@ with_release_flags(
         "//runtime/check:libacc_check.so",
         "//tools/accinfo",
         "//tools/accrun",
+        "//tools/compiler:plugin",
+        "//tools/compiler:wrappers",
+        "//tools/compiler/plugin:sources",
         "//tools/install:package_files",
-        "//tools/wrappers:acc-g++",
-        "//tools/wrappers:acc-gcc",
-        "//tools/wrappers:acc-gfortran",
     ],
     visibility = ["//visibility:private"],
 )

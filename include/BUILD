@@ -26,7 +26,6 @@ genrule(
     ],
     outs = [
         "accx.mod",
-        "accx_lowered.mod",
         "openacc.mod",
         "openacc_kinds.mod",
     ],

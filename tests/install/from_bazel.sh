@@ -26,7 +26,8 @@ cat >BUILD <<END
 cc_binary(
     name = "hello",
     srcs = ["hello.c"],
-    copts = ["-fopenacc", "-foffload=disable"],
+    copts = ["\$(ACC_COPTS)", "-foffload=disable"],
+    toolchains = ["@libacc//:compiler"],
     deps = ["@libacc//:acc"],
 )
 END

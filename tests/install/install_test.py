@@ -50,6 +50,10 @@ class InstallTest(unittest.TestCase):
     def build(self, *command: str | Path) -> None:
         self.assertNotIn("warning", self.call(*command))
 
+    def check_has_facts(self, program: str) -> None:
+        self.assertEqual(self.call(program), "hello 7\n")
+        self.assertIn("accx_launch", self.call("objdump", "-T", program))
+
     def test_refuses_to_install_over_the_source(self) -> None:
         env = {"BUILD_WORKSPACE_DIRECTORY": str(self.folder)}
         outcome = process.run([*INSTALL, f"{self.folder}/."], env)
@@ -60,7 +64,7 @@ class InstallTest(unittest.TestCase):
         for source, compiler in COMPILERS.items():
             with self.subTest(source):
                 self.build(f"acc-{compiler}", PROJECT / source, "-o", "hello")
-                self.assertEqual(self.call("./hello"), "hello 7\n")
+                self.check_has_facts("./hello")
 
     def test_accrun_moves_an_existing_binary_to_libacc(self) -> None:
         flags = ["-fopenacc", "-foffload=disable", f"-I{self.prefix}/include"]
@@ -77,7 +81,7 @@ class InstallTest(unittest.TestCase):
         for source, compiler in COMPILERS.items():
             with self.subTest(source):
                 self.build(compiler, *flags, PROJECT / source, "-o", "hello")
-                self.assertEqual(self.call("./hello"), "hello 7\n")
+                self.check_has_facts("./hello")
 
     @unittest.skipUnless(shutil.which("cmake"), "CMake is not installed")
     def test_cmake(self) -> None:
@@ -85,7 +89,7 @@ class InstallTest(unittest.TestCase):
         self.build("cmake", "--build", ".")
         for source in COMPILERS:
             with self.subTest(source):
-                self.assertEqual(self.call("./" + source.replace(".", "_")), "hello 7\n")
+                self.check_has_facts("./" + source.replace(".", "_"))
 
     def test_needs_nothing_but_the_system_libraries(self) -> None:
         system = r"lib(c|m|dl|pthread|rt|gcc_s|stdc\+\+|acc)\.so|ld-linux"

@@ -27,7 +27,7 @@ PROGRAMS = {
         [
             r"refused\.c:19",
             r"cube\[3\]\[0:rows\]\[0\]",
-            "dimension 2",
+            r"dimension 1 \(6 elements",
             "first section stayed",
         ],
     ),
@@ -100,6 +100,11 @@ PROGRAMS = {
         "gcc_interfaces": ["gcc_interfaces.F90"],
         "items": ["items.F90"],
         "on_device": ["on_device.c"],
+        "rewritten_cxx": [
+            "rewritten.cpp",
+            "//tests/support",
+        ],
+        "rewritten_fortran": ["rewritten.F90"],
     }.items()
 ]
 
@@ -131,12 +136,7 @@ py_test(
         "fetch_row.fi",
         "fixed_form.f",
         "items.F90",
-        "//include:fortran",
-        "//include:header_files",
-        "//runtime:libacc.so.1",
-        "//tools/wrappers:acc-g++",
-        "//tools/wrappers:acc-gcc",
-        "//tools/wrappers:acc-gfortran",
+        "//:dist",
     ],
     tags = ["nosan"],
 )

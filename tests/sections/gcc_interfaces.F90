@@ -1,4 +1,4 @@
-! Calls that only GCC's interfaces take.
+! Calls that GCC's module takes, and libacc's only because they become markers.
 module vectors
   use openacc
   implicit none

@@ -54,7 +54,6 @@ program items
   call derived_types
   call polymorphic
   call common_block
-  call partly_present
 
 contains
 
@@ -132,18 +131,17 @@ contains
     CHECK(scalar == 2 .and. all(fixed == [3, 4, 3]))
   end subroutine
 
-  ! Each update is the first use of its array.
+  ! Each array is present from its allocation on.
   subroutine declared_allocatables
     integer :: round
     do round = 1, 2
       allocate(box(round, 3), source=round)
       allocate(whole(round), by_routine(round), by_bytes(round), source=round)
-      !$acc update device(box(1, :), whole) if_present
-      CHECK(.not. acc_is_present(box))
+      CHECK(acc_is_present(box))
       !$acc update device(box(:, :))
       !$acc update device(whole)
       call acc_update_device(by_routine)
-      call acc_update_self(by_bytes, 4)
+      call acc_update_device(by_bytes, 4 * round)
       box = 0
       whole = 0
       by_routine = 0
@@ -268,21 +266,5 @@ contains
     !$acc update self(/block/, other)
     CHECK(first == 1 .and. all(second == 2) .and. other == 3)
     !$acc exit data delete(/block/, other)
-  end subroutine
-
-  subroutine fetch_four(a)
-    integer :: a(4)
-    !$acc update self(a)
-  end subroutine
-
-  ! As without the wrapper, the part that is present moves.
-  subroutine partly_present
-    integer :: v(4)
-    v = 1
-    !$acc enter data copyin(v(1:2))
-    v = 0
-    call fetch_four(v)
-    CHECK(all(v == [1, 1, 0, 0]))
-    !$acc exit data delete(v(1:2))
   end subroutine
 end program

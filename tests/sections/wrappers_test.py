@@ -114,17 +114,35 @@ KEPT = {
         """,
     ),
 }
+# Fortran that NVIDIA's compiler takes and gfortran doesn't.
+FOREIGN = {
+    "an indented preprocessor line": """program p
+          #ifdef _OPENACC
+          stop
+          #endif
+          stop 1
+        end
+        """,
+    "GCC's keywords, and an own interface to a routine that its module lacks": """
+        use, intrinsic :: openacc
+        interface
+          integer function acc_get_default_async() bind(c)
+          end function
+        end interface
+        real :: x = 1
+        call acc_set_device_num(devicenum=0, devicetype=acc_get_device_type())
+        call acc_copyin(a=x, len=4)
+        if (.not. acc_is_present(x, len=4) .or. acc_get_default_async() == acc_async_sync) stop 1
+        end
+        """,
+}
 HOST_ONLY = "-foffload=disable"  # Linking for a GPU takes seconds.
 
 
 def install(prefix: Path) -> Path:
-    for folder, pattern in {"bin": "tools/wrappers/acc-*", "include": "include/*.*"}.items():
-        (prefix / folder).mkdir(parents=True)
-        for file in WORKSPACE.glob(pattern):
-            shutil.copy(file, prefix / folder)
-    (prefix / "lib").mkdir()
-    for name in ("libacc.so", "libacc.so.1"):
-        (prefix / "lib" / name).symlink_to(WORKSPACE / "runtime/libacc.so.1")
+    prefix.mkdir()
+    archive = WORKSPACE / "libacc-linux-x86_64.tar.gz"
+    subprocess.run(["tar", "xzf", archive, "--strip-components=1"], cwd=prefix, check=True)
     return prefix
 
 
@@ -142,9 +160,11 @@ class WrapperTest(unittest.TestCase):
         (self.folder / "tmp").mkdir()
         self.env = os.environ | {
             "ACC_DEVICE_TYPE": "emulated",
+            "CCACHE_DIR": str(self.folder / "ccache"),
             "LC_ALL": "C",
             "PATH": f"{self.prefix}/bin:{os.environ['PATH']}",
             "TMPDIR": str(self.folder / "tmp"),
+            "XDG_CACHE_HOME": str(self.folder / "cache"),
         }
 
     def tearDown(self) -> None:
@@ -210,9 +230,42 @@ class CommandLines(WrapperTest):
         self.build_and_run("acc-gcc", "-std=c89", *warnings, "-Wcast-qual", "-g3", "a.c")
         self.build_and_run("acc-g++", "-std=c++98", *warnings, "-Wold-style-cast", "a.c")
         self.build_and_run("acc-gcc", "-O2", "-flto", "a.c")
+        self.build_and_run("acc-gcc", "-fdirectives-only", "-fpack-struct", "a.c")
         self.write("a.f90", FORTRAN_PROGRAM)
-        self.build_and_run("acc-gfortran", "-std=f2003", *warnings, "-fcheck=all", "a.f90")
+        warnings += ["-Wimplicit-interface", "-Wimplicit-procedure", "-Warray-temporaries"]
+        for standard in ("f95", "f2003", "f2018"):
+            self.build_and_run(
+                "acc-gfortran", f"-std={standard}", *warnings, "-fcheck=all", "a.f90"
+            )
         self.build_and_run("acc-gfortran", "-fdefault-integer-8", "-fimplicit-none", "a.f90")
+
+    def test_what_a_macro_or_a_comment_excuses_draws_no_warning(self) -> None:
+        text = """#define SAME(a, b) ((a) == (b) && &(a))
+            int f(int i) {
+              switch (i) {
+                case 0: ++i; /* fall through */
+                default: return SAME(i, i);
+              }
+            }
+            """
+        self.write("a.c", text + C_PROGRAM)
+        self.build_and_run("acc-gcc", "-Wall", "-Wextra", "-Werror", "a.c")
+
+    @unittest.skipUnless(shutil.which("ccache"), "ccache is not installed")
+    def test_ccache_on_either_side(self) -> None:
+        self.write("a.c", C_PROGRAM)
+        for command, setting in [(["acc-gcc"], "ccache gcc"), (["ccache", "acc-gcc"], "gcc")]:
+            self.env["LIBACC_CC"] = setting
+            self.assertEqual(self.call(*command, "-c", "a.c"), "")
+            self.build_and_run("acc-gcc", "a.o")
+
+    def test_a_killed_compilation_leaves_no_files(self) -> None:
+        # The plugin is loaded after the source pass, so this one kills it at its last step.
+        self.write("kill.c", "int raise(int);\n__attribute__((constructor)) void f() { raise(9); }")
+        self.call("gcc", "-shared", "-fPIC", "kill.c", "-o", "kill.so")
+        self.env["LIBACC_PLUGIN"] = str(self.folder / "kill.so")
+        for wrapper, name, _, text in PROGRAMS:
+            self.assertIn("Killed", self.refusal(wrapper, name, text))
 
     def test_libacc_wins_over_an_explicit_libgomp(self) -> None:
         self.build_and_run("acc-gcc", "-lgomp", self.write("a.c", C_PROGRAM), "-lgomp")
@@ -291,56 +344,57 @@ class Sources(WrapperTest):
             with self.subTest(name):
                 self.call(wrapper, "-g", "-c", self.write("src/" + name, text))
                 listing = self.call("objdump", "-dlr", "a.o")
-                before_call, _ = re.split("accx_update|accx_f_lowered_run", listing)
+                before_call = listing.rpartition("accx_execute")[0]
                 line = 6 if wrapper == "acc-gfortran" else 5
                 places = re.findall(r"^/\S+:\d+", before_call, re.MULTILINE)
                 self.assertEqual(places[-1], f"{self.folder}/src/{name}:{line}")
                 self.assertIn(f"src/{name}:{line + 2}", listing)
-                self.assertNotIn(b"libacc-", (self.folder / "a.o").read_bytes())
+                self.assertNotRegex((self.folder / "a.o").read_bytes(), b"/proc/self|<libacc>")
 
-    def test_what_cannot_be_lowered_is_refused_with_its_line(self) -> None:
-        cxx_types = "struct R { int& r; int& operator[](long); };"
+    def test_a_bad_directive_is_refused_with_its_line(self) -> None:
         for wrapper, parameter, clauses, reason in [
-            ("acc-gcc", "int** m", "self(m[0:2][0:2])", "through a pointer"),
-            ("acc-g++", "int* (&m)[2]", "self(m[0:2][0:2])", "through a pointer"),
-            ("acc-g++", "R* m", "self(m[0:2][0:2])", "through a pointer"),
-            ("acc-g++", "R* m", "self(m[0:2].r)", "reference"),
-            ("acc-g++", "R* m", "self(m[0][0:2])", "an array or a pointer"),
-            ("acc-gcc", "int m[2][2]", "self(m[:][0:1])", "needs a length"),
-            ("acc-g++", "int m[2][2]", "self(m[:][0:1])", "needs a length"),
-            ("acc-gcc", "int m[2][2]", "self(m[0:1.5][0:1])", "invalid operands"),
-            ("acc-gcc", "int m[2][2]", "self(m[0:2][0:1]) device_type(*)", "device_type"),
+            ("acc-gcc", "int* m", "self(m[0:2]) gang", "no clause 'gang'"),
+            ("acc-gcc", "int m[2][2]", "self(m[:][0:1])", "length"),
+            ("acc-g++", "int m[2][2]", "self(m[:][0:1])", "length"),
+            ("acc-g++", "int m", "self(m[0:2])", "array"),
         ]:
             with self.subTest(parameter=parameter, clauses=clauses):
-                types = cxx_types if wrapper == "acc-g++" else ""
-                text = f"{types}\nvoid f({parameter}) {{\n#pragma acc update {clauses}\n}}\n"
+                text = f"\nvoid f({parameter}) {{\n#pragma acc update {clauses}\n}}\n"
                 self.assertRegex(self.refusal(wrapper, "a.c", text), f"a.c:3:.*{reason}")
 
     def test_a_vector_subscript_is_refused(self) -> None:
         text = "integer m(3, 3), v(2)\n!$acc update self(m(v, :)) if_present\nend\n"
-        self.assertRegex(self.refusal("acc-gfortran", "a.f90", text), "(?s)a.f90:2:.*ranks")
+        output = self.refusal("acc-gfortran", "a.f90", text)
+        self.assertRegex(output, "(?s)a.f90:2:.*vector subscript")
 
-    def test_only_what_libaccs_interfaces_refuse_gets_gccs(self) -> None:
-        for opening in ("use openacc", "include 'openacc_lib.h'"):
-            with self.subTest(opening):
-                text = f"{opening}\nreal x\ncall acc_copyin(x, len=4)\nend\n"
-                output = self.call("acc-gfortran", "-c", self.write("a.f90", text))
-                self.assertRegex(output, r"\Aa.f90: note: compiled with GCC's .*\n\Z")
-                self.build_and_run("acc-gfortran", self.write("a.f90", text.replace("len=", "")))
-                output = self.refusal("acc-gfortran", "a.f90", text.replace("len=", "typo="))
-                self.assertEqual((output.count("Error"), output.count("note")), (1, 0))
+    def test_foreign_fortran(self) -> None:
+        for name, text in FOREIGN.items():
+            with self.subTest(name):
+                self.build_and_run("acc-gfortran", self.write("a.F90", text))
 
-    def test_a_programs_own_interface_to_a_routine_that_gcc_lacks(self) -> None:
-        text = """use openacc
-            interface
-              integer function acc_get_default_async() bind(c)
-              end function
-            end interface
-            if (acc_get_default_async() == acc_async_sync) stop 1
-            end
+    def test_a_target_pragma_defines_its_macros(self) -> None:
+        text = """#pragma GCC push_options
+            #pragma GCC target("sse4.2")
+            #ifndef __SSE4_1__
+            #error
+            #endif
+            #pragma GCC pop_options
+            #ifdef __SSE4_1__
+            #error
+            #endif
+            #include "body.h"
             """
-        self.call("acc-gfortran", HOST_ONLY, self.write("a.f90", text))
-        self.call("./a.out")
+        self.write("src/body.h", C_PROGRAM)
+        self.build_and_run("acc-gcc", self.write("src/a.c", text))
+
+    def test_fortran_dependencies_name_the_real_files(self) -> None:
+        self.write("src/body.fi", "!$acc wait\n")
+        text = "module m\ncontains\nsubroutine s\ninclude 'body.fi'\nend subroutine\nend\n"
+        self.call("acc-gfortran", "-c", "-MD", self.write("src/a.F90", text))
+        targets, _, files = (self.folder / "a.d").read_text().partition(":")
+        self.assertCountEqual(targets.split(), ["a.o", "m.mod"])
+        self.assertLessEqual({"src/a.F90", "src/body.fi"}, set(files.split()))
+        self.assertNotIn("/proc", files)
 
     def test_an_attach_that_ends_a_loop_stays_in_it(self) -> None:
         text = """      include 'openacc_lib.h'
@@ -380,14 +434,6 @@ class Sources(WrapperTest):
             with self.subTest(name):
                 self.build_and_run("acc-gfortran", *options, self.write("a.f90", text))
 
-    def test_a_source_that_no_guess_mends_is_left_to_gfortran(self) -> None:
-        text = "integer(8) :: q = 1\n!$acc update self(q) if_present async(q)\nend\n"
-        output = self.call(
-            "acc-gfortran", HOST_ONLY, "-Werror=conversion", self.write("a.f90", text)
-        )
-        self.assertRegex(output, r"\Aa.f90: note: .* left to it\n\Z")
-        self.call("./a.out")
-
     def test_a_declared_global_without_offloading(self) -> None:
         text = "int g;\n#pragma acc declare create(g)\n"
         text += "int main(void) {\n#pragma acc update device(g)\n}\n"
@@ -396,9 +442,44 @@ class Sources(WrapperTest):
     def test_other_sources_compile_as_without_the_wrapper(self) -> None:
         for wrapper, name, _, text in PROGRAMS:
             with self.subTest(name):
-                self.write(name, re.sub(r"(?s)update self\(m.*?\n.*?\n", "wait\n", text))
-                command = [wrapper, "-S", "-g", "-o-", name]
+                self.write(name, re.sub(r"(?m)^.*(acc|  \[1:1).*$", "", text))
+                command = [wrapper, "-S", "-o-", name]
                 self.assertEqual(self.call(*command), self.call(*command, "--acc-no-lowering"))
+
+
+class AnotherGcc(WrapperTest):
+    """The machine's GCC, with no plugin in the prefix and with sources that build quickly."""
+
+    def setUp(self) -> None:
+        super().setUp()
+        prefix = install(self.folder / "prefix")
+        shutil.rmtree(prefix / "lib/libacc/plugin")
+        self.sources = prefix / "share/libacc/plugin"
+        self.env["LIBACC_PREFIX"] = str(prefix)
+        self.write("a.c", "int a;\n")
+
+    def test_the_installed_sources_are_whole(self) -> None:
+        headers = self.call("gcc", "-print-file-name=plugin").strip() + "/include"
+        for source in self.sources.rglob("*.cc"):
+            for name in re.findall(r'#include "(.*)"', source.read_text()):
+                self.assertTrue((self.sources / name).exists() or Path(headers, name).exists())
+
+    def test_parallel_compilations_build_the_plugin_once(self) -> None:
+        shutil.rmtree(self.sources / "tools")
+        (self.sources / "plugin.cc").write_text(
+            'int plugin_is_GPL_compatible, puts(const char*) __asm__("puts");\n'
+            'extern "C" int plugin_init() { return puts("loaded") < 0; }\n'
+        )
+        output = self.call("sh", "-c", "for i in 1 2 3; do acc-gcc -c a.c -o $i.o & done; wait")
+        self.assertEqual((output.count("building the plugin"), output.count("loaded")), (1, 3))
+        self.assertEqual(self.call("acc-gcc", "-c", "a.c"), "loaded\n")
+
+    def test_missing_headers_name_their_package(self) -> None:
+        script = '#!/bin/sh\n[ "$1" = -print-file-name=plugin ] && echo plugin || exec gcc "$@"\n'
+        (self.folder / self.write("bare-gcc", script)).chmod(0o755)
+        self.env["COLLECT_GCC"] = "./bare-gcc"
+        output = self.call("acc-gcc", "--acc-step", "cc1", "-fopenacc", "a.c", fails=True)
+        self.assertRegex(output, r"\Aacc-gcc: error: .*gcc-\d+-plugin-dev.*\n\Z")
 
 
 class BuildSystems(WrapperTest):

@@ -30,12 +30,19 @@ def _mpi_flags(ctx, driver, step):
     wrapper = {"g++": "mpicxx", "gcc": "mpicc", "gfortran": "mpifort"}[driver]
     return " $(%s --showme:%s)" % (wrapper, step) if ctx.attr.mpi else ""
 
+def _tools(ctx):
+    return {file.basename: file.path for file in ctx.files.wrappers}
+
+_MAKE_PREFIX = ["set -e", "export LIBACC_PREFIX=$(mktemp -d)", "trap 'rm -rf $LIBACC_PREFIX' EXIT"]
+
 def _compile(ctx):
     """Compiles the sources in order, in one action, since Fortran modules need that."""
-    wrappers = {file.basename: file.path for file in ctx.files.wrappers}
-    commands = ["set -e", "prefix=$(mktemp -d)", "trap 'rm -rf $prefix' EXIT", "mkdir $prefix/include"]
+    tools = _tools(ctx)
+    commands = _MAKE_PREFIX + ["mkdir $LIBACC_PREFIX/include"]
+    if tools:
+        commands.append("export LIBACC_PLUGIN=" + _quote([tools["libacc_plugin.so"]]))
     if ctx.files.headers:
-        commands.append("cp %s $prefix/include" % _quote([file.path for file in ctx.files.headers]))
+        commands.append("cp %s $LIBACC_PREFIX/include" % _quote([file.path for file in ctx.files.headers]))
     objects = []
     for index, source in enumerate(ctx.files.srcs):
         driver = _driver(source.path)
@@ -43,9 +50,9 @@ def _compile(ctx):
             continue
         objects.append(ctx.actions.declare_file("_objs/%s/%d.o" % (ctx.label.name, index)))
         flags = ctx.attr.flags + ["-I.", "-I" + ctx.bin_dir.path] + ctx.attr.copts + ctx.attr.source_copts.get(source.basename, [])
-        commands.append("LIBACC_PREFIX=$prefix %s -I$prefix/include%s%s" % (
-            _quote([wrappers.get("acc-" + driver, driver)] + flags + ["-c", source.path, "-o", objects[-1].path]),
-            " -J$prefix" if driver == "gfortran" else "",
+        commands.append("%s -I$LIBACC_PREFIX/include%s%s" % (
+            _quote([tools.get("acc-" + driver, driver)] + flags + ["-c", source.path, "-o", objects[-1].path]),
+            " -J$LIBACC_PREFIX" if driver == "gfortran" else "",
             _mpi_flags(ctx, driver, "compile"),
         ))
     _run(
@@ -65,12 +72,19 @@ def _link(ctx, objects, output, libraries, flags):
     command = [driver] + ctx.attr.flags + ["-o", output.path] + [file.path for file in inputs] + flags + ctx.attr.linkopts
     if driver == "gfortran" and "g++" in drivers:
         command.append("-lstdc++")
+    setup = []
+    if ctx.files.wrappers:
+        # What an installed prefix has for the link of the kernels.
+        wrapper = _tools(ctx)["acc-gcc"]
+        folder = "$LIBACC_PREFIX/lib/libacc/accel/nvptx-none"
+        setup = _MAKE_PREFIX + ["mkdir -p " + folder, "ln -s $PWD/%s %s/mkoffload" % (wrapper, folder), ""]
+        command += ["-wrapper", wrapper + ",--acc-step"]
     _run(
         ctx,
-        inputs = inputs,
+        inputs = inputs + ctx.files.wrappers,
         outputs = [output],
         # GCC's table of offloaded functions needs text relocations; -z notext stops the warning.
-        command = _quote(command + ["-lm", "-pthread", "-Wl,-z,notext"]) + _mpi_flags(ctx, driver, "link"),
+        command = "\n".join(setup) + _quote(command + ["-lm", "-pthread", "-Wl,-z,notext"]) + _mpi_flags(ctx, driver, "link"),
         mnemonic = "AccLink",
         progress_message = "Linking OpenACC program %{output}",
     )
@@ -158,7 +172,7 @@ def acc_program(
         mpi = mpi,
         source_copts = source_copts,
         tags = tags + (["manual"] if (cuda and not CUDA_TOOLKIT) or (mpi and not HAS_MPI) else []),
-        wrappers = [Label("//tools/wrappers:acc-" + driver) for driver in drivers] if wrapper else [],
+        wrappers = [Label("//tools/compiler:wrappers"), Label("//tools/compiler:test_plugin")] if wrapper else [],
         **kwargs
     )
 

@@ -3,6 +3,7 @@
 _FLAGS = {
     "//command_line_option:copt": ["-O2", "-fno-semantic-interposition"],
     "//command_line_option:cxxopt": ["-std=c++20"],
+    "//command_line_option:host_cxxopt": ["-std=c++20"],
 }
 
 def _add_flags_impl(settings, _attr):

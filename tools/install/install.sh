@@ -14,6 +14,8 @@ if [[ . -ef ${BUILD_WORKSPACE_DIRECTORY:-} ]]; then
   echo "install: $PWD is libacc's source folder; choose another prefix" >&2
   exit 1
 fi
+# An older release's sources would be built into the plugin.
+rm -rf share/libacc/plugin lib/libacc/plugin
 # The prefix may be shared, like /usr/local: its folders and links stay as they are.
 tar xzf "$tarball" --strip-components=1 --touch --no-same-owner --keep-directory-symlink --no-overwrite-dir
 echo "Installed libacc in $PWD. Put $PWD/bin on your PATH."

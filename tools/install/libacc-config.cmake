@@ -1,5 +1,6 @@
 # Defines libacc::acc, which turns OpenACC on for C, C++ and Fortran and links
-# libacc, and libacc_BIN_DIR, which holds the wrappers and tools.
+# libacc, and libacc_BIN_DIR, which holds the wrappers and tools. Sources compile
+# as with the wrappers, unless libacc_PLAIN_GCC is set.
 
 get_filename_component(_libacc_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
 set(libacc_BIN_DIR "${_libacc_prefix}/bin")
@@ -12,6 +13,13 @@ if(NOT TARGET libacc::acc)
     IMPORTED_SONAME libacc.so.1
     INTERFACE_INCLUDE_DIRECTORIES "${_libacc_prefix}/include"
     INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:C,CXX,Fortran>:-fopenacc>")
+
+  if(NOT libacc_PLAIN_GCC)
+    set(_libacc_step "SHELL:-wrapper \"${libacc_BIN_DIR}/acc-gcc,--acc-step\"")
+    target_compile_options(libacc::acc INTERFACE
+      "$<$<COMPILE_LANGUAGE:C,CXX,Fortran>:${_libacc_step}>")
+    target_link_options(libacc::acc INTERFACE "${_libacc_step}")
+  endif()
 
   # Link options precede all libraries. So libacc wins even if the program lists
   # libgomp first, as OpenMP::OpenMP_C does.

@@ -9,10 +9,18 @@ shift 2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 prefix=$work/libacc-${version:?}
+sources=$prefix/share/libacc/plugin
 
 for file; do
   name=${file##*/}
+  case /$file in
+    */tools/compiler/*.cc | */tools/compiler/*.h)
+      install -D -m 644 "$file" "$sources/tools/compiler/${file##*tools/compiler/}"
+      continue
+      ;;
+  esac
   case $name in
+    LICENSE | NOTICE) install -D -m 644 "$file" "$prefix/share/doc/libacc/$name" ;;
     *.h | *.f90 | *.mod) install -D -m 644 "$file" "$prefix/include/$name" ;;
     *.pc.in) install -D -m 644 "$file" "$prefix/lib/pkgconfig/${name%.in}" ;;
     *.cmake*) install -D -m 644 "$file" "$prefix/lib/cmake/libacc/${name%.in}" ;;
@@ -22,6 +30,15 @@ for file; do
 done
 strip --strip-debug "$prefix"/bin/* "$prefix"/lib/*.so*
 ln -s libacc.so.1 "$prefix/lib/libacc.so"
+
+# The plugin for this GCC, and what builds one for another.
+build_id=$("$prefix/bin/acc-gcc" --acc-build-id)
+mkdir -p "$prefix/lib/libacc/plugin/$build_id" "$prefix/lib/libacc/accel/nvptx-none"
+mv "$prefix/lib/libacc_plugin.so" "$prefix/lib/libacc/plugin/$build_id"
+install -D -m 644 "$prefix/include/accx_facts.h" "$sources/include/accx_facts.h"
+# tools/compiler/driver/offload_link.h tells why.
+ln -s ../../../../bin/acc-gcc "$prefix/lib/libacc/accel/nvptx-none/mkoffload"
+
 sed -i "s/@VERSION@/$version/" "$prefix"/lib/pkgconfig/* "$prefix"/lib/cmake/libacc/*
 
 tar czf "$tarball" -C "$work" --sort=name --mtime=2000-01-01 --owner=0 --group=0 "${prefix##*/}"

@@ -83,15 +83,21 @@ absl::StatusOr<int> CompileC(const Compilation& compilation) {
   }
   ASSIGN_OR_RETURN(Outcome preprocessed, Preprocess(compilation));
   const std::string text = std::exchange(preprocessed.output, "");
-  if (preprocessed.exit_code != 0) return preprocessed.Replay();
+  if (preprocessed.exit_code != 0) {
+    // The compiler reports the fault, or finds a header that is only
+    // precompiled.
+    if (!compilation.is_stream) return compilation.Become(command);
+    return preprocessed.Replay();
+  }
   ASSIGN_OR_RETURN(const source::Rewritten rewritten,
                    source::RewriteC(text, compilation.language));
+  compilation.Warn(rewritten.warnings);
   if (!rewritten.text && !compilation.is_stream) {
     return compilation.Become(command);
   }
 
   preprocessed.Replay();
-  compilation.Warn(rewritten.warnings);
+
   ASSIGN_OR_RETURN(const std::string path,
                    MakeFileInMemory(rewritten.text ? *rewritten.text : text));
   return compilation.Become(

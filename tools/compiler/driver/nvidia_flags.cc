@@ -57,7 +57,10 @@ constexpr std::string_view kDropped =
     "-Mnoflushz -Mnofpapprox -Mnofprelaxed -Mnoframe -Mnoinline -Mnoipa "
     "-Mnomain -Mnoprefetch -Mnosave -Mnostack_arrays -Mnounroll -Mnovect -Mpre "
     "-Mprefetch -Mstandard -Munroll -Mvect -i4 -notraceback -r4 -static-nvidia "
-    "-tp -traceback";
+    "-tp -traceback -Manno -Mconcur -Mkeepasm -Mlist -Mmovnt -Mnolist -Mnolre "
+    "-Mnopre -Mnovintr "
+    "-Msafeptr -Mscalarsse -Msmart -Msmartalloc -Mnodepchk -Mcontiguous "
+    "-Mnontemporal";
 
 absl::Status Refuse(std::string_view word, std::string_view reason) {
   return absl::InvalidArgumentError(

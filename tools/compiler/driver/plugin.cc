@@ -58,7 +58,7 @@ Path CacheFolder() {
   const std::string home = Setting("HOME");
   const std::string cache =
       Setting("XDG_CACHE_HOME", home.empty() ? "" : home + "/.cache");
-  return cache.empty() ? Path() : Path(cache) / "libacc/plugin";
+  return Setting("LIBACC_CACHE", cache.empty() ? "" : cache + "/libacc/plugin");
 }
 
 // `x86_64-linux-gnu-gfortran-14` gives `x86_64-linux-gnu-g++-14`, if that runs.
@@ -153,7 +153,7 @@ absl::Status BuildOnce(const std::string& compiler, const Path& headers,
   if (lock < 0) {
     return absl::InternalError(absl::StrCat(
         "cannot write libacc's plugin into ", folder.string(), ": ",
-        std::strerror(errno), ". Set XDG_CACHE_HOME to another folder"));
+        std::strerror(errno), ". Set LIBACC_CACHE to another folder"));
   }
   const absl::Cleanup unlock = [lock] { close(lock); };
   flock(lock, LOCK_EX);
@@ -207,7 +207,7 @@ absl::StatusOr<std::string> FindPlugin(const std::string& prefix,
   if (CacheFolder().empty()) {
     return absl::NotFoundError(
         "libacc's plugin must be built for this GCC; set HOME or "
-        "XDG_CACHE_HOME to say where it may go");
+        "LIBACC_CACHE to say where it may go");
   }
   ASSIGN_OR_RETURN(const std::string digest, DigestOfFiles(sources));
   const Path cached = CacheFolder() / (build_id + "-" + digest) / kPluginFile;

@@ -30,7 +30,7 @@ cc_library(
         "trees.h",
     ],
     copts = _OPTIONS,
-    tags = ["nosan"],
+    tags = ["manual"],  # Built as a tool, by //tools/compiler:plugin.
     deps = ["@gcc_plugin//:headers"],
 )
 
@@ -45,7 +45,7 @@ cc_binary(
     ),
     copts = _OPTIONS,
     linkshared = True,
-    tags = ["nosan"],
+    tags = ["manual"],  # Built as a tool, by //tools/compiler:plugin.
     visibility = ["//visibility:public"],
     deps = [
         ":trees",

@@ -92,7 +92,7 @@ class Rewriter {
 
   absl::StatusOr<Rewritten> Run() {
     RETURN_IF_ERROR(ParseDirectives());
-    if (source_.directives.empty()) return Rewritten{};
+    if (source_.directives.empty()) return Rewritten{.warnings = warnings_};
     source_.declarations = FindDeclarations(tokens());
     ASSIGN_OR_RETURN(routines_, RewriteRoutines(source_));
     DropRegisterKeywords();
@@ -121,8 +121,12 @@ class Rewriter {
       if (!directive.ok()) {
         return tokens().PositionOf(i).Error(directive.status().message());
       }
-      if (directive->kind == Kind::kUnknown) continue;
-      source_.directives[i] = *std::move(directive);
+      if (directive->kind != Kind::kUnknown) {
+        source_.directives[i] = *std::move(directive);
+      } else {
+        warnings_ += tokens().PositionOf(i).Warning(absl::StrCat(
+            "'", *text, "' is no OpenACC directive, and is ignored"));
+      }
     }
     return absl::OkStatus();
   }

@@ -207,22 +207,11 @@ void ResolveDeviceTypes(Directive& directive, Language language) {
                            specific.end());
 }
 
-// The clauses of which the directive needs one.
+// The clauses of which the directive needs one. gfortran takes `enter data`,
+// `exit data` and `host_data` with none, so they need none here.
 std::string_view Required(Kind kind) {
-  switch (kind) {
-    case Kind::kHostData:
-      return "use_device";
-    case Kind::kEnterData:
-      return "copyin create attach";
-    case Kind::kExitData:
-      return "copyout delete detach";
-    case Kind::kUpdate:
-      return "self device";
-    case Kind::kSet:
-      return "default_async device_num device_type";
-    default:
-      return "";
-  }
+  if (kind == Kind::kUpdate) return "self device";
+  return kind == Kind::kSet ? "default_async device_num device_type" : "";
 }
 
 absl::Status CheckClauses(const Directive& directive) {

@@ -1,20 +1,14 @@
-// Calls of the runtime library (chapter 3). gfortran may hand a routine a copy
-// of its argument, or refuse the argument's type. So a data routine's call
-// becomes the marker of the directive that does the same:
-//
-//   call acc_copyin(t%u(:, k))        !$acc enter data copyin(t%u(:, k))
-//
-// Other calls only lose GCC's keywords, which are not the specification's.
+#include "tools/compiler/source/fortran_calls.h"
 
 #include <algorithm>
 #include <map>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "tools/compiler/source/designator.h"
-#include "tools/compiler/source/fortran_steps.h"
 
 namespace libacc::source {
 namespace {
@@ -122,11 +116,14 @@ class CallRewriter {
       if (scope.kind >= Scope::Kind::kProcedure) procedures_.insert(scope.name);
       externals_.insert(scope.externals.begin(), scope.externals.end());
     }
-    defines_device_pointer_ =
-        std::ranges::any_of(context.statements, [](const Statement& each) {
-          return each.code.starts_with("type") &&
-                 each.code.ends_with("c_devptr");
-        });
+    for (const Statement& statement : context.statements) {
+      const std::string& code = statement.code;
+      defines_device_pointer_ |=
+          code.starts_with("type") && code.ends_with("c_devptr");
+      names_openacc_ |=
+          (code.starts_with("use") || code.starts_with("include")) &&
+          absl::StrContains(code, "openacc");
+    }
     for (const auto& [first, loop] : context.structure.loops) {
       loop_ends_.insert(loop.last);
     }
@@ -159,6 +156,8 @@ class CallRewriter {
   // is no variable, as far as syntax can tell.
   bool AddData(Item item, const DataArguments& arguments,
                Marking& marking) const {
+    // The routine may be C's, which takes an address, by way of another module.
+    if (!names_openacc_ && !arguments.bytes.empty()) return false;
     const std::string root(LeadingName(Squeeze(arguments.data)));
     const bool has_parentheses = arguments.data.find('(') != kNone;
     if (has_parentheses &&
@@ -328,6 +327,7 @@ class CallRewriter {
   std::set<std::string> externals_;
   std::set<size_t> loop_ends_;
   bool defines_device_pointer_ = false;
+  bool names_openacc_ = false;  // In a USE or an INCLUDE.
 };
 
 }  // namespace

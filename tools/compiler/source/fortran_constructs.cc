@@ -1,13 +1,10 @@
-// Constructs and executable directives: each gets its marker, and GCC gets what
-// remains. The `end` directives are matched here, so that GCC sees only those
-// that it needs.
+#include "tools/compiler/source/fortran_constructs.h"
 
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
 #include "runtime/base/status.h"
 #include "tools/compiler/source/do_concurrent.h"
-#include "tools/compiler/source/fortran_steps.h"
 #include "tools/compiler/source/loop_nest.h"
 
 namespace libacc::source {

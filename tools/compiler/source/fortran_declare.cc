@@ -1,12 +1,4 @@
-// The `declare` directive (2.13). A module's stays with GCC, which gives the
-// variables their place in device code. A procedure's becomes one marker at the
-// end of its statements, which GCC wraps because of a stand-in:
-//
-//   !$acc declare copy(a(:n))      integer :: accx_declared_1
-//   ...                            !$acc declare create(accx_declared_1)
-//   end                            ...
-//                                  (marker)
-//                                  end
+#include "tools/compiler/source/fortran_declare.h"
 
 #include <algorithm>
 #include <map>
@@ -14,7 +6,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "runtime/base/status.h"
-#include "tools/compiler/source/fortran_steps.h"
 
 namespace libacc::source {
 namespace {

@@ -1,13 +1,10 @@
-// The `routine` directive (2.15.1). GCC takes one with a name only if that is
-// declared already, so such a directive moves into the procedure that it names.
-// `bind` renames the calls in device code.
+#include "tools/compiler/source/fortran_routines.h"
 
 #include <algorithm>
 #include <map>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "tools/compiler/source/fortran_steps.h"
 
 namespace libacc::source {
 namespace {

@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "runtime/base/status.h"
-#include "tools/compiler/source/fortran_steps.h"
+#include "tools/compiler/source/fortran_calls.h"
+#include "tools/compiler/source/fortran_constructs.h"
+#include "tools/compiler/source/fortran_declare.h"
+#include "tools/compiler/source/fortran_routines.h"
 
 namespace libacc::source {
 

@@ -76,7 +76,10 @@ std::string InFortran(const std::string& text, FortranOptions options = {}) {
 
 TEST(CSourceTest, LeavesASourceWithNoDirective) {
   EXPECT_EQ(InC("int a;\nchar* s = R\"(\n#pragma acc wait\n)\";\n"), "");
-  EXPECT_EQ(InC("#pragma acc region\n"), "");
+  const Rewritten misspelt =
+      RewriteC("# 4 \"a.c\"\n#pragma acc updaet\n", Language::kC).value();
+  EXPECT_FALSE(misspelt.text.has_value());
+  EXPECT_THAT(misspelt.warnings, HasSubstr("a.c:4: warning: 'updaet' is no"));
 }
 
 TEST(CSourceTest, MarksConstructsAndOtherDirectives) {
@@ -249,18 +252,21 @@ TEST(FortranSourceTest, OffloadsABareDoConcurrentOnlyIfAsked) {
 }
 
 TEST(FortranSourceTest, MarksCallsOfDataRoutines) {
-  EXPECT_EQ(InFortran("x = 1; 5 if (c) CALL acc_delete_finalize_async(len=4, "
-                      "async=q, a=t%u)\n"),
-            "x = 1|5 continue|if (c) then|<t%u>|end if");
-  EXPECT_EQ(InFortran("if (acc_is_present(a(i:), n)) stop\n"),
-            "<a(i:)>|if (acc_is_present(1_8,(i)+0_8,(n)+0_8)) stop");
+  EXPECT_EQ(
+      InFortran("use openacc; 5 if (c) CALL acc_delete_finalize_async(len=4, "
+                "async=q, a=t%u)\n"),
+      "use openacc|5 continue|if (c) then|<t%u>|end if");
+  EXPECT_EQ(
+      InFortran("use openacc\nif (acc_is_present(a(i:), n)) stop\n"),
+      "use openacc|<a(i:)>|if (acc_is_present(1_8,(i)+0_8,(n)+0_8)) stop");
   EXPECT_EQ(InFortran("call acc_set_device_num(devicenum=0, devicetype=t)\n"),
             "call acc_set_device_num(dev_num=0,dev_type=t)");
 }
 
 TEST(FortranSourceTest, LeavesOtherCalls) {
   EXPECT_EQ(
-      InFortran("call acc_copyin(c_loc(a), 4)\ncall acc_copyin([1])\n"
+      InFortran("call acc_copyin(address, 4)\ncall acc_copyin(c_loc(a))\ncall "
+                "acc_copyin([1])\n"
                 "do 1 i = 1, 2\n1 call acc_create(a(i))\n"
                 "call acc_delete(a)\ncontains\nsubroutine acc_delete(a)\n"),
       "");

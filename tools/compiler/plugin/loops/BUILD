@@ -39,7 +39,7 @@ cc_library(
         "-fno-rtti",
         "-O1",
     ],
-    tags = ["nosan"],
+    tags = ["manual"],  # Built as a tool, by //tools/compiler:plugin.
     deps = [
         ":decisions",
         "//tools/compiler/plugin:trees",
