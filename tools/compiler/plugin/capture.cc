@@ -55,18 +55,14 @@ class Capturer {
  private:
   // Each variable will be the kernel's own, so only the plugin's stay listed.
   void TakeFirstPrivateClauses() {
-    for (tree* clause = &OMP_CLAUSES(launch_); *clause;) {
-      const omp_clause_code code = OMP_CLAUSE_CODE(*clause);
-      if (code == OMP_CLAUSE_FIRSTPRIVATE)
-        by_value_.insert(OMP_CLAUSE_DECL(*clause));
-      if (code == OMP_CLAUSE_FIRSTPRIVATE ||
-          (code == OMP_CLAUSE_PRIVATE &&
-           !HasAttribute(OMP_CLAUSE_DECL(*clause), kPrivate))) {
-        *clause = OMP_CLAUSE_CHAIN(*clause);
-      } else {
-        clause = &OMP_CLAUSE_CHAIN(*clause);
+    RemoveClauses(&OMP_CLAUSES(launch_), [&](tree clause) {
+      if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_FIRSTPRIVATE) {
+        by_value_.insert(OMP_CLAUSE_DECL(clause));
+        return true;
       }
-    }
+      return OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_PRIVATE &&
+             !HasAttribute(OMP_CLAUSE_DECL(clause), kPrivate);
+    });
   }
 
   void Add(const Usage& usage) {

@@ -65,6 +65,29 @@ class LoopClauses {
   Scope& outer_;
 };
 
+// GCC's own `serial` shares vector loops among 32 lanes, and warns of that.
+void MakeSerial(tree launch) {
+  TREE_SET_CODE(launch, OACC_PARALLEL);
+  AddClause(&OMP_CLAUSES(launch), OMP_CLAUSE_NUM_GANGS, integer_one_node);
+  AddClause(&OMP_CLAUSES(launch), OMP_CLAUSE_NUM_WORKERS, integer_one_node);
+  Walk(&OMP_BODY(launch), [](tree* node) {
+    if (TREE_CODE(*node) != OACC_LOOP) return Next::kEnter;
+    tree* const clauses = &OMP_FOR_CLAUSES(*node);
+    if (tree tile = FindClause(*clauses, OMP_CLAUSE_TILE)) {
+      AddClause(clauses, OMP_CLAUSE_COLLAPSE,
+                build_int_cst(integer_type_node,
+                              list_length(OMP_CLAUSE_TILE_LIST(tile))));
+    }
+    RemoveClauses(clauses, [](tree clause) {
+      const omp_clause_code code = OMP_CLAUSE_CODE(clause);
+      return code != OMP_CLAUSE_PRIVATE && code != OMP_CLAUSE_REDUCTION &&
+             code != OMP_CLAUSE_COLLAPSE;
+    });
+    AddClause(clauses, OMP_CLAUSE_SEQ);
+    return Next::kEnter;
+  });
+}
+
 // What is reduced is copied, unless a data clause names it (2.6.2). A scalar's
 // own passes see to that.
 std::vector<Named> WithReducedData(std::vector<Named> clauses) {
@@ -238,6 +261,7 @@ class Construct {
     input_location = directive_.location;
     Scope scope;
     Cells cells = cells_;
+    if (TREE_CODE(launch) == OACC_SERIAL) MakeSerial(launch);
     NameReferences(launch, Optionals::kReplace, scope);
     PlaceScratch(launch, cells, scope);
 

@@ -36,14 +36,10 @@ bool IsIndexOf(tree loop, tree object) {
 }
 
 void RemovePrivateClause(tree* clauses, tree object) {
-  while (*clauses) {
-    if (OMP_CLAUSE_CODE(*clauses) == OMP_CLAUSE_PRIVATE &&
-        SameObject(OMP_CLAUSE_DECL(*clauses), object)) {
-      *clauses = OMP_CLAUSE_CHAIN(*clauses);
-    } else {
-      clauses = &OMP_CLAUSE_CHAIN(*clauses);
-    }
-  }
+  RemoveClauses(clauses, [&](tree clause) {
+    return OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_PRIVATE &&
+           SameObject(OMP_CLAUSE_DECL(clause), object);
+  });
 }
 
 // An unallocated array has garbage for bounds.

@@ -164,16 +164,13 @@ class Placer {
     const bool is_gang_loop =
         level == Level::kGang &&
         FindClause(OMP_FOR_CLAUSES(loop), OMP_CLAUSE_GANG);
-    for (tree* clause = &OMP_FOR_CLAUSES(loop); *clause;) {
-      if (OMP_CLAUSE_CODE(*clause) == OMP_CLAUSE_PRIVATE &&
-          NeedsScratch(OMP_CLAUSE_DECL(*clause), OMP_FOR_BODY(loop), level,
-                       is_gang_loop)) {
-        MoveToScratch(OMP_CLAUSE_DECL(*clause), &OMP_FOR_BODY(loop));
-        *clause = OMP_CLAUSE_CHAIN(*clause);
-      } else {
-        clause = &OMP_CLAUSE_CHAIN(*clause);
-      }
-    }
+    RemoveClauses(&OMP_FOR_CLAUSES(loop), [&](tree clause) {
+      const bool moves = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_PRIVATE &&
+                         NeedsScratch(OMP_CLAUSE_DECL(clause),
+                                      OMP_FOR_BODY(loop), level, is_gang_loop);
+      if (moves) MoveToScratch(OMP_CLAUSE_DECL(clause), &OMP_FOR_BODY(loop));
+      return moves;
+    });
     Visit(&OMP_FOR_BODY(loop), level, is_gang_loop);
   }
 

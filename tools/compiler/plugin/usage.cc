@@ -282,4 +282,14 @@ tree FindClause(tree clauses, omp_clause_code code, tree variable) {
   return NULL_TREE;
 }
 
+void RemoveClauses(tree* clauses, const std::function<bool(tree)>& matches) {
+  while (*clauses) {
+    if (matches(*clauses)) {
+      *clauses = OMP_CLAUSE_CHAIN(*clauses);
+    } else {
+      clauses = &OMP_CLAUSE_CHAIN(*clauses);
+    }
+  }
+}
+
 }  // namespace libacc::plugin

@@ -40,6 +40,8 @@ tree HolderOfField(tree node);
 // The clause of that kind on the variable, or null.
 tree FindClause(tree clauses, omp_clause_code code, tree variable = NULL_TREE);
 
+void RemoveClauses(tree* clauses, const std::function<bool(tree)>& matches);
+
 }  // namespace libacc::plugin
 
 #endif  // TOOLS_COMPILER_PLUGIN_USAGE_H_
