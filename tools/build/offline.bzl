@@ -30,7 +30,12 @@ _REPOSITORIES = {
         "lib/selects.bzl": _SELECTS,
     },
     "remote_coverage_tools": {"BUILD": _COVERAGE},
-    "rules_cc": _one_file_each("cc", _CC) | {"cc/defs.bzl": _forward("cc_toolchain", "cc_toolchain_suite", *_CC)},
+    "rules_cc": _one_file_each("cc", _CC) | {
+        "cc/common/cc_common.bzl": "load(':native.bzl', 'common')\ncc_common = common\n",
+        "cc/common/cc_info.bzl": "load(':native.bzl', 'info')\nCcInfo = info\n",
+        "cc/common/native.bzl": "common = cc_common\ninfo = CcInfo\n",
+        "cc/defs.bzl": _forward("cc_toolchain", "cc_toolchain_suite", *_CC),
+    },
     "rules_java": {"java/defs.bzl": _forward("java_binary", "java_import", "java_runtime", "java_toolchain")},
     "rules_python": _one_file_each("python", _PYTHON) | {"python/defs.bzl": _forward(*_PYTHON)},
     "rules_shell": _one_file_each("shell", ["sh_binary", "sh_library", "sh_test"]),
