@@ -26,7 +26,6 @@ cc_test(
     name = "source_test",
     size = "small",
     srcs = glob(["*_test.cc"]),
-    tags = ["notsan"],
     deps = [
         ":source",
         "//tools/compiler/marker",

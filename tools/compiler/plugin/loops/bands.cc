@@ -205,8 +205,8 @@ class Planner {
     const auto score = [&](size_t k) {
       return band.accesses.CountContiguous(*band.loops[k], outermost);
     };
-    if (band.conditions.empty() &&
-        (!is_outermost || freedom_.gangs == Gangs::kOwn)) {
+    band.may_interleave = is_outermost && freedom_.gangs == Gangs::kOwn;
+    if (band.conditions.empty() && (!is_outermost || band.may_interleave)) {
       for (size_t k = band.fastest; k-- > 0;) {
         if (score(k) > score(band.fastest)) band.fastest = k;
       }
@@ -290,6 +290,12 @@ class Planner {
     const Loop& loop = *band.loops[0];
     const bool is_open = is_kernels_ || loop.asked == 0;
     if (is_open && shape.asked != 0) shape.asked |= kGang;
+    // Workers would only make the gangs larger, and slower to start.
+    if (shape.asked == kAllLevels && freedom_.gangs == Gangs::kOwn &&
+        !freedom_.has_set_gangs && !freedom_.has_set_workers &&
+        MayUseLanes(band)) {
+      shape.asked = kGang | kVector;
+    }
     bool may_add_lanes = MayUseLanes(band);
     if (is_kernels_ || (is_open && IsClaimed(loop) && !HasClaimedInner(band))) {
       may_add_lanes = true;

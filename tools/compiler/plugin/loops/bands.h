@@ -20,7 +20,8 @@ struct Band {
   std::vector<Condition> conditions = {};
   size_t first_checked = 0;
 
-  size_t fastest = 0;  // The loop whose iterations lie side by side.
+  size_t fastest = 0;           // The loop whose iterations lie side by side.
+  bool may_interleave = false;  // A thread may take any iterations.
   Levels levels = 0;
   std::vector<Band> inner = {};
 };
@@ -35,6 +36,7 @@ enum class Gangs : uint8_t {
 struct Freedom {
   Gangs gangs = Gangs::kOwn;
   bool has_set_gangs = false;  // By num_gangs.
+  bool has_set_workers = false;
 };
 
 // The band that starts at the loop, with its levels and those of the bands

@@ -25,6 +25,13 @@ tree CallDataRoutine(const char* name, tree address, tree bytes) {
                          fold_convert(size_type_node, bytes));
 }
 
+// GCC warns about the vector length of every OACC_SERIAL.
+tree NewSerialLaunch(tree body) {
+  tree launch = NewLaunch(body);
+  AddClause(&OMP_CLAUSES(launch), OMP_CLAUSE_NUM_GANGS, integer_one_node);
+  return launch;
+}
+
 class HostBuilder {
  public:
   HostBuilder(const Region& region, const Decls& indices)
@@ -118,7 +125,7 @@ class HostBuilder {
       }
     }
     if (!first_values.empty())
-      outer_.Add(NewLaunch(OACC_SERIAL, ListOf(first_values)));
+      outer_.Add(NewSerialLaunch(ListOf(first_values)));
     ForEachLaunch(body, [&](tree launch) {
       const Effects effects = EffectsOf(OMP_BODY(launch));
       for (const auto& [pointer, integer] : integers) {
@@ -310,9 +317,8 @@ class HostBuilder {
     }
     device.Add(code);
     if (!after.empty()) device.Add(Label(end));
-    BIND_EXPR_BODY(run) = ListOf(
-        Statements{ListOf(before), NewLaunch(OACC_SERIAL, device.Finish()),
-                   ListOf(after)});
+    BIND_EXPR_BODY(run) = ListOf(Statements{
+        ListOf(before), NewSerialLaunch(device.Finish()), ListOf(after)});
   }
 
   const Region& region_;
@@ -324,9 +330,9 @@ class HostBuilder {
 
 }  // namespace
 
-tree NewLaunch(tree_code code, tree body) {
-  tree launch =
-      build2_loc(input_location, code, void_type_node, body, NULL_TREE);
+tree NewLaunch(tree body) {
+  tree launch = build2_loc(input_location, OACC_PARALLEL, void_type_node, body,
+                           NULL_TREE);
   TREE_SIDE_EFFECTS(launch) = true;
   return launch;
 }

@@ -11,8 +11,8 @@
 
 namespace libacc::plugin {
 
-// An OACC_PARALLEL or OACC_SERIAL.
-tree NewLaunch(tree_code code, tree body);
+// An OACC_PARALLEL.
+tree NewLaunch(tree body);
 
 // `indices` are those of the loops that have launches inside them.
 tree BuildHostCode(const Region& region, const Decls& indices);

@@ -126,7 +126,7 @@ class Splitter {
   }
 
   tree Launch(const Band& band, tree code) const {
-    tree launch = NewLaunch(OACC_PARALLEL, code);
+    tree launch = NewLaunch(code);
     for (tree clause = OMP_CLAUSES(construct_); clause;
          clause = OMP_CLAUSE_CHAIN(clause)) {
       const omp_clause_code kind = OMP_CLAUSE_CODE(clause);
@@ -137,6 +137,9 @@ class Splitter {
         AddClause(&OMP_CLAUSES(launch), kind, OMP_CLAUSE_OPERAND(clause, 0));
       }
     }
+    if (getenv("LOOPS_VL"))
+      AddClause(&OMP_CLAUSES(launch), OMP_CLAUSE_VECTOR_LENGTH,
+                build_int_cst(integer_type_node, atoi(getenv("LOOPS_VL"))));
     return launch;
   }
 

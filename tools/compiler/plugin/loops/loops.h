@@ -21,7 +21,7 @@ struct LoopOptions {
 void ScheduleLoops(tree parallel, const LoopOptions& options);
 
 // Returns what the host runs in place of an OACC_KERNELS, inside its data
-// region. Each launch in it is an OACC_PARALLEL or an OACC_SERIAL, and shares
+// region. Each launch in it is an OACC_PARALLEL, and shares
 // with the host the scalars that no clause names.
 tree SplitKernels(tree kernels, const LoopOptions& options);
 

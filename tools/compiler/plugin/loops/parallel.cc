@@ -129,7 +129,9 @@ class Scheduler {
     Freedom freedom = {
         .gangs = Gangs::kShared,
         .has_set_gangs = ClauseOf(OMP_CLAUSES(construct_),
-                                  OMP_CLAUSE_NUM_GANGS) != NULL_TREE};
+                                  OMP_CLAUSE_NUM_GANGS) != NULL_TREE,
+        .has_set_workers = ClauseOf(OMP_CLAUSES(construct_),
+                                    OMP_CLAUSE_NUM_WORKERS) != NULL_TREE};
     // More gangs would run the rest of the construct more often.
     const bool may_have_gangs =
         loop.claim == Claim::kIndependent ||
@@ -174,6 +176,9 @@ class Scheduler {
 void ScheduleLoops(tree parallel, const LoopOptions& options) {
   const location_t location = input_location;
   Scheduler(parallel).Run(options);
+  if (getenv("LOOPS_VL"))
+    AddClause(&OMP_CLAUSES(parallel), OMP_CLAUSE_VECTOR_LENGTH,
+              build_int_cst(integer_type_node, atoi(getenv("LOOPS_VL"))));
   input_location = location;
 }
 

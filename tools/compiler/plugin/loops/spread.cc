@@ -1,6 +1,7 @@
 #include "tools/compiler/plugin/loops/spread.h"
 
 #include "tools/compiler/plugin/gfortran.h"
+#include "tools/compiler/plugin/loops/interleave.h"
 // GCC's other headers come after its main ones.
 #include "tree-pretty-print.h"
 
@@ -9,7 +10,9 @@ namespace {
 
 using Kind = Role::Kind;
 
-tree Divide(tree_code code, tree a, tree b) {
+constexpr int kWarp = 32;
+
+tree Apply(tree_code code, tree a, tree b) {
   tree type = TREE_TYPE(a);
   return fold_build2(code, type, a, fold_convert(type, b));
 }
@@ -53,88 +56,175 @@ class Spreader {
   }
 
   tree BuildLoop() {
-    Scope ahead;
-    total_ = ahead.Keep(CountFrom(0));
+    order_ = {band_.fastest};
+    for (size_t k = bounds_.size(); k-- > 0;) {
+      if (k != band_.fastest) order_.push_back(k);
+      counters_.push_back(NewVariable(ptrdiff_type_node));
+    }
     tree is_free = band_.conditions.empty()
                        ? NULL_TREE
-                       : band_.accesses.Check(band_.conditions, ahead);
-    tree point = ahead.Declare(ptrdiff_type_node);
-    tree body = is_free ? BuildChecked(point, is_free, ahead)
-                        : BuildIteration(point, ahead);
-    ahead.Add(DirectiveLoop(point, total_, body, Clauses()));
-    return ahead.Finish();
+                       : band_.accesses.Check(band_.conditions, ahead_);
+    tree iteration = BuildIteration();
+    tree slot = ahead_.Declare(ptrdiff_type_node);
+    tree slots = ahead_.Keep(CountFrom(0));
+    tree body = is_free ? BuildChecked(iteration, slot, is_free)
+                        : BuildUnchecked(iteration, slot, &slots);
+    LoadAhead(&body);
+    ahead_.Add(DirectiveLoop(slot, slots, body, Clauses()));
+    return ahead_.Finish();
+  }
+
+  // Splits the slot into the counters, in arithmetic of that type.
+  tree Decode(tree slot, tree type, const std::vector<tree>& parts) const {
+    Scope scope;
+    tree rest = scope.Keep(fold_convert(type, slot));
+    for (size_t k : std::span(order_).first(order_.size() - 1)) {
+      tree quotient = scope.Keep(Apply(TRUNC_DIV_EXPR, rest, bounds_[k].count));
+      scope.Add(
+          Assign(parts[k], Minus(rest, Times(quotient, bounds_[k].count))));
+      rest = quotient;
+    }
+    scope.Add(Assign(parts[order_.back()], rest));
+    return scope.Finish();
+  }
+
+  Scope WithCounters(tree slot) const {
+    Scope scope;
+    std::vector<tree> parts;
+    for (const Loop& loop : bounds_) {
+      const bool is_int = TYPE_PRECISION(TREE_TYPE(loop.first)) <= 32;
+      parts.push_back(
+          scope.Declare(is_int ? unsigned_type_node : size_type_node));
+    }
+    // A GPU has no instruction for division, and one of 64 bits is a long call.
+    tree bits = slot;
+    for (size_t k : std::span(order_).first(order_.size() - 1))
+      bits = Apply(BIT_IOR_EXPR, bits, bounds_[k].count);
+    scope.Add(If(bounds_.size() > 1
+                     ? IsNonZero(Apply(RSHIFT_EXPR, bits, Word(32)))
+                     : NULL_TREE,
+                 Decode(slot, size_type_node, parts),
+                 Decode(slot, unsigned_type_node, parts)));
+    for (size_t k = 0; k < parts.size(); ++k) {
+      scope.Add(Assign(scope.Adopt(counters_[k]), parts[k]));
+    }
+    return scope;
   }
 
   // If the check fails, the first of each run of iterations does them all.
-  tree BuildChecked(tree point, tree is_free, Scope& ahead) {
-    tree run = ahead.Keep(CountFrom(band_.first_checked));
+  tree BuildChecked(tree iteration, tree slot, tree is_free) {
+    tree run = ahead_.Keep(CountFrom(band_.first_checked));
     tree is_first = Compare(
         EQ_EXPR,
-        band_.first_checked == 0 ? point : Divide(TRUNC_MOD_EXPR, point, run),
+        band_.first_checked == 0 ? slot : Apply(TRUNC_MOD_EXPR, slot, run),
         integer_zero_node);
     Scope scope;
-    tree next = scope.Keep(point);
+    tree next = scope.Keep(slot);
     tree end =
-        scope.Keep(Plus(point, build3(COND_EXPR, ptrdiff_type_node, is_free,
-                                      Word(1), Guarded(is_first, run))));
-    scope.Add(While(Compare(LT_EXPR, next, end),
-                    ListOf(Statements{BuildIteration(next, ahead),
-                                      Assign(next, Plus(next, Word(1)))})));
+        scope.Keep(Plus(slot, build3(COND_EXPR, ptrdiff_type_node, is_free,
+                                     Word(1), Guarded(is_first, run))));
+    Scope pass = WithCounters(next);
+    pass.Add(iteration);
+    pass.Add(Assign(next, Plus(next, Word(1))));
+    scope.Add(While(Compare(LT_EXPR, next, end), pass.Finish()));
     return scope.Finish();
   }
 
-  // Splits the point into the loops' counters, in arithmetic of that type.
-  tree Decode(tree point, tree type, const std::vector<tree>& counters) const {
-    std::vector<size_t> order = {band_.fastest};
-    for (size_t k = counters.size(); k-- > 0;) {
-      if (k != band_.fastest) order.push_back(k);
+  // A slot takes several rows at a time, if that gains anything. The rows are
+  // the slowest loop's iterations, or a warp's worth of the only loop's. Those
+  // that are left over come singly, at the end.
+  tree BuildUnchecked(tree iteration, tree slot, tree* slots) {
+    Scope scope = WithCounters(slot);
+    const Interleaver interleaver(region_, iteration,
+                                  {counters_.begin(), counters_.end()},
+                                  Interleaver::Order::kFree);
+    const int width = band_.may_interleave && (band_.levels & kVector) != 0
+                          ? interleaver.width()
+                          : 1;
+    if (width > 1) {
+      const int row = bounds_.size() == 1 ? kWarp : 1;
+      tree counter = counters_[order_.back()];
+      tree count = bounds_[order_.back()].count;
+      tree groups =
+          ahead_.Keep(Apply(RSHIFT_EXPR, count, Word(exact_log2(width * row))));
+      tree saved = ahead_.Keep(Times(groups, Word((width - 1) * row)));
+      *slots = Minus(count, saved);
+      for (size_t k : std::span(order_).first(order_.size() - 1)) {
+        *slots = Times(*slots, bounds_[k].count);
+      }
+      *slots = ahead_.Keep(*slots);
+
+      tree group =
+          scope.Keep(Apply(RSHIFT_EXPR, counter, Word(exact_log2(row))));
+      tree first =
+          scope.Keep(Plus(counter, Times(group, Word((width - 1) * row))));
+      std::vector<DeclMap<tree>> rows;
+      for (int i = 0; i < width; ++i)
+        rows.push_back({{counter, Plus(first, Word(i * row))}});
+      iteration = If(
+          Compare(LT_EXPR, group, groups), interleaver.Build(rows),
+          ListOf(Statements{Assign(counter, Plus(counter, saved)), iteration}));
     }
-    Scope scope;
-    tree rest = scope.Keep(fold_convert(type, point));
-    for (size_t k : order) {
-      if (k == order.back()) break;
-      tree count = fold_convert(type, bounds_[k].count);
-      tree quotient = scope.Keep(Divide(TRUNC_DIV_EXPR, rest, count));
-      scope.Add(Assign(counters[k],
-                       build2(MINUS_EXPR, type, rest,
-                              build2(MULT_EXPR, type, quotient, count))));
-      rest = quotient;
-    }
-    scope.Add(Assign(counters[order.back()], rest));
+    scope.Add(iteration);
     return scope.Finish();
   }
 
-  std::vector<tree> FindCounters(tree point, Scope& scope) const {
-    if (bounds_.size() == 1) return {point};
-    std::vector<tree> counters;
-    for (const Loop& loop : bounds_) {
-      tree type = TREE_TYPE(loop.first);
-      counters.push_back(scope.Declare(
-          TYPE_PRECISION(type) <= 32 ? unsigned_type_node : size_type_node));
+  // (long)(i + 1) becomes (long)i + 1, so that GCC sees the neighbours of an
+  // element at constant distances from it.
+  void WidenIndex(size_t k, tree* code, Scope& scope) const {
+    tree index = band_.loops[k]->index;
+    const Effects body = EffectsOf(band_.loops[k]->body);
+    if (TREE_CODE(TREE_TYPE(index)) != INTEGER_TYPE ||
+        TYPE_PRECISION(TREE_TYPE(index)) != 32 ||
+        !TYPE_OVERFLOW_UNDEFINED(TREE_TYPE(index)) ||
+        body.written.contains(index)) {
+      return;
     }
-    // A GPU has no instruction for division, and one of 64 bits is a long call.
-    scope.Add(If(Compare(LE_EXPR, total_, TYPE_MAX_VALUE(unsigned_type_node)),
-                 Decode(point, unsigned_type_node, counters),
-                 Decode(point, size_type_node, counters)));
-    return counters;
+    tree wide = scope.Keep(
+        Plus(bounds_[k].first, Times(counters_[k], bounds_[k].step)));
+    Rewrite(code, [&](tree node) -> tree {
+      if (!CONVERT_EXPR_P(node) || TREE_CODE(TREE_TYPE(node)) != INTEGER_TYPE ||
+          TYPE_PRECISION(TREE_TYPE(node)) != 64) {
+        return NULL_TREE;
+      }
+      tree sum = TREE_OPERAND(node, 0);
+      STRIP_TYPE_NOPS(sum);
+      if (sum == index) return fold_convert(TREE_TYPE(node), wide);
+      if (TREE_CODE(sum) != PLUS_EXPR || TREE_OPERAND(sum, 0) != index ||
+          TREE_CODE(TREE_OPERAND(sum, 1)) != INTEGER_CST) {
+        return NULL_TREE;
+      }
+      return fold_convert(TREE_TYPE(node), Plus(wide, TREE_OPERAND(sum, 1)));
+    });
   }
 
-  tree BuildIteration(tree point, Scope& ahead) {
+  tree IsLastIteration() const {
+    tree is_last = NULL_TREE;
+    for (size_t k = 0; k < bounds_.size(); ++k) {
+      is_last = Both(is_last, Compare(EQ_EXPR, counters_[k],
+                                      Minus(bounds_[k].count, Word(1))));
+    }
+    return is_last;
+  }
+
+  // The code for the iteration that the counters name.
+  tree BuildIteration() {
     Scope scope;
-    const std::vector<tree> counters = FindCounters(point, scope);
     const auto start = [&](size_t k) {
       const Loop& loop = *band_.loops[k];
       return ListOf(Statements{
-          Assign(loop.index, bounds_[k].IndexAfter(counters[k])), loop.body});
+          Assign(loop.index, bounds_[k].IndexAfter(counters_[k])), loop.body});
     };
+    for (size_t k = 0; k < band_.loops.size(); ++k) {
+      WidenIndex(k, &BIND_EXPR_BODY(band_.loops[k]->body), scope);
+    }
     for (size_t k = 1; k < band_.loops.size(); ++k) {
       BIND_EXPR_BODY(band_.loops[k]->whole) = start(k);
     }
     tree code = start(0);
-    const Effects effects = EffectsOf(code);
-    LoadAhead(effects, &code, ahead);
+    effects_ = EffectsOf(code);
     for (const Loop* loop : band_.loops) {
-      if (!effects.declared.contains(loop->index)) {
+      if (!effects_.declared.contains(loop->index)) {
         Localize(loop->index, &code, scope);
       }
     }
@@ -144,9 +234,9 @@ class Spreader {
         continue;
       tree own = Localize(variable, &code, scope);
       if (role.kind == Kind::kPrivate) continue;
-      tree is_kept = Compare(EQ_EXPR, point, Minus(total_, Word(1)));
+      tree is_kept = IsLastIteration();
       if (role.kind != Kind::kLastValue) {
-        tree old = ahead.Keep(variable);
+        tree old = ahead_.Keep(variable);
         scope.Add(Assign(own, old));
         is_kept = Compare(NE_EXPR, own, old);
       }
@@ -160,7 +250,7 @@ class Spreader {
   }
 
   // GCC would load a struct's pointers and bounds again after every store.
-  void LoadAhead(const Effects& body, tree* code, Scope& ahead) const {
+  void LoadAhead(tree* code) {
     const Accesses& accesses = band_.accesses;
     // A value that is found later may contain one that is found earlier.
     for (size_t id = accesses.values.size(); id-- > 0;) {
@@ -170,8 +260,8 @@ class Spreader {
         continue;
       }
       const Effects load = EffectsOf(value);
-      if (!load.IsPure() || region_.MayOverwrite(body, load) ||
-          (body.opaque && !IsDescriptorField(value))) {
+      if (!load.IsPure() || region_.MayOverwrite(effects_, load) ||
+          (effects_.opaque && !IsDescriptorField(value))) {
         continue;
       }
       tree kept = NULL_TREE;
@@ -184,7 +274,7 @@ class Spreader {
             TYPE_MODE(TREE_TYPE(node)) != TYPE_MODE(TREE_TYPE(value))) {
           return NULL_TREE;
         }
-        if (!kept) kept = ahead.Keep(value);
+        if (!kept) kept = ahead_.Keep(value);
         return fold_convert(TREE_TYPE(node), kept);
       });
     }
@@ -207,7 +297,10 @@ class Spreader {
   const Region& region_;
   const Band& band_;
   std::vector<Loop> bounds_;  // Of each loop, in variables.
-  tree total_ = NULL_TREE;
+  Scope ahead_;      // What comes before the loop, once it is sure to run.
+  Effects effects_;  // Of an iteration.
+  std::vector<tree> counters_;  // Of each loop.
+  std::vector<size_t> order_;   // Of the loops, the fastest first.
 };
 
 std::string Spelling(tree_code reduction) {
@@ -216,6 +309,7 @@ std::string Spelling(tree_code reduction) {
 }
 
 void Remark(const Band& band) {
+  for (const Band& inner : band.inner) Remark(inner);
   if (band.levels == 0) {
     for (Loop* loop : band.loops)
       loop->remark = "the loop around it has the lanes";
@@ -261,7 +355,6 @@ void SpreadOne(const Region& region, const Band& band,
 }
 
 void SpreadInner(const Region& region, const Band& band) {
-  Remark(band);
   for (const Band& inner : band.inner) {
     SpreadInner(region, inner);
     if (inner.levels != 0) SpreadOne(region, inner, nullptr);
@@ -272,6 +365,16 @@ void SpreadInner(const Region& region, const Band& band) {
 
 void Spread(const Region& region, const Band& band,
             const std::function<tree(tree)>& wrap) {
+  Remark(band);
+  Walk(&BIND_EXPR_BODY(band.loops.back()->body), [&](tree* node) {
+    const Loop* loop = region.LoopAt(*node);
+    if (loop && !loop->is_parallel &&
+        band.accesses.ConstantCount(*loop).value_or(kFewIterations) >=
+            kFewIterations) {
+      Unroll(region, *loop);
+    }
+    return Next::kEnter;
+  });
   SpreadInner(region, band);
   SpreadOne(region, band, wrap);
 }

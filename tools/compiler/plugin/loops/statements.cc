@@ -167,7 +167,10 @@ tree Compare(tree_code comparison, tree a, tree b) {
 }
 
 tree Localize(tree variable, tree* code, Scope& scope) {
-  tree local = scope.Declare(TREE_TYPE(variable), NameOf(variable));
+  // `restrict` was a promise about the old variable.
+  tree local =
+      scope.Declare(build_qualified_type(TREE_TYPE(variable), TYPE_UNQUALIFIED),
+                    NameOf(variable));
   if (!is_global_var(variable)) {
     DECL_ATTRIBUTES(local) = DECL_ATTRIBUTES(variable);
   }
