@@ -85,6 +85,7 @@ cc_test(
         "fixture.h",
         "kernel_test.cc",
     ],
+    tags = ["threads"],
     deps = [
         ":stand_in",
         "@com_google_googletest//:gtest_main",

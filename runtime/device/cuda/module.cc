@@ -14,7 +14,8 @@
 #include "runtime/device/cuda/geometry.h"
 #include "runtime/device/cuda/kernel.h"
 #include "runtime/device/cuda/registers.h"
-#include "runtime/device/cuda/station.h"
+#include "runtime/device/cuda/sync_slot.h"
+#include "runtime/math/substitute.h"
 #include "runtime/ptx/rewrite.h"
 
 namespace libacc {
@@ -68,8 +69,9 @@ class CudaModule : public Module {
     constructed_ = true;
     if (facts_.empty()) return absl::OkStatus();
     // Launches are only slower without them.
-    if (auto stations = Stations::Create(context_, module_); stations.ok()) {
-      stations_ = *std::move(stations);
+    if (auto sync_slots = SyncSlots::Create(context_, module_);
+        sync_slots.ok()) {
+      sync_slots_ = *std::move(sync_slots);
     }
     return absl::OkStatus();
   }
@@ -113,7 +115,7 @@ class CudaModule : public Module {
                              .is_timed = is_timed_};
     if (const auto facts = facts_.find(source.name); facts != facts_.end()) {
       options.facts = &facts->second;
-      options.stations = stations_.get();
+      options.sync_slots = sync_slots_.get();
       options.graphs = &graphs_;
     }
     return MakeCudaKernel(context_, function, options);
@@ -170,7 +172,7 @@ class CudaModule : public Module {
   const Geometry defaults_;
   const bool is_timed_;
   bool constructed_ = false;
-  std::unique_ptr<Stations> stations_;
+  std::unique_ptr<SyncSlots> sync_slots_;
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<Kernel>> kernels_;  // Null until asked for.
@@ -204,8 +206,8 @@ absl::StatusOr<Linked> Link(const CudaContext& context, const Image& image,
         ptx::Rewrite(texts, RewritableKernels(image));
     if (!rewritten.kernels.empty()) {
       // GCC's own text may yet compile, if it needs all of the shared memory.
-      const auto module =
-          LinkToFitGangs(context.driver(), rewritten.objects, image);
+      const auto module = LinkToFitGangs(
+          context.driver(), math::Substitute(rewritten.objects), image);
       if (module.ok()) return Linked{*module, std::move(rewritten.kernels)};
     }
   }

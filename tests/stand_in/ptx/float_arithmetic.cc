@@ -1,7 +1,9 @@
 // Floating-point operations. All round to nearest, and approximations are as
-// exact as the host's library.
+// exact as the host's library, but for the rough reciprocal.
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
 
 #include "tests/stand_in/ptx/operations.h"
 
@@ -25,8 +27,22 @@ bool DecodeTest(Statement& s, Type type) {
          Emit(s, type, [](auto a) { return std::isnan(a); });
 }
 
+// What rcp.approx.ftz keeps of its operand and of its result: nothing of a
+// subnormal number, and the top word of a double.
+template <typename T>
+T Roughly(T x) {
+  if (std::fpclassify(x) == FP_SUBNORMAL) return std::copysign(T{0}, x);
+  if constexpr (sizeof(T) == sizeof(uint64_t)) {
+    return std::bit_cast<T>(std::bit_cast<uint64_t>(x) >> 32 << 32);
+  }
+  return x;
+}
+
 bool DecodeFunction(Statement& s, Type type) {
   const std::string_view op = s.opcode();
+  if (op == "rcp" && s.Take("ftz")) {
+    return Emit(s, type, [](auto a) { return Roughly(1 / Roughly(a)); });
+  }
   if (op == "rcp") return Emit(s, type, [](auto a) { return 1 / a; });
   if (op == "sqrt") return Emit(s, type, [](auto a) { return std::sqrt(a); });
   if (op == "sin") return Emit(s, type, [](auto a) { return std::sin(a); });
