@@ -1,0 +1,18 @@
+! update device of a declare global sends it, also where a variable is called kind, logical or
+! present.
+module m_dus
+  integer :: n = 0
+  !$acc declare create(n)
+end module
+program p
+  use m_dus
+  integer :: r
+  logical :: logical
+  n = 5
+  !$acc update device(n)
+  !$acc serial copyout(r)
+  r = n
+  !$acc end serial
+  print *, 'expected 5, got', r
+  if (r /= 5) stop 1
+end program

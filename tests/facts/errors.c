@@ -1,0 +1,49 @@
+// An error names the variable as the clause spells it, and the line.
+
+#include <stdlib.h>
+
+#include "tests/support/children.h"
+
+struct Mesh {
+  int cells;
+  double* volume;
+};
+
+static void absent_local_section(void) {
+  double* pressure = calloc(50, sizeof *pressure);
+#line 100
+#pragma acc parallel loop present(pressure [0:50])
+  for (int i = 0; i < 50; i++) pressure[i] = 0;
+}
+
+static void absent_member(void) {
+  struct Mesh coarse = {50, calloc(50, sizeof(double))};
+#line 200
+#pragma acc update self(coarse.volume [0:50])
+}
+
+static void pointer_with_no_clause(void) {
+  float* lost = calloc(256, sizeof *lost);
+#pragma acc parallel loop
+  for (int i = 0; i < 256; i++) lost[i] = (float)i;
+}
+
+// A pointer to absent data is fine as long as the kernel does not follow it.
+static void pointer_that_is_not_reached(void) {
+  float* unused = calloc(256, sizeof *unused);
+  volatile int count = 0;
+  const int n = count;
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) unused[i] = 1;
+  CHECK(unused[0] == 0);
+}
+
+int main(void) {
+  static const struct Expectation kCases[] = {
+      REFUSED(absent_local_section, "errors.c:100*pressure"),
+      REFUSED(absent_member, "errors.c:200*coarse.volume"),
+      ENDS(pointer_with_no_clause, 1, "*libacc: error: *lost*"),
+      PASSES(pointer_that_is_not_reached),
+      {0}};
+  return check_each(kCases);
+}

@@ -1,0 +1,22 @@
+# OpenACC that stock GCC refuses or gets wrong, and the wrappers take. A new
+# source here becomes a test.
+
+load("//tests/facts:programs.bzl", "wrapped_programs")
+
+wrapped_programs(
+    # The stand-in does not keep the lanes of a warp together.
+    devices = {"private_data.f90": [
+        "emulated",
+        "gpu",
+    ]},
+    flags = {
+        "nvidia_flags.c": [
+            "-acc",
+            "-Minfo=accel",
+            "-gpu=cc80",
+        ],
+        "openmp_threads.c": ["-fopenmp"],
+        "routine_automatic.f90": ["-Ofast"],
+    },
+    tags = ["nosan"],
+)
