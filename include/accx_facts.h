@@ -2,7 +2,8 @@
 
    All that is known at compile time stands in a read-only accx_site. The rest
    comes as `values`, an array of words that holds those of each item in turn.
-   libacc keeps no pointer into either after the call, or the region, is over. */
+   libacc keeps no pointer into either after the call, or the region, is over.
+ */
 
 #ifndef INCLUDE_ACCX_FACTS_H_
 #define INCLUDE_ACCX_FACTS_H_
@@ -67,7 +68,8 @@ typedef enum accx_item_kind {
   /* A cell is a pointer in one of a launch's private slots, or for host_data a
      variable of the compiler's. The first value is its address. */
   /* Then an anchor: the cell moves as far as the anchor's device copy lies from
-     the anchor. If that is absent, the cell's own value serves as the anchor. */
+     the anchor. If that is absent, the cell's own value serves as the anchor.
+   */
   accx_item_translate,
   /* Then the address and the bytes of data that the cell points at, or beside.
      The kernel gets a copy of those bytes as they are now. */

@@ -17,6 +17,7 @@ cc_library(
     ],
     visibility = [
         "//runtime:__pkg__",
+        "//runtime/facts:__pkg__",
         "//runtime/fortran:__pkg__",
     ],
     deps = [
@@ -25,6 +26,7 @@ cc_library(
         "//runtime/clause",
         "//runtime/data",
         "//runtime/device/emulated",
+        "//runtime/gcc",
         "//runtime/process",
         "//runtime/process:error",
         "//runtime/shape",

@@ -10,6 +10,7 @@
 #include "runtime/base/call_site.h"
 #include "runtime/clause/section.h"
 #include "runtime/data/update.h"
+#include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/process/directives.h"
 #include "runtime/process/error.h"
 
@@ -170,16 +171,18 @@ extern "C" {
 
 void accx_enter_data(const accx_directive* directive) {
   LIBACC_DIRECTIVE_ENTRY_POINT("enter data", directive);
-  ThreadState& thread = ThreadState::Get();
+  ThreadState& thread = gcc::BeginDirective();
   const MappingClauses clauses(directive, Purpose::kEnter);
-  EnterData(thread, clauses.directive(thread.Queue(directive->async)));
+  Perform(thread, {Operation::kEnterData,
+                   clauses.directive(thread.Queue(directive->async))});
 }
 
 void accx_exit_data(const accx_directive* directive) {
   LIBACC_DIRECTIVE_ENTRY_POINT("exit data", directive);
   ThreadState& thread = ThreadState::Get();
   const MappingClauses clauses(directive, Purpose::kExit);
-  ExitData(thread, clauses.directive(thread.Queue(directive->async)));
+  Perform(thread, {Operation::kExitData,
+                   clauses.directive(thread.Queue(directive->async))});
 }
 
 void accx_update(const accx_directive* directive) {
@@ -192,14 +195,17 @@ void accx_update(const accx_directive* directive) {
     shapes[i] = ShapeOf(clauses[i]);
     updates[i] = UpdateClauseOf(clauses[i], shapes[i]);
   }
-  Update(thread, updates, thread.Queue(directive->async));
+  Perform(
+      thread,
+      {Operation::kUpdate, {.queue = thread.Queue(directive->async)}, updates});
 }
 
 void accx_data_begin(const accx_directive* directive) {
   LIBACC_DIRECTIVE_ENTRY_POINT("data", directive);
   ThreadState& thread = ThreadState::Get();
   const MappingClauses clauses(directive, Purpose::kEnter);
-  BeginRegion(thread, clauses.directive(thread.Queue(directive->async)));
+  Perform(thread, {Operation::kBeginRegion,
+                   clauses.directive(thread.Queue(directive->async))});
 }
 
 void accx_data_end() {

@@ -46,7 +46,7 @@ Event EventOf(Direction direction, const void* to, const void* from) {
 
 absl::Status Copy(Copier& copier, Direction direction, void* to,
                   const void* from, const Shape& shape, QueueId queue) {
-  const Copier::Route route = {queue, Visibility::kExposed};
+  const Copier::Route route = {queue, SeenBy::kProgram};
   switch (direction) {
     case Direction::kToDevice:
       return copier.Upload(DeviceAddress(to), HostAddress(from), shape, route);

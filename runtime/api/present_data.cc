@@ -6,8 +6,8 @@
 #include "include/openacc.h"
 #include "runtime/api/strict.h"
 #include "runtime/base/call_site.h"
-#include "runtime/data/leftovers.h"
 #include "runtime/data/messages.h"
+#include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/process/directives.h"
 
 namespace libacc {
@@ -16,17 +16,18 @@ namespace {
 enum class Finalize : bool { kNo, kYes };
 
 void Enter(Action action, void* data, size_t bytes, int async) {
-  ThreadState& thread = ThreadState::Get();
+  ThreadState& thread = gcc::BeginDirective();
   const QueueId queue = thread.Queue(async);
   const DataClause clause = {RoutineRange(data, bytes), action};
-  if (!clause.range.empty()) EnterData(thread, {{&clause, 1}, {}, queue});
+  if (clause.range.empty()) return;
+  Perform(thread, {Operation::kEnterData, {{&clause, 1}, {}, queue}});
 }
 
 void* EnterAndLocate(Action action, void* data, size_t bytes) {
-  ThreadState& thread = ThreadState::Get();
+  ThreadState& thread = gcc::BeginDirective();
   const DataClause clause = {RoutineRange(data, bytes), action};
-  return clause.range.empty() ? DevicePointer(thread.device(), data)
-                              : EnterAndExpose(thread, clause);
+  if (clause.range.empty()) return DevicePointer(thread.device(), data);
+  return Perform(thread, {Operation::kEnterAndExpose, {{&clause, 1}}});
 }
 
 void Exit(Action action, Finalize finalize, void* data, size_t bytes,
@@ -38,20 +39,22 @@ void Exit(Action action, Finalize finalize, void* data, size_t bytes,
                              .finalize = finalize == Finalize::kYes};
   if (clause.range.empty()) return;
   RequirePresentIfStrict(thread.device(), clause.range);
-  ExitData(thread, {{&clause, 1}, {}, queue});
+  Perform(thread, {Operation::kExitData, {{&clause, 1}, {}, queue}});
 }
 
 void Update(Direction direction, void* data, size_t bytes, int async) {
   ThreadState& thread = ThreadState::Get();
   const UpdateClause clause = {RoutineRange(data, bytes), direction};
-  Update(thread, {&clause, 1}, thread.Queue(async));
+  Perform(thread,
+          {Operation::kUpdate, {.queue = thread.Queue(async)}, {&clause, 1}});
 }
 
 void Attach(void** pointer, int async) {
   ThreadState& thread = ThreadState::Get();
   const QueueId queue = thread.Queue(async);
   const PointerClause clause = {RoutineRange(pointer, sizeof *pointer)};
-  if (pointer != nullptr) EnterData(thread, {{}, {&clause, 1}, queue});
+  if (pointer == nullptr) return;
+  Perform(thread, {Operation::kEnterData, {{}, {&clause, 1}, queue}});
 }
 
 void Detach(Finalize finalize, void** pointer, int async) {
@@ -59,7 +62,8 @@ void Detach(Finalize finalize, void** pointer, int async) {
   const PointerClause clause = {
       .pointer = RoutineRange(pointer, sizeof *pointer),
       .finalize = finalize == Finalize::kYes};
-  ExitData(thread, {{}, {&clause, 1}, thread.Queue(async)});
+  Perform(thread,
+          {Operation::kExitData, {{}, {&clause, 1}, thread.Queue(async)}});
 }
 
 }  // namespace
@@ -213,7 +217,7 @@ int acc_is_present(void* data_arg, size_t bytes) {
   LIBACC_ENTRY_POINT("acc_is_present");
   DeviceRuntime& device = ThreadState::Get().device();
   if (device.shares_memory()) return data_arg != nullptr;
-  ReleaseEndedData();
+  gcc::ReleaseEndedData();
   const HostRange range = {HostAddress(data_arg), bytes > 0 ? bytes : 1};
   return static_cast<bool>(device.environment().Locate(range).device);
 }

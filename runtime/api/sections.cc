@@ -81,8 +81,9 @@ void UpdateSection(Direction direction, const accx_section* section,
   const QueueId queue = thread.Queue(async);
   const auto [first_element, shape] = Locate(section);
   if (!first_element) return;
-  Update(thread, {OrFail(SectionClause(first_element, shape, direction))},
-         queue);
+  const UpdateClause clause =
+      OrFail(SectionClause(first_element, shape, direction));
+  Perform(thread, {Operation::kUpdate, {.queue = queue}, {&clause, 1}});
 }
 
 // Dimensions of one index don't have to match, so that a matrix can be copied

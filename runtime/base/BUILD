@@ -108,6 +108,7 @@ cc_test(
     name = "thread_exit_test",
     size = "small",
     srcs = ["thread_exit_test.cc"],
+    tags = ["threads"],
     deps = [
         ":base",
         "@com_google_googletest//:gtest_main",

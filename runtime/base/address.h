@@ -105,10 +105,6 @@ constexpr size_t RoundUp(size_t bytes, size_t alignment) {
 
 constexpr size_t DivideUp(size_t a, size_t b) { return (a + b - 1) / b; }
 
-// A word below this is not taken for a pointer: counts and sizes look like the
-// low addresses of a program that is not a PIE.
-inline constexpr uintptr_t kLowestPointer = uintptr_t{1} << 40;
-
 // "0x1000"
 std::string ToString(HostAddress address);
 std::string ToString(DeviceAddress address);

@@ -29,10 +29,9 @@ struct Settings {
   int default_gangs = 0;
   int default_workers = 0;
 
-  bool fast_paths = true;          // LIBACC_FAST_PATHS
-  bool strict = false;             // LIBACC_STRICT
-  bool translate_pointers = true;  // LIBACC_TRANSLATE_POINTERS
-  bool sync = false;               // LIBACC_SYNC
+  bool fast_paths = true;  // LIBACC_FAST_PATHS
+  bool strict = false;     // LIBACC_STRICT
+  bool sync = false;       // LIBACC_SYNC
 
   size_t pinned_memory = size_t{128} << 20;  // LIBACC_PINNED_MEMORY
   int copy_threads = 0;   // LIBACC_COPY_THREADS; 0 goes by the affinity mask.

@@ -152,9 +152,6 @@ constexpr Setting kSettings[] = {
 
     {"LIBACC_STRICT", "strict", kSwitch<&Settings::strict>,
      "refuse what other runtimes would not accept"},
-    {"LIBACC_TRANSLATE_POINTERS", "translate-pointers",
-     kSwitch<&Settings::translate_pointers>,
-     "translate pointers that a kernel uses with no clause"},
 
     {"LIBACC_FAST_PATHS", "fast-paths", kSwitch<&Settings::fast_paths>,
      "pool, stage, batch and tune"},

@@ -5,13 +5,13 @@ load("@rules_cc//cc:cc_test.bzl", "cc_test")
 cc_library(
     name = "check",
     srcs = [
+        "both_copies.cc",
+        "both_copies.h",
         "checker.cc",
         "free_check.cc",
         "free_check.h",
         "leak_check.cc",
         "leak_check.h",
-        "peek.cc",
-        "peek.h",
         "pointer_check.cc",
         "pointer_check.h",
         "release_hook.h",

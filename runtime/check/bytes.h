@@ -39,7 +39,7 @@ struct StoredPointer {
 // Whether a word could be an address in the heap, on a stack or in a
 // position-independent program.
 constexpr bool MayBePointer(uint64_t word) {
-  return word >= kLowestPointer && word < uint64_t{1} << 47;
+  return word >= uint64_t{1} << 40 && word < uint64_t{1} << 47;
 }
 
 // The aligned words that may be pointers.

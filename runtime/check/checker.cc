@@ -98,6 +98,9 @@ class Checker : public Observer {
   }
 
   void OnEvent(const Event& event) override {
+    if (event.kind == EventKind::kMap) {
+      findings_.NoteName({event.host, event.bytes}, event.name);
+    }
     frees_.OnEvent(event);
     std::unique_lock lock(mutex_);
     const auto found = devices_.find(event.device_id);

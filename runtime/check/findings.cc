@@ -34,8 +34,25 @@ Findings::Counts Findings::counts() {
   return counts_;
 }
 
-std::string DescribeData(HostRange range) {
-  const std::string variable = VariableAt(range.begin);
+void Findings::NoteName(HostRange range, const char* name) {
+  const std::lock_guard lock(mutex_);
+  name != nullptr ? names_.Set(range, name) : names_.Erase(range);
+}
+
+std::string Findings::NameAt(HostAddress address) {
+  std::unique_lock lock(mutex_);
+  const auto found = names_.Overlapping({address, 1});
+  const auto [range, name] =
+      found.empty() ? RangeMap<const char*>::Noted() : *found.front();
+  lock.unlock();
+  if (name == nullptr) return VariableAt(address);
+  return address == range.begin
+             ? name
+             : absl::StrCat(name, "+", address - range.begin);
+}
+
+std::string Findings::DescribeData(HostRange range) {
+  const std::string variable = NameAt(range.begin);
   return absl::StrCat(variable, variable.empty() ? "" : " ", ToString(range));
 }
 

@@ -9,6 +9,7 @@
 
 #include "runtime/base/address.h"
 #include "runtime/base/call_site.h"
+#include "runtime/check/range_map.h"
 
 namespace libacc {
 
@@ -36,16 +37,22 @@ class Findings {
 
   Counts counts();
 
+  // The name of a new mapping, or null. It is kept until other data takes the
+  // place, since some findings come at exit.
+  void NoteName(HostRange range, const char* name);
+  // "rho" or "rho+16"; empty if nothing is known.
+  std::string NameAt(HostAddress address);
+  // "rho [0x1000, 0x1040) (64 bytes)", or without the name if there is none.
+  std::string DescribeData(HostRange range);
+
  private:
   using Key = std::tuple<std::string_view, Severity, std::string>;
 
   std::mutex mutex_;
   std::set<Key> reported_;
   Counts counts_;
+  RangeMap<const char*> names_;
 };
-
-// "rho [0x1000, 0x1040) (64 bytes)", or without the name if there is none.
-std::string DescribeData(HostRange range);
 
 }  // namespace libacc
 

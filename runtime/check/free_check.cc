@@ -64,8 +64,8 @@ void FreeCheck::OnHostFreed(const Event& event) {
   }
   findings_.Add(
       kFreedWhileMapped, CallScope::Current(),
-      absl::StrCat(DescribeData(range), " ends while it is mapped\nmapped by ",
-                   Describe(mapped_at),
+      absl::StrCat(findings_.DescribeData(range),
+                   " ends while it is mapped\nmapped by ", Describe(mapped_at),
                    "\nIts device copy is dropped. Put `exit data` "
                    "before its end."));
 }
@@ -73,7 +73,7 @@ void FreeCheck::OnHostFreed(const Event& event) {
 void FreeCheck::OnRelease(HostRange block, const char* function,
                           const void* return_address) {
   if (holder_ == pthread_self() || block.wraps()) return;
-  std::optional<Mapped::Entry> mapping;
+  std::optional<Mapped::Noted> mapping;
   {
     const Lock lock(*this);
     for (auto& [device, mapped] : devices_) {
@@ -87,7 +87,7 @@ void FreeCheck::OnRelease(HostRange block, const char* function,
   if (!mapping || CallScope::Current().caller != nullptr) return;
   findings_.Add(
       kFreedWhileMapped, {InternCaller(function, "", 0), return_address},
-      absl::StrCat(DescribeData(mapping->range),
+      absl::StrCat(findings_.DescribeData(mapping->range),
                    " is freed while it is mapped\nmapped by ",
                    Describe(mapping->note),
                    "\nThe next data at this address will seem present, with "

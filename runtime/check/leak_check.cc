@@ -47,7 +47,7 @@ void ReportLeaks(DataEnvironment& environment, Findings& findings) {
                      leak.mappings == 1 ? " mapping of " : " mappings of ",
                      FormatByteSize(leak.bytes), " still present at exit\n",
                      leak.mappings == 1 ? "" : "such as ",
-                     DescribeData(leak.first), ", with dynamic count ",
+                     findings.DescribeData(leak.first), ", with dynamic count ",
                      leak.count_of_first,
                      "\nEach `enter data` needs an `exit data`, and each "
                      "acc_map_data an acc_unmap_data."));

@@ -8,8 +8,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "runtime/check/both_copies.h"
 #include "runtime/check/bytes.h"
-#include "runtime/check/peek.h"
 #include "runtime/trace/observer.h"
 #include "runtime/trace/symbols.h"
 
@@ -43,8 +43,8 @@ bool HasAttachedTwin(const Attachments& attachments, HostAddress location,
                              });
 }
 
-std::string DescribePointer(HostAddress location) {
-  const std::string variable = VariableAt(location);
+std::string DescribePointer(Findings& findings, HostAddress location) {
+  const std::string variable = findings.NameAt(location);
   return absl::StrCat("the pointer at ",
                       variable.empty() ? ToString(location) : variable);
 }
@@ -78,7 +78,7 @@ void PointerCheck::Forget(HostRange range) {
 void PointerCheck::NotePointers(HostRange range) {
   if (!environment_.Locate(range).device) return;
   Forget(range);
-  PeekHost(range, [&](HostAddress address, std::string_view bytes) {
+  ReadHost(range, [&](HostAddress address, std::string_view bytes) {
     if (sent_.size() >= kMostPointers) return;
     for (const auto& [location, value] : FindPointers(address, bytes)) {
       sent_.emplace(location, value);
@@ -149,7 +149,7 @@ void PointerCheck::BeforeLaunch(const Event& event) {
   std::vector<Suspect> suspects = FindSuspects(event);
   // The program may have written a device address there itself.
   std::erase_if(suspects, [&](const Suspect& suspect) {
-    return suspect.device && PeekWord(environment_.services().copier,
+    return suspect.device && ReadWord(environment_.services().copier,
                                       suspect.device) != suspect.value.value();
   });
   if (suspects.empty() || !environment_.services().queues.WaitAll().ok())
@@ -181,7 +181,7 @@ void PointerCheck::AfterLaunch() {
   for (const Suspect& suspect : suspects) {
     // A kernel that stores a device address there is the cure.
     if (!suspect.device ||
-        PeekWord(services.copier, suspect.device) == suspect.value.value()) {
+        ReadWord(services.copier, suspect.device) == suspect.value.value()) {
       return Report(suspect, nullptr);
     }
   }
@@ -190,10 +190,10 @@ void PointerCheck::AfterLaunch() {
 void PointerCheck::Report(const Suspect& suspect, const char* evidence) {
   std::string text = absl::StrCat(
       "the kernel can reach ",
-      suspect.location ? DescribePointer(suspect.location)
+      suspect.location ? DescribePointer(findings_, suspect.location)
                        : "a pointer that this construct copies in",
       ", which is not attached\nit holds the host address ",
-      ToString(suspect.value), ", in ", DescribeData(suspect.target),
+      ToString(suspect.value), ", in ", findings_.DescribeData(suspect.target),
       "\nthe target was mapped by ", Describe(suspect.target_created_at));
   if (suspect.location) {
     absl::StrAppend(&text, "\nthe pointer was mapped by ",
@@ -221,7 +221,8 @@ void PointerCheck::OnTargetLeft(const Event& event) {
   }
   findings_.Add(
       kTargetLeft, CallScope::Current(),
-      absl::StrCat("deletes the target of ", DescribePointer(event.host),
+      absl::StrCat("deletes the target of ",
+                   DescribePointer(findings_, event.host),
                    ", which is still attached\nthe pointer was mapped by ",
                    Describe(parent_created_at),
                    "\nA kernel that follows it reaches freed device memory. "

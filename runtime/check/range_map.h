@@ -14,7 +14,7 @@ namespace libacc {
 template <typename Note>
 class RangeMap {
  public:
-  struct Entry {
+  struct Noted {
     HostRange range;
     Note note;
   };
@@ -22,7 +22,7 @@ class RangeMap {
   // Replaces the entries that it overlaps.
   void Set(HostRange range, Note note) {
     Erase(range);
-    entries_.emplace(range.begin, Entry{range, std::move(note)});
+    entries_.emplace(range.begin, Noted{range, std::move(note)});
   }
 
   void Erase(HostRange range) {
@@ -31,8 +31,8 @@ class RangeMap {
   }
 
   // In address order. Each is valid until it is erased or replaced.
-  absl::InlinedVector<Entry*, 2> Overlapping(HostRange range) {
-    absl::InlinedVector<Entry*, 2> found;
+  absl::InlinedVector<Noted*, 2> Overlapping(HostRange range) {
+    absl::InlinedVector<Noted*, 2> found;
     for (auto [it, end] = Find(range); it != end; ++it) {
       found.push_back(&it->second);
     }
@@ -49,7 +49,7 @@ class RangeMap {
     return std::pair(first, entries_.lower_bound(range.end()));
   }
 
-  std::map<HostAddress, Entry> entries_;
+  std::map<HostAddress, Noted> entries_;
 };
 
 }  // namespace libacc

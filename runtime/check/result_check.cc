@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "runtime/check/both_copies.h"
 #include "runtime/check/bytes.h"
-#include "runtime/check/peek.h"
 #include "runtime/data/transaction.h"
 #include "runtime/trace/symbols.h"
 
@@ -42,6 +42,10 @@ void ResultCheck::OnEvent(const Event& event) {
       return OnDownload(event);
     case EventKind::kCopyOutSkipped:
       return OnSkippedCopyOut(event);
+    case EventKind::kExpired:
+    case EventKind::kHostFreed:
+      without_baseline_.erase(event.host);
+      return mappings_.Erase({event.host, event.bytes});
     case EventKind::kUnmap:
       return OnUnmap(event);
     default:
@@ -81,7 +85,7 @@ void ResultCheck::OnDownload(const Event& event) {
 
   const HostRange range = {event.host, event.bytes};
   Unwritten total;
-  PeekBoth(copier(), range, event.device,
+  ReadBoth(copier(), range, event.device,
            [&](HostAddress at, std::string_view host, std::string_view device) {
              const Unwritten piece = FindUnwritten(at, host, device);
              if (total.bytes == 0) total.first = at - range.begin + piece.first;
@@ -91,8 +95,8 @@ void ResultCheck::OnDownload(const Event& event) {
   findings_.Add(
       kUnwritten, CallScope::Current(),
       absl::StrCat("copies ", total.bytes, " bytes that nothing wrote over ",
-                   DescribeData(range), ", the first at offset ", total.first,
-                   "\nmapped by ", Describe(history.created_at),
+                   findings_.DescribeData(range), ", the first at offset ",
+                   total.first, "\nmapped by ", Describe(history.created_at),
                    "\nCopy the data in as well, or copy out only the section "
                    "that the kernels write."));
 }
@@ -117,8 +121,8 @@ void ResultCheck::OnSkippedCopyOut(const Event& event) {
   if (!CopiesDiffer(copier(), range, device)) return;
   findings_.Add(
       kSkipped, CallScope::Current(),
-      absl::StrCat("copies nothing out, because ", DescribeData(range),
-                   " stays present\n", holder,
+      absl::StrCat("copies nothing out, because ",
+                   findings_.DescribeData(range), " stays present\n", holder,
                    "\nThe host's copy is out of date. If it is needed now, use "
                    "`update self`."));
 }
@@ -130,8 +134,8 @@ void ResultCheck::OnUnmap(const Event& event) {
   const auto [known, history] = *found.front();
   mappings_.Erase(range);
   without_baseline_.erase(known.begin);
-  if (known != range || history.fetched || !history.baseline ||
-      findings_.Has(kDiscarded, CallScope::Current())) {
+  if (event.is_inferred || known != range || history.fetched ||
+      !history.baseline || findings_.Has(kDiscarded, CallScope::Current())) {
     return;
   }
   if (Fingerprint(copier(), {event.device, range.size}) == history.baseline ||
@@ -140,7 +144,7 @@ void ResultCheck::OnUnmap(const Event& event) {
   }
   findings_.Add(
       kDiscarded, CallScope::Current(),
-      absl::StrCat("deletes ", DescribeData(range),
+      absl::StrCat("deletes ", findings_.DescribeData(range),
                    ", which the device changed and the host never fetched\n"
                    "mapped by ",
                    Describe(history.created_at),

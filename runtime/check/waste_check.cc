@@ -3,8 +3,8 @@
 #include "absl/hash/hash.h"
 #include "absl/strings/str_format.h"
 #include "runtime/base/byte_size.h"
+#include "runtime/check/both_copies.h"
 #include "runtime/check/bytes.h"
-#include "runtime/check/peek.h"
 #include "runtime/trace/symbols.h"
 
 namespace libacc {
@@ -26,7 +26,7 @@ void WasteCheck::OnEvent(const Event& event) {
   } else if ((event.kind == EventKind::kUpload ||
               event.kind == EventKind::kDownload) &&
              event.phase == Phase::kBegin && !event.strided &&
-             event.bytes >= kSmallestTransfer) {
+             !event.is_inferred && event.bytes >= kSmallestTransfer) {
     OnTransfer(event);
   }
 }
@@ -41,7 +41,7 @@ void WasteCheck::OnTransfer(const Event& event) {
     unchanged += CountUnchanged(host, device);
     fingerprint = absl::HashOf(fingerprint, is_upload ? host : device);
   };
-  if (!PeekBoth(copier_, range, event.device, compare)) return;
+  if (!ReadBoth(copier_, range, event.device, compare)) return;
   for (const auto* last : last_crossings_.Overlapping(range)) {
     if (is_upload && last->range == range && last->note.unmapped_since &&
         last->note.fingerprint == fingerprint) {
@@ -75,7 +75,7 @@ void WasteCheck::Finish() {
             totals.transfers, totals.transfers == 1 ? "" : "s",
             totals.example.empty()
                 ? ""
-                : "\nsuch as all of " + DescribeData(totals.example),
+                : "\nsuch as all of " + findings_.DescribeData(totals.example),
             is_upload ? "Keep the data present with an outer data region, and "
                         "update only what the host changes."
                       : "Use `copyin` for what kernels only read, and fetch "

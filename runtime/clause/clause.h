@@ -38,9 +38,6 @@ struct DataClause {
   Action action = Action::kCopy;
   bool implicit = false;
   bool finalize = false;
-  // The `s.p` that a clause on `s.p[:n]` brings along. It is present while its
-  // struct is not, but is never counted against the struct.
-  bool is_pointer_member = false;
   bool zero = false;  // New memory starts as zeros.
   bool is_scalar = false;
   bool is_unwritten = false;   // By the construct's kernel.
@@ -57,7 +54,6 @@ struct PointerClause {
   enum class IfAbsent : uint8_t {
     kRemember,  // It is a member: its parent may come later.
     kIgnore,    // It is a variable of its own, and may be gone tomorrow.
-    kHold,      // A descriptor that is a variable of its own.
   };
 
   // The address stands in its first 8 bytes. A descriptor has more.
@@ -93,13 +89,11 @@ struct UpdateClause {
   HostRange range;  // With a shape, all that its elements span.
   Direction direction = Direction::kToHost;
   Presence presence = Presence::kRequired;
-  // The compiler may have rounded the section up by so many bytes, which need
-  // not be present.
-  size_t rounding = 0;
   // Null if all of the range moves. The same strides stand on both sides.
   const Shape* shape = nullptr;
   HostAddress first_element = {};
   const char* name = nullptr;
+  const char* advice = nullptr;  // For the error, if it is partly present.
 };
 
 }  // namespace libacc

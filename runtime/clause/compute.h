@@ -12,10 +12,12 @@
 namespace libacc {
 
 // A struct of unknown size, of which the construct names only some members. The
-// kernel may read the others too.
+// kernel may use the others too, so it gets the host's bytes around them.
 struct PartialStruct {
   HostAddress base;
-  HostRange named;  // From the first named member to the end of the last.
+  HostRange named;   // From the first named member to the end of the last.
+  size_t reach = 0;  // From the base; it may run past the end of the object.
+  bool may_be_written = false;
 };
 
 // Bytes of the compiler's that only the kernel needs: a pointer cell or a
@@ -33,7 +35,6 @@ struct Slot {
   enum class Kind : uint8_t {
     kData,
     kValue,          // No address at all.
-    kBase,           // May lie below the section that is present.
     kKernelsScalar,  // Copied both ways only because `kernels` uses it.
     kPrivate,  // The kernel reads a copy of `size` bytes, as they are now.
   };
@@ -41,9 +42,11 @@ struct Slot {
   HostAddress address;
   Kind kind = Kind::kData;
   size_t size = 0;
+  HostAddress anchor = {};  // If set, the slot moves as far as this does.
 };
 
-// In these three, the `cell` is a pointer that lies in a private slot.
+// In these three, the `cell` is a pointer that lies in a private slot. That of
+// a translation may also be a Cell, or a scalar that is not present.
 
 // The cell moves as far as the anchor's device copy lies from the anchor.
 struct Translation {
@@ -53,6 +56,7 @@ struct Translation {
   bool is_unwritten = false;
   // If the data is absent, the kernel can do nothing with it but fault.
   bool is_only_followed = false;
+  bool may_be_end = false;  // One past the end of data that the launch uses.
 };
 
 // The cell points at the data or beside it, and moves to a copy of it.
@@ -76,8 +80,7 @@ struct Scratch {
 };
 
 // Host bytes that a kernel reaches through a device address although no mapping
-// holds them: the base of a struct, the whole around a present section, or a
-// loose descriptor.
+// holds them: the base of a struct, or the whole around a present section.
 struct View {
   HostRange host;
   DeviceAddress device;
@@ -91,9 +94,10 @@ struct ComputeConstruct {
   absl::Span<const Translation> translations = {};
   absl::Span<const FirstPrivate> firstprivates = {};
   absl::Span<const Scratch> scratch = {};
-  absl::Span<const View> views = {};  // Of a `kernels` region around it.
-  // The compiler has not said which of the scalars are pointers.
-  bool has_untyped_scalars = false;
+  absl::Span<const View> views = {};  // That the caller keeps valid.
+  // It copies back more than the program has asked for, so it must be over
+  // before the program goes on.
+  bool is_awaited = false;
 };
 
 }  // namespace libacc

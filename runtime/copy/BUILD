@@ -4,17 +4,19 @@ load("@rules_cc//cc:cc_test.bzl", "cc_test")
 cc_library(
     name = "copy",
     srcs = [
+        "address_watch.cc",
         "batches.cc",
         "batches.h",
         "copier.cc",
-        "parcel.cc",
-        "parcel.h",
         "read_ahead.cc",
+        "staged_ranges.cc",
+        "staged_ranges.h",
         "stream_copy.cc",
         "thread_team.cc",
         "transfer.cc",
     ],
     hdrs = [
+        "address_watch.h",
         "copier.h",
         "kernel_gate.h",
         "read_ahead.h",
@@ -58,6 +60,7 @@ cc_test(
         "thread_team_test.cc",
         "transfer_test.cc",
     ],
+    tags = ["threads"],
     deps = [
         ":copy",
         "//runtime/device/emulated",
@@ -96,7 +99,10 @@ cc_library(
 
 cc_test(
     name = "property_test",
-    tags = ["gpu"],
+    tags = [
+        "gpu",
+        "threads",
+    ],
     deps = [":property"],
 )
 

@@ -46,21 +46,21 @@ HostAddress UploadBatch::FindPlace(DeviceRange range) {
     if (earlier.Contains(range)) return place.begin + (range.begin - begin);
     if (earlier.Overlaps(range)) return {};
   }
-  const HostAddress place = parcel_.Add(range.begin, range.size);
+  const HostAddress place = ranges_.Add(range.begin, range.size);
   if (place) places_.insert(after, {range.begin, {place, range.size}});
   return place;
 }
 
 absl::Status UploadBatch::Flush(Submission& submission) {
   absl::Status status =
-      parcel_.Submit(submission.stream(), Direction::kToDevice);
-  submission.OnCompletion({}, [buffer = parcel_.TakeBuffer()] {});
+      ranges_.Submit(submission.stream(), Direction::kToDevice);
+  submission.OnCompletion({}, [buffer = ranges_.TakeBuffer()] {});
   return status;
 }
 
 bool DownloadBatch::Add(DeviceAddress from, HostRange to) {
   const HostRange hull = deliveries_.empty() ? to : hull_.Hull(to);
-  const HostAddress place = parcel_.Add(from, to.size);
+  const HostAddress place = ranges_.Add(from, to.size);
   if (!place) return false;
   hull_ = hull;
   if (deliveries_.empty() ||
@@ -71,10 +71,15 @@ bool DownloadBatch::Add(DeviceAddress from, HostRange to) {
 }
 
 absl::Status DownloadBatch::Flush(Submission& submission) {
-  absl::Status status = parcel_.Submit(submission.stream(), Direction::kToHost);
+  absl::Status status = ranges_.Submit(submission.stream(), Direction::kToHost);
   submission.OnCompletion(
-      hull_, [buffer = parcel_.TakeBuffer(),
-              deliveries = std::move(deliveries_)] { Scatter(deliveries); });
+      hull_, [buffer = ranges_.TakeBuffer(),
+              deliveries = std::move(deliveries_), watch = watch_] {
+        Scatter(deliveries);
+        for (const Strip<HostSpace>& strip : deliveries) {
+          watch->Search({strip.place, strip.count * strip.bytes});
+        }
+      });
   return status;
 }
 

@@ -10,16 +10,17 @@
 #include "absl/container/btree_map.h"
 #include "absl/status/status.h"
 #include "runtime/base/address.h"
-#include "runtime/copy/parcel.h"
+#include "runtime/copy/address_watch.h"
+#include "runtime/copy/staged_ranges.h"
 #include "runtime/queue/work.h"
 
 namespace libacc {
 
-// The bytes are captured when they are added. The device writes a parcel's
+// The bytes are captured when they are added. The device writes the staged
 // ranges in no order, so they never overlap.
 class UploadBatch final : public Batch {
  public:
-  explicit UploadBatch(Parcel parcel) : parcel_(std::move(parcel)) {}
+  explicit UploadBatch(StagedRanges staged) : ranges_(std::move(staged)) {}
 
   // Bytes that lie within an earlier upload replace that part of it. False if
   // they overlap earlier ones in any other way, or don't fit.
@@ -31,7 +32,7 @@ class UploadBatch final : public Batch {
  private:
   HostAddress FindPlace(DeviceRange range);
 
-  Parcel parcel_;
+  StagedRanges ranges_;
   // Where the bytes for each device address are captured.
   absl::btree_map<DeviceAddress, HostRange> places_;
 };
@@ -39,8 +40,9 @@ class UploadBatch final : public Batch {
 // The completion scatters the bytes in the order in which they were added.
 class DownloadBatch final : public Batch {
  public:
-  explicit DownloadBatch(Parcel parcel) : parcel_(std::move(parcel)) {}
+  explicit DownloadBatch(StagedRanges staged) : ranges_(std::move(staged)) {}
 
+  void set_watch(AddressWatch* watch) { watch_ = watch; }
   // False if the bytes don't fit.
   bool Add(DeviceAddress from, HostRange to);
 
@@ -50,9 +52,10 @@ class DownloadBatch final : public Batch {
   }
 
  private:
-  Parcel parcel_;
+  StagedRanges ranges_;
   std::vector<Strip<HostSpace>> deliveries_;
   HostRange hull_;
+  AddressWatch* watch_ = nullptr;
 };
 
 }  // namespace libacc

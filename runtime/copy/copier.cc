@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <type_traits>
 #include <typeinfo>
 #include <utility>
 #include <vector>
@@ -56,6 +57,7 @@ Copier::Copier(Device& device, Queues& queues, Pool& pool,
 
 absl::Status Copier::Upload(DeviceAddress to, HostRange from, Route route) {
   if (from.empty()) return absl::OkStatus();
+  route = Actual(route);
   if (IsTinyAndAwaited(from.size, route)) return UploadNow(queues_, to, from);
   // The program's own work on the default stream may have yet to write pinned
   // memory, and a synchronous copy comes after that.
@@ -70,21 +72,47 @@ absl::Status Copier::Upload(DeviceAddress to, HostRange from, Route route) {
 
 absl::Status Copier::Download(HostRange to, DeviceAddress from, Route route) {
   if (to.empty()) return absl::OkStatus();
+  route = Actual(route);
+  // The batch searches what it delivers. libacc's own reads wait at once
+  // anyway.
+  if (!route.is_sync() && !route.is_for_libacc && MayBatch(to.size, route)) {
+    ASSIGN_OR_RETURN(
+        const bool taken,
+        AddToBatch<DownloadBatch>(route.queue, Effect::kKeepsEpoch, from, to));
+    if (taken) return absl::OkStatus();
+  }
+  RETURN_IF_ERROR(Fetch(to, from, route));
+  return Watch(to, route);
+}
+
+absl::Status Copier::Fetch(HostRange to, DeviceAddress from, Route route) {
   if (IsTinyAndAwaited(to.size, route)) return DownloadNow(queues_, to, from);
-  if (MayBatch(to.size, route)) {
-    ASSIGN_OR_RETURN(const bool taken,
-                     route.is_sync()
-                         ? read_ahead_.Download(to, from)
-                         : AddToBatch<DownloadBatch>(
-                               route.queue, Effect::kKeepsEpoch, from, to));
+  if (route.is_sync() && MayBatch(to.size, route)) {
+    ASSIGN_OR_RETURN(const bool taken, read_ahead_.Download(to, from));
     if (taken) return absl::OkStatus();
   }
   return transfers_.Copy(Ends::Of(to.begin, from), Flat(to.size), route);
 }
 
+absl::Status Copier::Watch(HostRange to, Route route) {
+  if (route.is_for_libacc || largest_small_copy_ == 0) return absl::OkStatus();
+  if (route.is_sync()) return NoteArrival(to);
+  // Otherwise the program may wait without libacc, and then free the memory.
+  if (!route.is_private() || queues_.IsShared(route.queue)) {
+    return absl::OkStatus();
+  }
+  const auto search_at_the_end = [&](Submission& submission) {
+    submission.OnCompletion({}, [this, to] { address_watch_.Search(to); });
+    return absl::OkStatus();
+  };
+  return queues_.Enqueue(route.queue, Effect::kKeepsEpoch, search_at_the_end)
+      .status();
+}
+
 absl::Status Copier::Write(DeviceAddress to, absl::Span<const std::byte> bytes,
                            Route route) {
   if (bytes.empty()) return absl::OkStatus();
+  route = Actual(route);
   const HostRange from = {HostAddress(bytes.data()), bytes.size()};
   if (IsTinyAndAwaited(from.size, route)) return UploadNow(queues_, to, from);
   if (MayBatch(from.size, route)) {
@@ -111,7 +139,7 @@ absl::Status Copier::Upload(DeviceAddress to, HostAddress from,
     return Upload(to + layout.to_offset,
                   {from + layout.from_offset, layout.row_bytes}, route);
   }
-  return transfers_.Copy(Ends::Of(to, from), layout, route);
+  return transfers_.Copy(Ends::Of(to, from), layout, Actual(route));
 }
 
 absl::Status Copier::Download(HostAddress to, DeviceAddress from,
@@ -121,12 +149,13 @@ absl::Status Copier::Download(HostAddress to, DeviceAddress from,
     return Download({to + layout.to_offset, layout.row_bytes},
                     from + layout.from_offset, route);
   }
-  return transfers_.Copy(Ends::Of(to, from), layout, route);
+  return transfers_.Copy(Ends::Of(to, from), layout, Actual(route));
 }
 
 absl::Status Copier::CopyWithin(DeviceAddress to, DeviceAddress from,
                                 const Shape& shape, Route route) {
-  return transfers_.Copy(Ends::Of(to, from), Canonicalize(shape), route);
+  return transfers_.Copy(Ends::Of(to, from), Canonicalize(shape),
+                         Actual(route));
 }
 
 absl::StatusOr<bool> Copier::DeferUpload(DeviceAddress to, HostRange from,
@@ -134,7 +163,8 @@ absl::StatusOr<bool> Copier::DeferUpload(DeviceAddress to, HostRange from,
   if (queue != QueueId::kSync) {
     return AddToBatch<UploadBatch>(queue, Effect::kWritesDevice, to, from);
   }
-  RETURN_IF_ERROR(queues_.WaitForBusy());  // They may write the source.
+  RETURN_IF_ERROR(queues_.WaitForBusy());        // They may write the source.
+  if (address_watch_.has_found()) return false;  // Or have shown an address.
   // The downloads of a deep copy alternate with pointer patches, so these must
   // not end the read-ahead.
   ASSIGN_OR_RETURN(
@@ -156,8 +186,11 @@ absl::StatusOr<bool> Copier::AddToBatch(QueueId queue, Effect effect,
   if (queue != QueueId::kSync && queues_.IsShared(queue)) return false;
 
   ASSIGN_OR_RETURN(Staging::Buffer buffer, staging_.Lease(batch_bytes_));
-  auto batch = std::make_unique<BatchType>(Parcel(
+  auto batch = std::make_unique<BatchType>(StagedRanges(
       std::move(buffer), pool_.SlabOf(device), device_.copy_limits(), gate_));
+  if constexpr (std::is_same_v<BatchType, DownloadBatch>) {
+    batch->set_watch(&address_watch_);
+  }
   if (!batch->Add(device, host)) return false;
   RETURN_IF_ERROR(queues_.Defer(queue, effect, std::move(batch)).status());
   return true;

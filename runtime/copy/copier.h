@@ -7,6 +7,7 @@
 #include "absl/types/span.h"
 #include "runtime/base/address.h"
 #include "runtime/base/settings.h"
+#include "runtime/copy/address_watch.h"
 #include "runtime/copy/kernel_gate.h"
 #include "runtime/copy/read_ahead.h"
 #include "runtime/copy/route.h"
@@ -52,7 +53,20 @@ class Copier {
   absl::Status CopyWithin(DeviceAddress to, DeviceAddress from,
                           const Shape& shape, Route route);
 
+  AddressWatch& address_watch() { return address_watch_; }
+  // The program has got these bytes from the device by another way.
+  absl::Status NoteArrival(HostRange bytes) {
+    return address_watch_.Search(bytes) ? queues_.Flush() : absl::OkStatus();
+  }
+
  private:
+  Route Actual(Route route) const {
+    if (address_watch_.has_found()) route.seen_by = SeenBy::kProgram;
+    return route;
+  }
+  absl::Status Fetch(HostRange to, DeviceAddress from, Route route);
+  // Searches a download for addresses, now or when it completes.
+  absl::Status Watch(HostRange to, Route route);
   bool MayBatch(size_t bytes, Route route) const {
     return route.is_private() && bytes <= largest_small_copy_;
   }
@@ -69,6 +83,7 @@ class Copier {
   Pool& pool_;
   const size_t batch_bytes_;
   const size_t largest_small_copy_;
+  AddressWatch address_watch_;
   KernelGate gate_;
   Staging staging_;
   Transfers transfers_;

@@ -17,9 +17,9 @@ inline constexpr size_t kMiB = 1024 * kKiB;
 
 inline constexpr QueueId kFirst{1};
 inline constexpr QueueId kSecond{2};
-inline constexpr Copier::Route kSync = {QueueId::kSync, Visibility::kPrivate};
-inline constexpr Copier::Route kOnFirst = {kFirst, Visibility::kPrivate};
-inline constexpr Copier::Route kOnSecond = {kSecond, Visibility::kPrivate};
+inline constexpr Copier::Route kSync = {QueueId::kSync, SeenBy::kLibacc};
+inline constexpr Copier::Route kOnFirst = {kFirst, SeenBy::kLibacc};
+inline constexpr Copier::Route kOnSecond = {kSecond, SeenBy::kLibacc};
 inline constexpr Copier::Route kExposedSync = {QueueId::kSync};
 inline constexpr Copier::Route kExposedOnFirst = {kFirst};
 
@@ -47,7 +47,7 @@ class CopierFixture : public ::testing::Test {
   static HostRange RangeOf(std::string_view text) {
     return {HostAddress(text.data()), text.size()};
   }
-  static std::string_view Peek(DeviceAddress address, size_t size) {
+  static std::string_view DeviceBytes(DeviceAddress address, size_t size) {
     return {static_cast<const char*>(address.pointer()), size};
   }
   static void Poke(DeviceAddress address, std::string_view text) {

@@ -206,7 +206,7 @@ class Rig {
         continue;
       const Copier::Route route = {
           random.OneIn(2) ? QueueId::kSync : QueueId{1},
-          random.OneIn(2) ? Visibility::kPrivate : Visibility::kExposed};
+          random.OneIn(2) ? SeenBy::kLibacc : SeenBy::kProgram};
       absl::StatusOr<Bytes> actual = Run(way.copier, trial, route);
       if (actual.ok() && *actual == trial.expected) continue;
       return absl::InternalError(absl::StrFormat(

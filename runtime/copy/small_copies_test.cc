@@ -23,7 +23,7 @@ TEST_F(BatchTest, AdjacentUploadsAreOneFlatCopyOfTheirBytesAtTheCall) {
   }
   EXPECT_EQ(counts_.copies(), 0);
   Must(queues_.Flush());
-  EXPECT_EQ(Peek(block, 8), ".aabbcc.");
+  EXPECT_EQ(DeviceBytes(block, 8), ".aabbcc.");
   EXPECT_EQ(counts_.flat, 1);
   EXPECT_EQ(counts_.copies(), 1);
 }
@@ -32,7 +32,7 @@ TEST_F(BatchTest, EvenlySpacedUploadsAreOneBox) {
   const DeviceAddress block = DeviceCopyOf(".........");
   for (int i = 0; i < 3; ++i) Upload(block + 3 * i, "ab", kOnFirst);
   Must(queues_.Wait(kFirst));
-  EXPECT_EQ(Peek(block, 9), "ab.ab.ab.");
+  EXPECT_EQ(DeviceBytes(block, 9), "ab.ab.ab.");
   EXPECT_EQ(counts_.boxes, 1);
   EXPECT_EQ(counts_.copies(), 1);
 }
@@ -46,7 +46,7 @@ TEST_F(BatchTest, IrregularUploadsAreOneKernel) {
     expected.replace(offset, size, Pattern(size));
   }
   Must(queues_.Flush());
-  EXPECT_EQ(Peek(block, 9000), expected);
+  EXPECT_EQ(DeviceBytes(block, 9000), expected);
   EXPECT_EQ(counts_.piece_lists, 1);
   EXPECT_EQ(counts_.copies(), 1);
 }
@@ -57,7 +57,7 @@ TEST_F(BatchTest, KernelsAreLoadedOnlyOnceTheyPay) {
     for (const int at : {6, 2, 0})
       Upload(block + at, round % 2 ? "a" : "b", kSync);
     Must(queues_.Flush());
-    ASSERT_EQ(Peek(block, 7), round % 2 ? "a.a...a" : "b.b...b");
+    ASSERT_EQ(DeviceBytes(block, 7), round % 2 ? "a.a...a" : "b.b...b");
     ASSERT_TRUE(round > 100 || counts_.piece_lists == 0);
   }
   EXPECT_GT(counts_.piece_lists, 100);
@@ -117,7 +117,7 @@ TEST_F(BatchTest, APatchReplacesPendingBytes) {
   Upload(block, "parent", kSync);
   Upload(block + 2, "PP", kSync);
   Must(queues_.Flush());
-  EXPECT_EQ(Peek(block, 8), "paPPnt..");
+  EXPECT_EQ(DeviceBytes(block, 8), "paPPnt..");
   EXPECT_EQ(counts_.copies(), 1);
 }
 
@@ -130,7 +130,7 @@ TEST_F(BatchTest, TheLaterOfTwoOverlappingUploadsWins) {
       Upload(block + 2, "aa", kSync);
       Upload(block + begin, std::string(size, 'N'), kSync);
       Must(queues_.Flush());
-      EXPECT_EQ(Peek(block, 9),
+      EXPECT_EQ(DeviceBytes(block, 9),
                 std::string("..aa.bb..").replace(begin, size, size, 'N'));
     }
   }
@@ -156,10 +156,10 @@ TEST_F(BatchTest, ASyncPatchDoesNotOvertakeAQueuedDownload) {
 TEST_F(BatchTest, ExposedUploadsAreNotDeferred) {
   const DeviceAddress block = DeviceCopyOf("....");
   Upload(block, "ab", kExposedSync);
-  EXPECT_EQ(Peek(block, 4), "ab..");
+  EXPECT_EQ(DeviceBytes(block, 4), "ab..");
   Upload(block + 2, "cd", kExposedOnFirst);
   Must(device_.default_stream().Synchronize());
-  EXPECT_EQ(Peek(block, 4), "abcd");
+  EXPECT_EQ(DeviceBytes(block, 4), "abcd");
 }
 
 TEST_F(BatchTest, ASyncUploadOfPinnedMemoryFollowsTheDefaultStream) {
@@ -339,7 +339,7 @@ TEST_F(ReadAheadTest, StaysOutOfMemoryThatIsNotThePools) {
 
 TEST_F(ReadAheadTest, ThreadsThatShareAWindowEachSeeTheirOwnWrites) {
   const auto work = [this](int number, DeviceAddress cell) {
-    const Copier::Route queued = {QueueId{number}, Visibility::kPrivate};
+    const Copier::Route queued = {QueueId{number}, SeenBy::kLibacc};
     for (int i = 0; i < 2000; ++i) {
       const std::string value = std::to_string(10000000 + i);
       Upload(cell, value, i % 50 == 0 ? queued : kSync);

@@ -1,4 +1,4 @@
-#include "runtime/copy/parcel.h"
+#include "runtime/copy/staged_ranges.h"
 
 #include <algorithm>
 #include <bit>
@@ -20,14 +20,14 @@ constexpr size_t kCopiesPerLaunch = 2;
 
 }  // namespace
 
-Parcel::Parcel(Staging::Buffer buffer, DeviceRange allocation,
-               CopyLimits limits, KernelGate& gate)
+StagedRanges::StagedRanges(Staging::Buffer buffer, DeviceRange allocation,
+                           CopyLimits limits, KernelGate& gate)
     : buffer_(std::move(buffer)),
       allocation_(allocation),
       limits_(limits),
       gate_(gate) {}
 
-HostAddress Parcel::Add(DeviceAddress begin, size_t size) {
+HostAddress StagedRanges::Add(DeviceAddress begin, size_t size) {
   const size_t table_bytes =
       table_bytes_ + (size / kLongestPiece + 1) * sizeof(Piece);
   const size_t most_padding = kWidestAccess + alignof(Piece);
@@ -46,7 +46,7 @@ HostAddress Parcel::Add(DeviceAddress begin, size_t size) {
   return buffer_.host() + std::exchange(used_, used_ + size);
 }
 
-absl::Status Parcel::Submit(Stream& stream, Direction direction) {
+absl::Status StagedRanges::Submit(Stream& stream, Direction direction) {
   if (strips_.size() > kCopiesPerLaunch &&
       gate_.Admits(kCallNanoseconds *
                    static_cast<double>(strips_.size() - kCopiesPerLaunch))) {
@@ -63,12 +63,12 @@ absl::Status Parcel::Submit(Stream& stream, Direction direction) {
   return absl::OkStatus();
 }
 
-Staging::Buffer Parcel::TakeBuffer() {
+Staging::Buffer StagedRanges::TakeBuffer() {
   buffer_.ShrinkTo(used_);
   return std::move(buffer_);
 }
 
-absl::Status Parcel::SubmitPieces(Stream& stream, Direction direction) {
+absl::Status StagedRanges::SubmitPieces(Stream& stream, Direction direction) {
   const size_t table = RoundUp(used_, alignof(Piece));
   used_ = table;
   const DeviceAddress staged = buffer_.device();

@@ -1,5 +1,5 @@
-#ifndef RUNTIME_COPY_PARCEL_H_
-#define RUNTIME_COPY_PARCEL_H_
+#ifndef RUNTIME_COPY_STAGED_RANGES_H_
+#define RUNTIME_COPY_STAGED_RANGES_H_
 
 #include <cstddef>
 #include <vector>
@@ -54,12 +54,12 @@ struct Strip {
 // Device ranges that each have a place in one staging buffer, and that move
 // together: by a flat or 2D copy if they make one strip, and otherwise by a
 // kernel, whose table follows them in the buffer.
-class Parcel {
+class StagedRanges {
  public:
   // The driver refuses a copy that spans two allocations, even adjacent ones,
   // so only ranges within `allocation` join into strips.
-  Parcel(Staging::Buffer buffer, DeviceRange allocation, CopyLimits limits,
-         KernelGate& gate);
+  StagedRanges(Staging::Buffer buffer, DeviceRange allocation,
+               CopyLimits limits, KernelGate& gate);
 
   // Returns the place of the range, or null if it doesn't fit.
   HostAddress Add(DeviceAddress begin, size_t size);
@@ -82,4 +82,4 @@ class Parcel {
 
 }  // namespace libacc
 
-#endif  // RUNTIME_COPY_PARCEL_H_
+#endif  // RUNTIME_COPY_STAGED_RANGES_H_

@@ -23,7 +23,7 @@ class TransferTest : public CopierFixture {
     Download(result.data(), block, size, route);
     if (!route.is_sync()) Must(queues_.Wait(route.queue));
     EXPECT_TRUE(result == source);
-    EXPECT_EQ(Peek(block + size, 1)[0], Pattern(size + 1).back());
+    EXPECT_EQ(DeviceBytes(block + size, 1)[0], Pattern(size + 1).back());
   }
 };
 
@@ -66,7 +66,7 @@ TEST_F(TransferTest, QueuedCopiesReturnWithoutWaiting) {
   std::string result(source.size(), '?');
   Upload(block, source, kOnFirst);
   Download(result.data(), block, result.size(), kOnFirst);
-  EXPECT_EQ(Peek(block, 3), "abc");
+  EXPECT_EQ(DeviceBytes(block, 3), "abc");
   Must(queues_.Wait(kFirst));
   EXPECT_TRUE(result == source);
 }
@@ -99,7 +99,7 @@ TEST_F(TransferTest, CopiesOnASharedQueueNeedOnlyTheStream) {
 TEST_F(TransferTest, ALargeUploadOfExposedMemoryIsCompleteOnReturn) {
   const DeviceAddress block = DeviceCopyOf(Pattern(2 * kMiB));
   Upload(block, Pattern(2 * kMiB, 'A'), kExposedSync);
-  EXPECT_TRUE(Peek(block, 2 * kMiB) == Pattern(2 * kMiB, 'A'));
+  EXPECT_TRUE(DeviceBytes(block, 2 * kMiB) == Pattern(2 * kMiB, 'A'));
 }
 
 TEST_F(TransferTest, PinnedMemoryGoesDirectlyAndNeverBlocks) {
@@ -110,11 +110,11 @@ TEST_F(TransferTest, PinnedMemoryGoesDirectlyAndNeverBlocks) {
   Poke(pinned.device, "old");
   Must(copier_->Download(host, from, kOnFirst));
   Must(copier_->Upload(to, host, kOnFirst));
-  EXPECT_EQ(Peek(pinned.device, 3), "old");
+  EXPECT_EQ(DeviceBytes(pinned.device, 3), "old");
   EXPECT_EQ(counts_.copies(), 2);
   EXPECT_EQ(device_.pinned_bytes, kMiB);
   Must(queues_.Wait(kFirst));
-  EXPECT_TRUE(Peek(to, kMiB) == Pattern(kMiB, 'A'));
+  EXPECT_TRUE(DeviceBytes(to, kMiB) == Pattern(kMiB, 'A'));
   Must(device_.FreePinned(pinned));
 }
 
@@ -162,7 +162,7 @@ TEST_F(TransferTest, WithoutFastPathsEachCopyIsOnePlainCall) {
     const DeviceAddress block = DeviceCopyOf(Pattern(size));
     counts_.Reset();
     Upload(block, Pattern(size, 'A'), kSync);
-    EXPECT_TRUE(Peek(block, size) == Pattern(size, 'A'));
+    EXPECT_TRUE(DeviceBytes(block, size) == Pattern(size, 'A'));
     for (int i = 0; i < 3; ++i) Fetch(block, size);
     EXPECT_EQ(counts_.copies(), 4);
     EXPECT_EQ(counts_.flat_bytes, 4 * size);
@@ -178,9 +178,9 @@ TEST_F(TransferTest, PitchesThatTheDeviceRefusesGoRowByRow) {
   const DeviceAddress from = DeviceCopyOf("abcdefghi");
   const DeviceAddress to = DeviceCopyOf(".........");
   Must(copier_->CopyWithin(to, from, {1, {{3, 3, 3}}}, kSync));
-  EXPECT_EQ(Peek(to, 9), "a..d..g..");
+  EXPECT_EQ(DeviceBytes(to, 9), "a..d..g..");
   Must(copier_->Upload(to + 1, HostAddress("XY"), {1, {{2, 4, 1}}}, kSync));
-  EXPECT_EQ(Peek(to, 9), "aX.d.Yg..");
+  EXPECT_EQ(DeviceBytes(to, 9), "aX.d.Yg..");
 }
 
 TEST_F(TransferTest, PitchesThatTheDeviceRefusesGoToTheKernel) {
@@ -188,7 +188,7 @@ TEST_F(TransferTest, PitchesThatTheDeviceRefusesGoToTheKernel) {
   device_.refuses_odd_pitches = true;
   const DeviceAddress to = DeviceCopyOf(".........");
   Must(copier_->CopyWithin(to, DeviceCopyOf("abcde"), {1, {{5, 2, 1}}}, kSync));
-  EXPECT_EQ(Peek(to, 9), "a.b.c.d.e");
+  EXPECT_EQ(DeviceBytes(to, 9), "a.b.c.d.e");
   EXPECT_EQ(counts_.kernels, 1);
 }
 
@@ -213,7 +213,7 @@ TEST_F(TransferTest, AnArrayOfStructsAroundItsPointersTakesAFewTransfers) {
     Download(&result[at], block + at, 16, kSync);
   }
   EXPECT_TRUE(result == expected);
-  EXPECT_TRUE(Peek(block, kSize) == expected);
+  EXPECT_TRUE(DeviceBytes(block, kSize) == expected);
   EXPECT_LT(counts_.copies(), 8);
 }
 
@@ -225,7 +225,7 @@ TEST_F(TransferTest, ThreadsShareTheTeamAndScarceStaging) {
     for (int i = 0; i < 12; ++i) {
       const size_t size = kMiB >> i % 3 * 3;
       const Copier::Route route = {i % 2 ? QueueId{number / 2} : QueueId::kSync,
-                                   Visibility::kPrivate};
+                                   SeenBy::kLibacc};
       const std::string_view part(&source[i], size - i);
       std::string result(part.size(), '?');
       Upload(block, part, route);

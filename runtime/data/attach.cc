@@ -6,7 +6,6 @@
 #include "absl/hash/hash.h"
 #include "runtime/clause/section.h"
 #include "runtime/data/exposure.h"
-#include "runtime/data/loose_descriptors.h"
 
 namespace libacc {
 namespace {
@@ -17,13 +16,8 @@ bool IsDescriptor(HostRange pointer) { return pointer.size > sizeof(void*); }
 void Patch(Transaction& transaction, HostRange pointer, DeviceAddress value) {
   if (const Mapping* parent = transaction.table().Find(pointer)) {
     WritePointer(transaction, {.pointer = pointer, .device_value = value},
-                 parent->ToDevice(pointer.begin), VisibilityOf(*parent));
+                 parent->ToDevice(pointer.begin), WhoSees(*parent));
   }
-}
-
-// The `s.p` that came along with `s.p[:n]` is absent by the specification.
-bool CountsAsPresent(const Mapping* parent) {
-  return parent != nullptr && !parent->is_pointer_member;
 }
 
 // Whether the bytes will be present when the directive is over.
@@ -65,7 +59,7 @@ void AttachTo(Transaction& transaction, const PointerClause& clause,
                            .device_value = pointee.ToDevice(value),
                            .fingerprint = PointerFingerprint(pointer),
                            .host_value = value};
-  const bool is_counted = CountsAsPresent(parent);
+  const bool is_counted = parent != nullptr;
   Attachment* const old = transaction.attachments().Find(pointer.begin);
   // Another section's device copy may have the same bias by chance.
   if (old != nullptr && pointee.host.Contains(old->target) &&
@@ -82,7 +76,7 @@ void AttachTo(Transaction& transaction, const PointerClause& clause,
   is_counted ? ++attachment.count : ++attachment.remembered;
   transaction.attachments().Set(attachment);
   if (parent == nullptr) return;
-  if (VisibilityOf(*parent) == Visibility::kExposed) {
+  if (WhoSees(*parent) == SeenBy::kProgram) {
     ExposeReachable(transaction, pointee);
   }
   transaction.Note(EventKind::kAttach, pointer.begin, attachment.device_value,
@@ -106,16 +100,15 @@ void CopyAdopted(Transaction& transaction, const Mapping& mapping,
     skipped.push_back(pointer);
     return;
   }
-  for (const HostRange part :
-       Intersect(named, {pointer.begin, sizeof(void*)})) {
-    const size_t bits = 8 * (part.begin - pointer.begin);
-    transaction.Add(
-        {.kind = Transfer::Kind::kAdoptedPointer,
-         .visibility = VisibilityOf(mapping),
-         .host = part,
-         .device = mapping.ToDevice(part.begin),
-         .value = DeviceAddress(adopted.device_value.value() >> bits),
-         .host_value = HostAddress(adopted.host_value.value() >> bits)});
+  const HostRange word = {pointer.begin, sizeof(void*)};
+  for (const HostRange part : Intersect(named, word)) {
+    transaction.Add({.kind = Transfer::Kind::kAdoptedPointer,
+                     .seen_by = WhoSees(mapping),
+                     .host = part,
+                     .device = mapping.ToDevice(part.begin),
+                     .value = adopted.device_value,
+                     .adopted = std::make_unique<Transfer::Adopted>(
+                         Transfer::Adopted{word.begin, adopted.host_value})});
     skipped.push_back(part);
   }
 }
@@ -124,7 +117,7 @@ Transfer TransferOf(const Mapping& mapping, const RangeSeries& series,
                     Transfer::Kind kind) {
   const auto& [first, count, stride] = series;
   Transfer transfer = {kind,
-                       VisibilityOf(mapping),
+                       WhoSees(mapping),
                        {first.begin, (count - 1) * stride + first.size},
                        mapping.ToDevice(first.begin)};
   if (count > 1) {
@@ -147,10 +140,8 @@ bool Attach(Transaction& transaction, const PointerClause& clause) {
   const HostRange pointer = clause.pointer;
   const Mapping* const parent = transaction.table().Find(pointer);
   if (parent == nullptr &&
-      clause.if_absent != PointerClause::IfAbsent::kRemember) {
-    if (clause.if_absent == PointerClause::IfAbsent::kIgnore) return false;
-    HoldDescriptor(transaction, pointer);
-    return true;
+      clause.if_absent == PointerClause::IfAbsent::kIgnore) {
+    return false;
   }
   if (clause.implicit) {
     const bool is_new = parent != nullptr && parent->is_unreferenced();
@@ -189,9 +180,6 @@ void AttachDeclared(Transaction& transaction, PointerClause clause) {
 }
 
 void Detach(Transaction& transaction, const PointerClause& clause) {
-  if (clause.if_absent == PointerClause::IfAbsent::kHold) {
-    ReleaseDescriptor(transaction, clause);
-  }
   Attachment* const attachment =
       transaction.attachments().Find(clause.pointer.begin);
   if (attachment == nullptr) return;
@@ -199,10 +187,11 @@ void Detach(Transaction& transaction, const PointerClause& clause) {
   if (clause.finalize) attachment->remembered = 0;
 
   if (attachment->count == 0) {
+    if (clause.if_absent == PointerClause::IfAbsent::kIgnore) return;
     if (attachment->remembered > 0) --attachment->remembered;
     // At count 0 a detach writes nothing: a kernel may have set the pointer.
     if (attachment->remembered > 0 ||
-        CountsAsPresent(table.Find(attachment->pointer))) {
+        table.Find(attachment->pointer) != nullptr) {
       return;
     }
   } else {
@@ -219,10 +208,10 @@ bool IsCurrent(const Attachment& attachment) {
 }
 
 void WritePointer(Transaction& transaction, const Attachment& attachment,
-                  DeviceAddress device, Visibility visibility) {
+                  DeviceAddress device, SeenBy seen_by) {
   transaction.OrderPatch(device);
-  transaction.Add({Transfer::Kind::kPatch, visibility, attachment.pointer,
-                   device, attachment.device_value});
+  transaction.Add({Transfer::Kind::kPatch, seen_by, attachment.pointer, device,
+                   attachment.device_value});
 }
 
 // Without its target, an attachment still keeps the device address from
@@ -246,7 +235,7 @@ void ForgetAttachments(Transaction& transaction, HostRange range) {
     attachments.ClearTarget(attachment.pointer.begin);
   }
   for (const Attachment& attachment : attachments.WithPointerIn(range)) {
-    if (CountsAsPresent(table.Find(attachment.pointer))) continue;
+    if (table.Find(attachment.pointer) != nullptr) continue;
     if (attachment.target && attachment.remembered > 0) {
       attachments.Find(attachment.pointer.begin)->count = 0;
     } else {
@@ -276,7 +265,7 @@ void CopyElements(Transaction& transaction, const Mapping& mapping,
                               kind);
   }
   transaction.Add({.kind = kind,
-                   .visibility = VisibilityOf(mapping),
+                   .seen_by = WhoSees(mapping),
                    .host = hull,
                    .device = mapping.ToDevice(hull.begin),
                    .section = std::make_unique<Transfer::Section>(
@@ -291,7 +280,7 @@ void CopyAroundPointers(Transaction& transaction, const Mapping& mapping,
   Ranges pointers;
   for (const Attachment& attachment : transaction.attachments().WithPointerIn(
            ranges.front().Hull(ranges.back()))) {
-    if (attachment.count > 0 || mapping.is_pointer_member) {
+    if (attachment.count > 0) {
       pointers.push_back(attachment.pointer);
     } else if (const Ranges named = Intersect(ranges, attachment.pointer);
                !named.empty()) {

@@ -27,7 +27,7 @@ bool IsCurrent(const Attachment& attachment);
 
 // Writes the attachment's device value to `device`, where its pointer lies.
 void WritePointer(Transaction& transaction, const Attachment& attachment,
-                  DeviceAddress device, Visibility visibility);
+                  DeviceAddress device, SeenBy seen_by);
 
 // The mapping that held `range` has just been removed.
 void ForgetAttachments(Transaction& transaction, HostRange range);

@@ -28,6 +28,7 @@ absl::Status Declare(DataEnvironment& environment,
   mapping->device = device;
   mapping->kind = MappingKind::kDeclared;
   mapping->created_at = {&kDeclare};
+  environment.services().copier.address_watch().Cover(mapping->device_range());
   transaction.table().Insert(std::move(mapping));
   return transaction.Commit();
 }

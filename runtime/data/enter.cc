@@ -8,7 +8,7 @@
 #include "runtime/clause/plan.h"
 #include "runtime/data/attach.h"
 #include "runtime/data/exposure.h"
-#include "runtime/data/leftovers.h"
+#include "runtime/data/host_memory.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/storage.h"
 
@@ -43,14 +43,14 @@ bool HasMembers(Transaction& transaction, const Directive& directive,
   const auto is_member = [&](const DataClause& other) {
     return !other.implicit && range.Contains(other.range);
   };
-  const auto is_pointer_member = [&](const PointerClause& other) {
+  const auto is_attached_member = [&](const PointerClause& other) {
     return !other.implicit && range.Contains(other.pointer);
   };
   return !transaction.table().MembersOverlapping(range).empty() ||
          std::ranges::any_of(transaction.attachments().WithPointerIn(range),
                              IsCurrent) ||
          std::ranges::any_of(directive.data, is_member) ||
-         std::ranges::any_of(directive.pointers, is_pointer_member);
+         std::ranges::any_of(directive.pointers, is_attached_member);
 }
 
 absl::Status Classify(Transaction& transaction, const Directive& directive,
@@ -128,11 +128,7 @@ void AddMembers(PresentTable& table, const Directive& directive,
         mapping->is_member()) {
       continue;
     }
-    if (directive.data[i].is_pointer_member) {
-      region.held[i] = nullptr;
-    } else {
-      AddMember(table, directive.data[i], *mapping);
-    }
+    AddMember(table, directive.data[i], *mapping);
   }
   for (size_t i = 0; i < directive.data.size(); ++i) {
     if (region.held[i] == nullptr) continue;
@@ -143,6 +139,7 @@ void AddMembers(PresentTable& table, const Directive& directive,
 // What sets a directive apart from the usual one on present arrays.
 struct Survey {
   bool misses_data = false;
+  bool skips_data = false;  // By `no_create`.
   bool names_members = false;
   bool copies_out = false;
 };
@@ -159,6 +156,7 @@ Survey FindMappings(PresentTable& table, const Directive& directive,
     if (Moves(clause.action, Direction::kToHost)) survey.copies_out = true;
     if (mapping == nullptr) {
       survey.misses_data = true;
+      survey.skips_data |= clause.action == Action::kNoCreate;
     } else {
       JoinIn(*mapping);
     }
@@ -182,14 +180,39 @@ inline void Hold(Transaction& transaction, const Directive& directive,
     if (mapping != nullptr) ++mapping->structured;
   }
   // Without a copy, the exit needs to know no more than the mappings.
-  if (!survey.copies_out) return;
+  if (!survey.copies_out && !IsObserved()) return;
   for (const DataClause& clause : directive.data) region.Keep(clause);
 }
 
+// 2.7.10: such a clause does nothing, also if a part of its data is present.
+bool IsOfAbsentNoCreate(const Directive& directive, const Region& region,
+                        const PointerClause& pointer) {
+  for (size_t i = 0; i < directive.data.size(); ++i) {
+    const DataClause& clause = directive.data[i];
+    if (clause.action == Action::kNoCreate && region.held[i] == nullptr &&
+        clause.range.Contains(pointer.section)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 inline void AttachAll(Transaction& transaction, const Directive& directive,
-                      Region& region) {
+                      Survey survey, Region& region) {
+  using IfAbsent = PointerClause::IfAbsent;
   for (const PointerClause& clause : directive.pointers) {
-    if (Attach(transaction, clause)) region.attached.push_back(clause);
+    if (survey.skips_data && IsOfAbsentNoCreate(directive, region, clause))
+      continue;
+    const bool is_attached = Attach(transaction, clause);
+    // 2.7.12: the end of a region detaches even what its start could not
+    // attach.
+    const bool is_bare = !clause.section && !clause.implicit &&
+                         clause.if_absent == IfAbsent::kRemember;
+    if (!is_attached && !is_bare) continue;
+    region.attached.push_back(clause);
+    if (!is_attached || transaction.table().Find(clause.pointer) != nullptr) {
+      region.attached.back().if_absent = IfAbsent::kIgnore;  // Not remembered.
+    }
   }
 }
 
@@ -217,7 +240,8 @@ absl::Status EnterWithMissing(Transaction& transaction,
     if (region.held[i] != nullptr) continue;
     region.held[i] = CountedMapping(transaction.table(), directive.data[i]);
   }
-  AttachAll(transaction, directive, region);  // New mappings have no count yet.
+  AttachAll(transaction, directive, survey,
+            region);  // New mappings have no count yet.
   survey.copies_out |= missing.has_new_copies;
   Hold(transaction, directive, survey, region);
   if (missing.has_new_copies) {
@@ -244,7 +268,6 @@ absl::Status EnterAndCommit(DataEnvironment& environment,
   });
   Transaction transaction(environment, directive.queue, construct);
   transaction.AwaitTransits(directive);
-  DropDeadPointerMembers(transaction, directive);
   RETURN_IF_ERROR(Enter(transaction, directive, {}, region));
   then(transaction);
   return transaction.Commit();
@@ -254,12 +277,13 @@ absl::Status EnterAndCommit(DataEnvironment& environment,
 
 absl::Status Enter(Transaction& transaction, const Directive& directive,
                    absl::Span<const PartialStruct> structs, Region& region) {
+  transaction.set_clauses(directive.data);
   const Survey survey = FindMappings(transaction.table(), directive, region);
   if (survey.misses_data || !structs.empty()) {
     return EnterWithMissing(transaction, directive, structs, survey, region);
   }
   Hold(transaction, directive, survey, region);
-  AttachAll(transaction, directive, region);
+  AttachAll(transaction, directive, survey, region);
   return absl::OkStatus();
 }
 
@@ -272,6 +296,9 @@ absl::Status EnterData(DataEnvironment& environment,
 
 absl::StatusOr<DeviceAddress> EnterAndExpose(DataEnvironment& environment,
                                              const DataClause& clause) {
+  if (!environment.Locate(clause.range).device) {
+    RETURN_IF_ERROR(CheckHostData(environment.services(), clause));
+  }
   Region unused;
   DeviceAddress address;
   const auto expose = [&](Transaction& transaction) {

@@ -2,6 +2,15 @@
 
 namespace libacc {
 
+DataEnvironment::DataEnvironment(const DeviceServices& services)
+    : services_(services) {
+  services.copier.address_watch().SetTest([this](DeviceAddress address) {
+    const ReadGate::Reader reader(table_.gate());
+    const Mapping* const mapping = table_.Find(address);
+    return mapping != nullptr && mapping->exposure == Exposure::kPrivate;
+  });
+}
+
 // The pool frees the device memory when it goes.
 DataEnvironment::~DataEnvironment() {
   for (const Mapping* mapping : table_.All()) {
@@ -9,7 +18,6 @@ DataEnvironment::~DataEnvironment() {
       delete mapping->block;
     }
   }
-  for (const auto& [address, loose] : loose_descriptors_) delete loose.block;
 }
 
 HostAddress DataEnvironment::HostAddressOf(DeviceAddress address) const {

@@ -71,13 +71,10 @@ struct Link {
   DeviceAddress cell;
 };
 
-// See loose_descriptors.h.
-struct LooseDescriptor {
-  uint64_t count = 0;
-  Block* block = nullptr;  // Null until a kernel needs it.
-  // What the device copy was made from.
-  DeviceAddress data;
-  uint64_t fingerprint = 0;
+// What a front end keeps for one device. The environment's mutex guards it.
+class FrontEndState {
+ public:
+  virtual ~FrontEndState() = default;
 };
 
 class DataEnvironment {
@@ -87,8 +84,7 @@ class DataEnvironment {
     Exposure exposure = Exposure::kPrivate;
   };
 
-  explicit DataEnvironment(const DeviceServices& services)
-      : services_(services) {}
+  explicit DataEnvironment(const DeviceServices& services);
   ~DataEnvironment();
   DataEnvironment(const DataEnvironment&) = delete;
   DataEnvironment& operator=(const DataEnvironment&) = delete;
@@ -125,7 +121,7 @@ class DataEnvironment {
   Attachments attachments_;
   absl::btree_map<DeviceAddress, Allocation> allocations_;
   std::deque<FreedBlock> freed_blocks_;  // The last few, latest first.
-  absl::btree_map<HostAddress, LooseDescriptor> loose_descriptors_;
+  std::unique_ptr<FrontEndState> front_end_state_;
   std::vector<Link> links_;
   // The queue that last wrote each pointer, while any queue is busy.
   absl::btree_map<DeviceAddress, QueueId> queued_patches_;

@@ -7,8 +7,8 @@
 #include "runtime/clause/section.h"
 #include "runtime/data/attach.h"
 #include "runtime/data/enter.h"
+#include "runtime/data/host_memory.h"
 #include "runtime/data/messages.h"
-#include "runtime/data/read_only.h"
 
 namespace libacc {
 namespace {
@@ -23,7 +23,7 @@ void CopyOut(Transaction& transaction, const Mapping& mapping,
     if (table.FindWhole(mapping.host) != nullptr) return;
   } else {
     for (const Mapping* member : table.MembersOverlapping(mapping.host)) {
-      if (!member->is_unreferenced() && !member->is_pointer_member) {
+      if (!member->is_unreferenced()) {
         staying.push_back(member->host);
       }
     }
@@ -69,6 +69,7 @@ void CopyOut(Transaction& transaction, absl::Span<const DataClause> clauses,
 // to leave out. A parent that leaves then needs no detached value written.
 void Leave(Transaction& transaction, const Directive& directive,
            const PresentTable::Mappings& leaving) {
+  transaction.set_clauses(directive.data);
   if (!leaving.empty()) CopyOut(transaction, directive.data, leaving);
   for (const PointerClause& clause : directive.pointers) {
     Detach(transaction, clause);
@@ -88,8 +89,7 @@ bool HasDynamicCount(const PresentTable& table, HostAddress section) {
 void ReleaseDynamic(PresentTable& table, const DataClause& clause,
                     PresentTable::Mappings& leaving) {
   Mapping* mapping = CountedMapping(table, clause);
-  if (mapping != nullptr &&
-      (mapping->dynamic == 0 || clause.is_pointer_member)) {
+  if (mapping != nullptr && mapping->dynamic == 0) {
     mapping = table.FindMember(clause.range);
   }
   if (mapping == nullptr || mapping->dynamic == 0) return;

@@ -10,12 +10,11 @@ namespace libacc {
 namespace {
 
 void Abandon(Transaction& transaction, Mapping& mapping) {
-  if (mapping.is_declared_target) {
-    --mapping.structured;
-  } else if (mapping.dynamic > 0 && !mapping.is_pointer_member) {
-    transaction.Note(EventKind::kHostFreed, mapping.host.begin, mapping.device,
-                     mapping.host.size, mapping.name);
-  }
+  if (mapping.is_declared_target) --mapping.structured;
+  const bool is_mistake = !mapping.is_declared_target && mapping.dynamic > 0;
+  transaction.Note(is_mistake ? EventKind::kHostFreed : EventKind::kExpired,
+                   mapping.host.begin, mapping.device, mapping.host.size,
+                   mapping.name);
   Unmap(transaction, mapping);
 }
 

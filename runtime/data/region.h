@@ -2,12 +2,25 @@
 #define RUNTIME_DATA_REGION_H_
 
 #include <forward_list>
+#include <utility>
+#include <vector>
 
 #include "absl/container/inlined_vector.h"
 #include "runtime/clause/compute.h"
 #include "runtime/present/mapping.h"
 
 namespace libacc {
+
+// Bytes of a PartialStruct that no mapping holds, and their place on the
+// device.
+struct UnnamedBytes {
+  HostRange host;
+  DeviceAddress device;
+  HostAddress object_reaches;  // The struct surely goes up to here.
+  bool may_be_written = false;
+  // The attached pointers among them, and their values on the device.
+  std::vector<std::pair<HostAddress, DeviceAddress>> pointers = {};
+};
 
 // What a data region or compute construct holds from its entry to its exit.
 struct Region {
@@ -34,7 +47,8 @@ struct Region {
   absl::InlinedVector<PointerClause, 2> attached;
   absl::InlinedVector<Block*, 1> blocks;  // Behind the views.
   absl::InlinedVector<View, 2> views;
-  std::forward_list<Shape> shapes;  // Of the clauses with gaps.
+  std::vector<UnnamedBytes> unnamed;  // Only of a compute construct.
+  std::forward_list<Shape> shapes;    // Of the clauses with gaps.
 };
 
 }  // namespace libacc

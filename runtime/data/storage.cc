@@ -6,6 +6,7 @@
 #include "runtime/base/status.h"
 #include "runtime/data/attach.h"
 #include "runtime/data/exposure.h"
+#include "runtime/data/host_memory.h"
 
 namespace libacc {
 namespace {
@@ -35,31 +36,36 @@ absl::Status NewStorage::Prepare(absl::Span<const DataClause> absent,
   for (const Storage& storage : PlanStorage(absent)) {
     RETURN_IF_ERROR(PlanFresh(storage));
   }
-  for (Frame& frame : frames_) RETURN_IF_ERROR(Place(frame));
   absent_ = absent;
   uploads_ = BytesMoved(absent, Direction::kToDevice);
   zeros_ = BytesZeroed(absent);
+  for (Frame& frame : frames_) RETURN_IF_ERROR(Place(frame));
+  // Beside a copy of this size, asking the system costs nothing.
+  constexpr size_t kSmallestChecked = size_t{512} << 10;
+  for (const DataClause& clause : absent) {
+    if (clause.range.size >= kSmallestChecked) {
+      RETURN_IF_ERROR(CheckHostData(transaction_.services(), clause));
+    }
+  }
   return absl::OkStatus();
 }
 
-// The struct's size is unknown, so a page's worth follows its last member.
+// The members that are present on their own join the struct's frame.
 void NewStorage::PlanStruct(const PartialStruct& partial) {
   const PresentTable& table = transaction_.table();
-  Frame frame = {.request = {"members", partial.named},
+  Frame frame = {.host = partial.named.Hull({partial.base, partial.reach}),
+                 .request = {"members", partial.named},
                  .parent = partial.base,
-                 .is_partial_struct = true};
-  HostAddress end = partial.named.end();
-  for (Mapping* member = table.MemberAbove(partial.base - 1); member != nullptr;
-       member = table.MemberAbove(member->host.begin)) {
-    const bool belongs =
-        member->parent == partial.base || member->host.begin < end;
-    if (!belongs && member->host.begin >= end + kPageBytes) break;
+                 .partial = &partial};
+  for (Mapping* member : table.MembersOverlapping(frame.host)) {
+    const bool belongs = member->parent == partial.base ||
+                         (member->host.begin >= partial.base &&
+                          member->host.begin < partial.named.end());
     if (belongs && table.FindWhole(member->host) == nullptr) {
       frame.adopted.push_back(member);
-      end = std::max(end, member->host.end());
+      frame.host = frame.host.Hull(member->host);
     }
   }
-  frame.host = HostRange::Between(partial.base, end + kPageBytes);
   frames_.push_back(std::move(frame));
 }
 
@@ -86,7 +92,7 @@ absl::Status NewStorage::PlanFresh(Storage storage) {
   frame->alignment =
       std::max<size_t>(frame->alignment, storage.clause->alignment);
   frame->fresh.push_back(storage);
-  if (!frame->is_partial_struct) {
+  if (frame->partial == nullptr) {
     frame->adopted.insert(frame->adopted.end(), members.begin(), members.end());
   }
   return transaction_.services().settings.strict && !parent &&
@@ -135,6 +141,7 @@ absl::Status NewStorage::Place(Frame& frame) {
                             bytes);
   }
   frame.block = new Block({*address, bytes}, 0);
+  transaction_.services().copier.address_watch().Cover(frame.block->range);
   frame.block->on_one_queue = on_one_queue;
   frame.device = DeviceAddress(RoundUp(address->value(), alignment)) + lead;
   return absl::OkStatus();
@@ -147,7 +154,7 @@ void NewStorage::Create() {
                         frame.block->range.begin, frame.block->range.size,
                         frame.request.name);
     }
-    if (frame.is_partial_struct) ++frame.block->users;  // For the region.
+    if (frame.partial != nullptr) ++frame.block->users;  // For the region.
     for (Mapping* member : frame.adopted) MoveIn(*member, frame);
     for (const Storage& storage : frame.fresh) {
       CopyIn(Insert(storage, frame), frame);
@@ -160,7 +167,7 @@ void NewStorage::MoveIn(Mapping& member, const Frame& frame) {
   const DeviceAddress from = member.device;
   const DeviceAddress to = frame.ToDevice(member.host.begin);
   transaction_.Add(
-      {Transfer::Kind::kMove, Visibility::kExposed, member.host, to, from});
+      {Transfer::Kind::kMove, SeenBy::kProgram, member.host, to, from});
   transaction_.table().Move(member, to);
   transaction_.Release(member.block);
   member.block = frame.block;
@@ -173,8 +180,6 @@ Mapping& NewStorage::Insert(const Storage& storage, const Frame& frame) {
   mapping->host = storage.range;
   mapping->device = frame.ToDevice(storage.range.begin);
   mapping->kind = storage.parent ? MappingKind::kMember : MappingKind::kWhole;
-  mapping->is_pointer_member =
-      storage.parent && storage.clause->is_pointer_member;
   mapping->block = frame.block;
   mapping->parent = storage.parent;
   mapping->created_at = CallScope::Current();
@@ -189,24 +194,24 @@ Mapping& NewStorage::Insert(const Storage& storage, const Frame& frame) {
 void NewStorage::CopyIn(Mapping& mapping, const Frame& frame) {
   Ranges members;
   for (const Mapping* member : frame.adopted) {
-    if (!member->is_pointer_member) members.push_back(member->host);
+    members.push_back(member->host);
   }
   // Even what is sent next, which would otherwise seem unchanged if it is zero.
   if (transaction_.services().settings.check != CheckMode::kOff) [[unlikely]] {
     for (const HostRange range : Subtract({mapping.host}, members)) {
-      transaction_.Add({Transfer::Kind::kPoison, Visibility::kPrivate, range,
+      transaction_.Add({Transfer::Kind::kPoison, SeenBy::kLibacc, range,
                         mapping.ToDevice(range.begin)});
     }
   }
   for (const HostRange range :
        Subtract(Intersect(uploads_, mapping.host), members)) {
-    transaction_.Add({Transfer::Kind::kUpload, Visibility::kPrivate, range,
+    transaction_.Add({Transfer::Kind::kUpload, SeenBy::kLibacc, range,
                       mapping.ToDevice(range.begin)});
   }
   if (!zeros_.empty()) [[unlikely]] {
     for (const HostRange range :
          Subtract(Intersect(zeros_, mapping.host), members)) {
-      transaction_.Add({Transfer::Kind::kZero, Visibility::kPrivate, range,
+      transaction_.Add({Transfer::Kind::kZero, SeenBy::kLibacc, range,
                         mapping.ToDevice(range.begin)});
     }
   }
@@ -220,11 +225,11 @@ void NewStorage::CopyIn(Mapping& mapping, const Frame& frame) {
     WritePointer(transaction_,
                  {.pointer = {variable.begin, sizeof(void*)},
                   .device_value = mapping.ToDevice(variable.begin)},
-                 cell, Visibility::kPrivate);
+                 cell, SeenBy::kLibacc);
   }
   if (std::ranges::any_of(frame.adopted, [&](const Mapping* member) {
         return mapping.host.Contains(member->host) &&
-               VisibilityOf(*member) == Visibility::kExposed;
+               WhoSees(*member) == SeenBy::kProgram;
       })) {
     ExposeReachable(transaction_, mapping);
   }
@@ -243,24 +248,18 @@ void NewStorage::AdoptPointers(const Mapping& mapping, HostRange fresh) {
     if (!fresh.Contains(pointer) || is_zeroed || is_only_copied_out ||
         !IsCurrent(attachment)) {
       attachments.Erase(pointer.begin);
-      // A member that moved in may hold a device address, which must not cross.
-      if (fresh.Contains(pointer) && !is_zeroed) {
-        const DeviceAddress value(LoadPointer(pointer.begin).value());
-        WritePointer(transaction_, {.pointer = pointer, .device_value = value},
-                     mapping.ToDevice(pointer.begin), Visibility::kPrivate);
-      }
       continue;
     }
     transaction_.Note(EventKind::kAttach, pointer.begin,
                       attachment.device_value, pointer.size);
     WritePointer(transaction_, attachment, mapping.ToDevice(pointer.begin),
-                 Visibility::kPrivate);
+                 SeenBy::kLibacc);
   }
 }
 
 void NewStorage::CompleteStructs(Region& region) {
   for (const Frame& frame : frames_) {
-    if (!frame.is_partial_struct) continue;
+    if (frame.partial == nullptr) continue;
     region.blocks.push_back(frame.block);
     region.views.push_back({{frame.parent, 1}, frame.ToDevice(frame.parent)});
     // A kernel on another queue may still read its own values in this block.
@@ -274,18 +273,17 @@ void NewStorage::CompleteStructs(Region& region) {
     }
     for (const HostRange gap :
          Subtract({frame.host}, HostRangesOf(residents))) {
-      transaction_.Add({gap.end() == frame.host.end() ? Transfer::Kind::kPadding
-                                                      : Transfer::Kind::kUpload,
-                        Visibility::kPrivate, gap, frame.ToDevice(gap.begin)});
+      UnnamedBytes unnamed = {gap, frame.ToDevice(gap.begin),
+                              frame.partial->named.end(),
+                              frame.partial->may_be_written};
       for (const Attachment& attachment :
            transaction_.attachments().WithPointerIn(gap)) {
-        if (!gap.Contains(attachment.pointer) || !IsCurrent(attachment)) {
-          continue;
+        if (gap.Contains(attachment.pointer) && IsCurrent(attachment)) {
+          unnamed.pointers.emplace_back(attachment.pointer.begin,
+                                        attachment.device_value);
         }
-        WritePointer(transaction_, attachment,
-                     frame.ToDevice(attachment.pointer.begin),
-                     Visibility::kPrivate);
       }
+      region.unnamed.push_back(std::move(unnamed));
     }
   }
 }

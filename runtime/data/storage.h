@@ -23,12 +23,12 @@ class NewStorage {
   NewStorage(const NewStorage&) = delete;
   NewStorage& operator=(const NewStorage&) = delete;
 
-  // `absent` outlives this. No whole contains one of the `structs`.
+  // The arguments outlive this. No whole contains one of the `structs`.
   absl::Status Prepare(absl::Span<const DataClause> absent,
                        absl::Span<const PartialStruct> structs);
   // Makes the mappings, with counts of zero, and copies their data in.
   void Create();
-  // After the directive's attaches: fills in the members that it did not name.
+  // After the directive's attaches: lists the members that it did not name.
   void CompleteStructs(Region& region);
 
  private:
@@ -41,7 +41,7 @@ class NewStorage {
     HostRange host;
     Request request;
     HostAddress parent = {};  // Set if it is for members alone.
-    bool is_partial_struct = false;
+    const PartialStruct* partial = nullptr;
     size_t alignment = 1;
     absl::InlinedVector<Storage, 1> fresh = {};
     PresentTable::Mappings adopted = {};  // Members that are present already.

@@ -42,7 +42,7 @@ absl::Status RunForLaunch(const Transfer& transfer,
   return services.copier.Write(
       transfer.device,
       {static_cast<const std::byte*>(host.begin.pointer()), host.size},
-      {queue, transfer.visibility});
+      {queue, transfer.seen_by});
 }
 
 }  // namespace
@@ -81,20 +81,29 @@ void Transaction::Expose(Mapping& mapping) {
   work().exposed.push_back(mapping.host.begin);
   // A single copy has nothing to be batched with before the flush.
   if (work().transfers.size() == 1) {
-    work().transfers[0].visibility = Visibility::kExposed;
+    work().transfers[0].seen_by = SeenBy::kProgram;
   }
 }
 
+// Only a compiler that names its clauses says which are implicit.
 Event Transaction::MakeEvent(EventKind kind, HostAddress host,
                              DeviceAddress device, size_t bytes,
                              const char* name) const {
+  const auto is_cause = [&](const DataClause& clause) {
+    return name != nullptr ? clause.name == name
+                           : clause.implicit && clause.range.Contains(host);
+  };
+  const auto* const clause = std::ranges::find_if(clauses_, is_cause);
+  const bool is_known = clause != clauses_.end();
   return {.kind = kind,
           .device_id = services().id,
           .queue = queue_,
           .host = host,
           .device = device,
           .bytes = bytes,
-          .implicit = construct_ == Construct::kCompute,
+          .implicit =
+              is_known ? clause->implicit : construct_ == Construct::kCompute,
+          .is_inferred = is_known && clause->name == nullptr,
           .name = name};
 }
 
@@ -123,10 +132,6 @@ absl::Status Transaction::CommitWork(Others others) {
     RETURN_IF_ERROR(services().queues.Order(awaited, queue_));
   }
   for (const Transfer& transfer : work().transfers) {
-    // Padding is read here and now, but a queued download may still owe it.
-    if (transfer.kind == Transfer::Kind::kPadding) [[unlikely]] {
-      RETURN_IF_ERROR(services().queues.SettleDownloads(transfer.host));
-    }
     RETURN_IF_ERROR(RunTransfer(transfer));
   }
   // Another thread may have exposed a mapping that these took for private.

@@ -34,8 +34,8 @@ class LockedEnvironment {
   const DeviceServices& services() const { return environment_.services_; }
   PresentTable& table() { return environment_.table_; }
   Attachments& attachments() { return environment_.attachments_; }
-  absl::btree_map<HostAddress, LooseDescriptor>& loose_descriptors() {
-    return environment_.loose_descriptors_;
+  std::unique_ptr<FrontEndState>& front_end_state() {
+    return environment_.front_end_state_;
   }
   std::vector<std::unique_ptr<Mapping>>& retired() {
     return environment_.retired_;
@@ -75,6 +75,9 @@ class Transaction : public LockedEnvironment {
   void AwaitTransits(const Directive& directive) {
     AwaitTransits([&](HostRange busy) { return Touches(directive, busy); });
   }
+
+  // Lets the events tell what asked for them. The clauses outlive Commit.
+  void set_clauses(absl::Span<const DataClause> clauses) { clauses_ = clauses; }
 
   // Work for Commit. Transfers are made in this order.
   void Add(Transfer transfer) {
@@ -144,6 +147,7 @@ class Transaction : public LockedEnvironment {
 
   const QueueId queue_;
   const Construct construct_;
+  absl::Span<const DataClause> clauses_;
   bool has_queued_patch_ = false;
   std::optional<Work> work_;
 };
@@ -165,10 +169,10 @@ class Transit {
   Ranges ranges_;
 };
 
-inline Visibility VisibilityOf(const Mapping& mapping) {
+inline SeenBy WhoSees(const Mapping& mapping) {
   return mapping.exposure.load(std::memory_order_relaxed) == Exposure::kPrivate
-             ? Visibility::kPrivate
-             : Visibility::kExposed;
+             ? SeenBy::kLibacc
+             : SeenBy::kProgram;
 }
 
 }  // namespace libacc

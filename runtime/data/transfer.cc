@@ -1,8 +1,5 @@
 #include "runtime/data/transfer.h"
 
-#include <sys/uio.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 #include <vector>
@@ -13,31 +10,6 @@
 
 namespace libacc {
 namespace {
-
-// The bytes lie in a page that the program's object reaches into, so they can
-// be read. Whatever they hold is of no consequence, as sanitizers can't know.
-__attribute__((no_sanitize("address", "thread"))) void ReadPadding(
-    HostRange range, std::byte* to) {
-  const auto* from =
-      static_cast<const volatile std::byte*>(range.begin.pointer());
-  for (size_t i = 0; i < range.size; ++i) to[i] = from[i];
-}
-
-// Up to a page's worth lies past the object, and may reach into a page that is
-// not mapped. The kernel reads that part, and leaves it zero if it can't.
-absl::Status UploadPadding(const Transfer& transfer, Copier& copier,
-                           Copier::Route route) {
-  const HostRange host = transfer.host;
-  const size_t doubtful =
-      std::min(host.size, (host.end().value() - 1) % kPageBytes + 1);
-  const size_t readable = host.size - doubtful;
-  std::vector<std::byte> bytes(host.size);
-  ReadPadding({host.begin, readable}, bytes.data());
-  const iovec to = {bytes.data() + readable, doubtful};
-  const iovec from = {(host.begin + readable).pointer(), doubtful};
-  process_vm_readv(getpid(), &to, 1, &from, 1, 0);
-  return copier.Write(transfer.device, bytes, route);
-}
 
 absl::Status Patch(const Transfer& transfer, Copier& copier,
                    Copier::Route route) {
@@ -54,17 +26,18 @@ absl::Status Patch(const Transfer& transfer, Copier& copier,
 absl::Status DownloadAdopted(const Transfer& transfer, Copier& copier,
                              Queues& queues, Copier::Route route) {
   const auto [host, size] = transfer.host;
+  const size_t offset = host - transfer.adopted->pointer;
   uintptr_t word = 0;
-  RETURN_IF_ERROR(
-      copier.Download({HostAddress(&word), size}, transfer.device, route));
+  route.is_for_libacc = true;
+  RETURN_IF_ERROR(copier.Download({HostAddress(&word), sizeof word},
+                                  transfer.device - offset, route));
   if (!route.is_sync()) RETURN_IF_ERROR(queues.Wait(route.queue));
-  const uintptr_t adopted = transfer.value.value();
-  if (std::memcmp(&word, &adopted, size) == 0) {
-    word = transfer.host_value.value();
-  }
+  if (word == transfer.value.value())
+    word = transfer.adopted->host_value.value();
   // Other threads may be reading a pointer that stays as it is.
-  if (std::memcmp(&word, host.pointer(), size) != 0) {
-    std::memcpy(host.pointer(), &word, size);
+  const void* const part = (HostAddress(&word) + offset).pointer();
+  if (std::memcmp(part, host.pointer(), size) != 0) {
+    std::memcpy(host.pointer(), part, size);
   }
   return absl::OkStatus();
 }
@@ -99,7 +72,7 @@ absl::Status Poison(const Transfer& transfer, Copier& copier) {
     if (done >= kEachEnd && size - done > kEachEnd) continue;
     RETURN_IF_ERROR(copier.Write(transfer.device + done,
                                  {pattern, std::min(size - done, kPiece)},
-                                 {QueueId::kSync, Visibility::kExposed}));
+                                 {QueueId::kSync, SeenBy::kProgram}));
   }
   return absl::OkStatus();
 }
@@ -118,15 +91,13 @@ absl::Status RunSection(const Transfer& transfer, Copier& copier,
 
 absl::Status Run(const Transfer& transfer, Copier& copier, Queues& queues,
                  QueueId queue) {
-  const Copier::Route route = {queue, transfer.visibility};
+  const Copier::Route route = {queue, transfer.seen_by};
   if (transfer.section != nullptr) return RunSection(transfer, copier, route);
   switch (transfer.kind) {
     case Transfer::Kind::kUpload:
       return copier.Upload(transfer.device, transfer.host, route);
     case Transfer::Kind::kDownload:
       return copier.Download(transfer.host, transfer.device, route);
-    case Transfer::Kind::kPadding:
-      return UploadPadding(transfer, copier, route);
     case Transfer::Kind::kPatch:
       return Patch(transfer, copier, route);
     case Transfer::Kind::kAdoptedPointer:

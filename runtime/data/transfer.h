@@ -11,23 +11,22 @@
 
 namespace libacc {
 
-// The unit of memory protection, and the padding after a struct of unknown
-// size.
-inline constexpr size_t kPageBytes = 4096;
-
 // A copy that has been decided on, and is yet to be made.
 struct Transfer {
   enum class Kind : uint8_t {
     kUpload,
     kDownload,
-    kPadding,  // An upload that may run past the end of the program's object.
-    kMove,     // Within the device, from `value`.
-    kPatch,    // An upload of a pointer, with `value` in its first 8 bytes.
+    kMove,   // Within the device, from `value`.
+    kPatch,  // An upload of a pointer, with `value` in its first 8 bytes.
     // A download of an adopted pointer, or of part of it. If that still holds
     // `value`, the host gets `host_value` instead.
     kAdoptedPointer,
     kZero,
     kPoison,  // Marks new memory as unwritten, for the checker.
+  };
+  struct Adopted {
+    HostAddress pointer;
+    HostAddress host_value;
   };
   struct Section {
     Shape shape;
@@ -35,12 +34,12 @@ struct Transfer {
   };
 
   Kind kind = Kind::kUpload;
-  Visibility visibility = Visibility::kPrivate;
+  SeenBy seen_by = SeenBy::kLibacc;
   HostRange host;
   DeviceAddress device;  // Of host.begin.
   DeviceAddress value = {};
   std::unique_ptr<Section> section = nullptr;  // Null if all of `host` moves.
-  HostAddress host_value = {};
+  std::unique_ptr<Adopted> adopted = nullptr;
   const char* name = nullptr;
 };
 

@@ -75,18 +75,15 @@ absl::Status Refuse(Transaction& transaction, const UpdateClause& clause) {
     return absl::OkStatus();
   }
   if (absent) return NotPresentError(transaction, RequestOf(clause));
-  return NotPresentError(
-      transaction, RequestOf(clause),
-      clause.shape != nullptr ? BlameDimension(table, clause)
-      : clause.name != nullptr
-          ? ""
-          : "GCC rounds a section with gaps up to whole rows; the wrappers "
-            "acc-gcc, acc-g++ and acc-gfortran keep it exact.");
+  return NotPresentError(transaction, RequestOf(clause),
+                         clause.shape != nullptr ? BlameDimension(table, clause)
+                         : clause.advice != nullptr ? clause.advice
+                                                    : "");
 }
 
 Transfer FlatTransfer(const Mapping& mapping, const UpdateClause& clause) {
   return {.kind = KindOf(clause),
-          .visibility = VisibilityOf(mapping),
+          .seen_by = WhoSees(mapping),
           .host = clause.range,
           .device = mapping.ToDevice(clause.range.begin),
           .name = clause.name != nullptr ? clause.name : mapping.name};
@@ -130,16 +127,8 @@ absl::Status Plan(Transaction& transaction, const UpdateClause& clause) {
     CopyInside(transaction, *mapping, clause);
     return absl::OkStatus();
   }
-  if (clause.shape != nullptr) return CopyAcrossMappings(transaction, clause);
-  const Mapping* const first = table.Find(clause.range.begin);
-  if (first == nullptr ||
-      clause.range.end() - first->host.end() > clause.rounding) {
-    return Refuse(transaction, clause);
-  }
-  UpdateClause clamped = clause;
-  clamped.range = clause.range.Intersection(first->host);
-  CopyInside(transaction, *first, clamped);
-  return absl::OkStatus();
+  return clause.shape != nullptr ? CopyAcrossMappings(transaction, clause)
+                                 : Refuse(transaction, clause);
 }
 
 }  // namespace

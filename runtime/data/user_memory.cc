@@ -117,6 +117,25 @@ absl::Status AlreadyMapped(HostRange host, DeviceRange range,
       ToString(mapping.device), ", created by ", Describe(mapping.created_at)));
 }
 
+absl::Status CheckSides(const DeviceServices& services, HostRange host,
+                        DeviceAddress device) {
+  const auto refuse = [&](const char* why) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("can't map ", ToString(host), " to ", ToString(device),
+                     ": ", why, "\n  The host's address comes first."));
+  };
+  // A program may map device memory to itself, so that clauses can name it.
+  if (host.begin.value() != device.value() &&
+      !services.pool.SlabOf(DeviceAddress(host.begin.value())).empty()) {
+    return refuse("the first is device memory");
+  }
+  if (services.pool.SlabOf(device).empty() &&
+      !services.device.CanReach(device)) {
+    return refuse("the second is no device memory, or has been freed");
+  }
+  return absl::OkStatus();
+}
+
 // Sees that `range` is there to be the device copy of `host`.
 absl::Status Claim(Transaction& transaction, HostRange host,
                    DeviceRange range) {
@@ -184,6 +203,7 @@ absl::Status MapData(DataEnvironment& environment, HostRange host,
     return absl::InvalidArgumentError(
         absl::StrCat("can't map ", ToString(host), " to ", ToString(device)));
   }
+  RETURN_IF_ERROR(CheckSides(environment.services(), host, device));
   Transaction transaction(environment);
   transaction.AwaitTransits(
       [&](HostRange busy) { return busy.Overlaps(host); });

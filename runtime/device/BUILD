@@ -44,7 +44,10 @@ cc_test(
     srcs = ["contract_test.cc"],
     data = ["//tests/stand_in:libcuda.so.1"],
     env = {"LD_LIBRARY_PATH": "tests/stand_in"},
-    tags = ["gpu"],
+    tags = [
+        "gpu",
+        "threads",
+    ],
     deps = [
         ":device",
         ":testing",

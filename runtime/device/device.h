@@ -59,6 +59,8 @@ class Device {
 
   virtual absl::StatusOr<PinnedMemory> AllocatePinned(size_t bytes) = 0;
   virtual absl::Status FreePinned(PinnedMemory memory) = 0;
+  // False for ordinary host memory, unless kernels can use that.
+  virtual bool CanReach(DeviceAddress /*address*/) { return true; }
   // Whether the program has page-locked all of `range` itself.
   virtual bool IsPinned(HostRange range) = 0;
 

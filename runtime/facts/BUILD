@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 cc_library(
     name = "decoder",
@@ -43,14 +44,31 @@ cc_library(
         "//runtime/clause",
         "//runtime/data",
         "//runtime/gcc",
-        "//runtime/launch",
         "//runtime/process",
         "//runtime/process:error",
-        "//runtime/prof",
         "@com_google_absl//absl/container:inlined_vector",
         "@com_google_absl//absl/strings",
     ],
     alwayslink = True,
+)
+
+cc_test(
+    name = "facts_test",
+    size = "small",
+    srcs = [
+        "decoder_test.cc",
+        "facts_test.cc",
+        "site_builder.h",
+    ],
+    env = {"ACC_DEVICE_TYPE": "emulated"},
+    linkstatic = True,
+    deps = [
+        ":decoder",
+        ":facts",
+        "//include:headers",
+        "//runtime/api",
+        "@com_google_googletest//:gtest_main",
+    ],
 )
 
 exports_files(["symbols.txt"])

@@ -1,12 +1,9 @@
 #include "runtime/facts/call.h"
 
 #include "absl/strings/str_cat.h"
-#include "include/openacc.h"
-#include "runtime/data/leftovers.h"
 #include "runtime/facts/implicit.h"
-#include "runtime/process/directives.h"
+#include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/process/error.h"
-#include "runtime/process/waits.h"
 
 namespace libacc::facts {
 namespace {
@@ -25,14 +22,6 @@ const accx_site& Checked(const accx_site* site) {
   return *site;
 }
 
-// Streams of two devices can't be ordered, so the host waits.
-void AwaitOtherDevice(const Options& options) {
-  if (options.waits_for_all) acc_wait_all_device(*options.wait_device);
-  for (const int queue : options.waits) {
-    acc_wait_device(queue, *options.wait_device);
-  }
-}
-
 }  // namespace
 
 Call::Call(const accx_site* site, const intptr_t* values,
@@ -49,32 +38,22 @@ Call::Call(const accx_site* site, const intptr_t* values,
        status);
 }
 
-Directive Call::Begin(EventKind event) {
-  ReleaseEndedData();
-  const QueueId queue = thread_.Queue(options().async);
-  if (options().waits_for_all || !options().waits.empty()) {
-    start_.Raise(event, thread_.device().id(), queue);
-    AwaitClauses(queue);
-  }
-  if (clauses_.has_inferred && !thread_.device().shares_memory()) {
+Command Call::ToCommand(Operation operation) {
+  gcc::ReleaseEndedData();
+  if (clauses_.is_unsettled && operation != Operation::kComputeOnHost) {
     const DataEnvironment& environment = thread_.device().environment();
     SettleImplicit(clauses_, [&](HostRange range) {
       return static_cast<bool>(environment.Locate(range).device);
     });
   }
-  return {clauses_.data, clauses_.pointers, queue};
-}
-
-void Call::AwaitClauses(QueueId waiting) const {
   const Options& options = clauses_.options;
-  if (options.wait_device.has_value() &&
-      *options.wait_device != thread_.device_id().number) {
-    return AwaitOtherDevice(options);
-  }
-  if (options.waits_for_all) WaitAll(thread_.device(), waiting);
-  for (const int queue : options.waits) {
-    Wait(thread_.device(), thread_.Queue(queue), waiting);
-  }
+  const bool is_bare_wait =
+      operation == Operation::kWait && options.waits.empty();
+  return {operation,
+          {clauses_.data, clauses_.pointers, thread_.Queue(options.async)},
+          clauses_.updates,
+          {options.waits, options.waits_for_all || is_bare_wait,
+           options.wait_device}};
 }
 
 void Call::FailWithKind() const {

@@ -7,8 +7,7 @@
 #include "runtime/base/call_site.h"
 #include "runtime/facts/decoder.h"
 #include "runtime/facts/known_site.h"
-#include "runtime/process/thread_state.h"
-#include "runtime/prof/notices.h"
+#include "runtime/process/directives.h"
 
 namespace libacc::facts {
 
@@ -25,11 +24,8 @@ class Call {
   const Options& options() const { return clauses_.options; }
   const Clauses& clauses() const { return clauses_; }
 
-  // Orders the directive's queue after those that it waits for, and returns
-  // its clauses as the current device is to get them. `event` is its own.
-  Directive Begin(EventKind event);
-  // The `wait` clauses alone. With kSync, the host waits.
-  void AwaitClauses(QueueId waiting) const;
+  // The directive, as the current device is to get it.
+  Command ToCommand(Operation operation);
 
   [[noreturn]] void FailWithKind() const;
 
@@ -38,7 +34,6 @@ class Call {
   const CallScope scope_;
   ThreadState& thread_;
   Clauses clauses_;
-  EarlyStart start_;
 };
 
 }  // namespace libacc::facts

@@ -11,7 +11,6 @@
 #include "include/accx_facts.h"
 #include "runtime/facts/call.h"
 #include "runtime/gcc/registration.h"
-#include "runtime/launch/launch.h"
 #include "runtime/process/directives.h"
 #include "runtime/process/error.h"
 
@@ -41,10 +40,7 @@ void SetCell(HostAddress cell, HostAddress value) {
   std::memcpy(cell.pointer(), &value, sizeof value);
 }
 
-void RunOnHost(const Call& call, HostFunction kernel, void** addresses) {
-  ThreadState& thread = call.thread();
-  if (thread.bound_device() != nullptr) call.AwaitClauses(QueueId::kSync);
-  AwaitQueueOnHost(thread, call.options().async);
+void RunOnHost(Call& call, HostFunction kernel, void** addresses) {
   HostMemory memory;
   for (const Scratch& scratch : call.clauses().scratch) {
     SetCell(scratch.cell, memory.Allocate(scratch.bytes, scratch.alignment));
@@ -55,7 +51,10 @@ void RunOnHost(const Call& call, HostFunction kernel, void** addresses) {
     std::memcpy(place.pointer(), data.begin.pointer(), data.size);
     SetCell(copy.cell, place + (LoadPointer(copy.cell) - data.begin));
   }
-  ComputeOnHost(kernel, static_cast<void*>(addresses));
+  Command command = call.ToCommand(Operation::kComputeOnHost);
+  command.kernel = kernel;
+  command.host_arguments = addresses;
+  Perform(call.thread(), command);
 }
 
 Slot::Kind KindOfShared(const Call& call, HostAddress address) {
@@ -94,21 +93,23 @@ absl::Span<const View> ViewsOfKernelsRegion(ThreadState& thread) {
 void RunOnDevice(Call& call, HostFunction kernel, const Slots& slots) {
   const Clauses& clauses = call.clauses();
   CheckCells(clauses, slots);
-  const Directive directive = call.Begin(EventKind::kCompute);
-  DeviceRuntime& device = call.thread().device();
   // A library's constructor may launch a kernel ahead of its image.
-  if (!device.program().Has(kernel)) [[unlikely]] {
+  if (!call.thread().device().program().Has(kernel)) [[unlikely]] {
     gcc::RegisterEarly(reinterpret_cast<const void*>(kernel));
   }
+  Command command = call.ToCommand(Operation::kCompute);
+  const ComputeConstruct construct = {
+      .directive = command.directive,
+      .slots = slots,
+      .translations = clauses.translations,
+      .firstprivates = clauses.firstprivates,
+      .scratch = clauses.scratch,
+      .views = ViewsOfKernelsRegion(call.thread())};
   const Options& options = call.options();
-  OrFail(Compute(device.environment(), device.program(), kernel,
-                 {options.gangs, options.workers, options.vector_length},
-                 {.directive = directive,
-                  .slots = slots,
-                  .translations = clauses.translations,
-                  .firstprivates = clauses.firstprivates,
-                  .scratch = clauses.scratch,
-                  .views = ViewsOfKernelsRegion(call.thread())}));
+  command.kernel = kernel;
+  command.geometry = {options.gangs, options.workers, options.vector_length};
+  command.construct = &construct;
+  Perform(call.thread(), command);
 }
 
 }  // namespace

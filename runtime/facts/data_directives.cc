@@ -4,15 +4,13 @@
 
 #include <algorithm>
 #include <cstring>
-#include <optional>
 
 #include "include/accx_facts.h"
-#include "runtime/data/leftovers.h"
 #include "runtime/facts/call.h"
 #include "runtime/facts/device_directives.h"
+#include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/process/directives.h"
 #include "runtime/process/process.h"
-#include "runtime/process/waits.h"
 
 namespace libacc::facts {
 namespace {
@@ -37,7 +35,7 @@ void UseDevice(DeviceRuntime& device, const Translation& translation,
 bool IsPresent(const Call& call, HostAddress first_element) {
   DeviceRuntime& device = call.thread().device();
   if (device.shares_memory()) return static_cast<bool>(first_element);
-  ReleaseEndedData();
+  gcc::ReleaseEndedData();
   const auto is_present = [&](HostRange range) {
     return static_cast<bool>(device.environment().Locate(range).device);
   };
@@ -47,32 +45,25 @@ bool IsPresent(const Call& call, HostAddress first_element) {
              : std::ranges::all_of(data, is_present, &DataClause::range);
 }
 
-void WaitDirective(const Call& call) {
-  const Options& options = call.options();
-  const QueueId waiting = call.thread().Queue(options.async);
-  if (options.waits.empty() && !options.waits_for_all) {
-    return WaitAll(call.thread().device(), waiting);
-  }
-  call.AwaitClauses(waiting);
-}
-
 void Execute(Call& call) {
   ThreadState& thread = call.thread();
+  const auto perform = [&](Operation operation) {
+    Perform(thread, call.ToCommand(operation));
+  };
   switch (call.kind()) {
     case accx_site_enter_data:
-      return EnterData(thread, call.Begin(EventKind::kEnter));
+      return perform(Operation::kEnterData);
     case accx_site_exit_data:
-      return ExitData(thread, call.Begin(EventKind::kExit));
+      return perform(Operation::kExitData);
     case accx_site_update:
-      return Update(thread, call.clauses().updates,
-                    call.Begin(EventKind::kUpdate).queue);
+      return perform(Operation::kUpdate);
     case accx_site_host_data:
       for (const Translation& translation : call.clauses().translations) {
         UseDevice(thread.device(), translation, call.clauses().if_present);
       }
       return;
     case accx_site_wait:
-      return WaitDirective(call);
+      return perform(Operation::kWait);
     case accx_site_init:
       return Init(call.options());
     case accx_site_shutdown:
@@ -80,19 +71,10 @@ void Execute(Call& call) {
     case accx_site_set:
       return Set(call.options());
     case accx_site_declared_changed:
-      return FollowDeclared(thread, call.Begin(EventKind::kEnter));
+      return perform(Operation::kFollowDeclared);
     default:
       call.FailWithKind();
   }
-}
-
-bool BeginOnPresentData(ThreadState& thread, const Directive& directive) {
-  const auto clause_at = [&](size_t i) {
-    const DataClause& clause = directive.data[i];
-    return clause.parent ? std::nullopt : std::optional(clause);
-  };
-  return BeginPresentRegion(thread, directive.data.size(), clause_at,
-                            directive.pointers);
 }
 
 // The program does not know that `kernels` copies such a scalar back, and may
@@ -114,10 +96,11 @@ void Begin(Call& call) {
     thread.PushRegion();
     return;
   }
-  const Directive directive = call.Begin(EventKind::kEnter);
+  const Command command = call.ToCommand(Operation::kBeginRegion);
+  const Directive& directive = command.directive;
   const bool is_kernels = call.kind() >= accx_site_parallel;
   const bool awaits_end = is_kernels && HasUnaskedResults(thread, directive);
-  if (!BeginOnPresentData(thread, directive)) BeginRegion(thread, directive);
+  Perform(thread, command);
   ThreadState::OpenRegion& open = thread.InnermostRegion();
   open.queue = directive.queue;
   open.end = &call.known().end;

@@ -97,10 +97,12 @@ class Decoder {
     if (item.is_data()) return AddData(item);
     if (kind == accx_item_firstprivate) return AddFirstPrivate(item);
     if (kind == accx_item_translate) {
+      clauses_.is_unsettled |= item.Has(accx_item_unwritten);
       clauses_.if_present |= item.Has(accx_item_if_present);
       clauses_.translations.push_back({item.AddressAt(0), item.AddressAt(1),
                                        item.name, item.Has(accx_item_unwritten),
-                                       item.Has(accx_item_followed)});
+                                       item.Has(accx_item_followed),
+                                       item.Has(accx_item_may_be_end)});
     } else {
       AddPointer(item, item.RangeAt(0));
     }
@@ -182,7 +184,7 @@ class Decoder {
   PointerClause* AddPointer(const Item& item, HostRange pointer) {
     if (!pointer.begin || site_.kind == accx_site_update) return nullptr;
     const bool implicit = item.Has(accx_item_implicit);
-    clauses_.has_inferred |= implicit;
+    clauses_.is_unsettled |= implicit;
     return &clauses_.pointers.emplace_back(PointerClause{
         .pointer = {pointer.begin, std::max(pointer.size, sizeof(void*))},
         .if_absent = item.Has(accx_item_pointer_is_member) && !implicit
@@ -199,6 +201,11 @@ class Decoder {
           "the compiler passed a clause that this directive does not take");
     }
     const HostAddress first = item.AddressAt(0);
+    if (first && item.Has(accx_item_unsized)) [[unlikely]] {
+      return About(item,
+                   "the size of an assumed-size array is unknown\n  Pass the "
+                   "length in bytes, or name a section.");
+    }
     bool is_empty = true;
     if (first) {
       const size_t before = clauses_.data.size();
@@ -222,7 +229,7 @@ class Decoder {
         item.Has(accx_item_is_pointer)) {
       if (is_empty || !pointer.begin) return;
       clauses_.present_pointers.push_back({clauses_.data.size() - 1, pointer});
-      clauses_.has_inferred = true;
+      clauses_.is_unsettled = true;
     }
     PointerClause* const clause = AddPointer(item, pointer);
     if (clause == nullptr) return;
@@ -249,7 +256,7 @@ class Decoder {
                                   .name = item.name});
       return;
     }
-    clauses_.has_inferred |= item.Has(accx_item_unwritten);
+    clauses_.is_unsettled |= item.Has(accx_item_unwritten);
     clauses_.data.push_back({.range = hull,
                              .action = static_cast<Action>(item.facts.kind),
                              .implicit = item.Has(accx_item_implicit),

@@ -48,7 +48,7 @@ struct Clauses {
   absl::InlinedVector<Scratch, 2> scratch;
   absl::InlinedVector<PresentPointer, 2> present_pointers;
   bool if_present = false;          // Of host_data.
-  bool has_inferred = false;        // Whether implicit.h has anything to do.
+  bool is_unsettled = false;        // Whether implicit.h has anything to do.
   std::forward_list<Shape> shapes;  // That the clauses point at.
 };
 

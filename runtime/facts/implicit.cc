@@ -24,7 +24,8 @@ void DropIdlePointers(Clauses& clauses, IsPresent is_present) {
     if (!clause.implicit) return false;
     if (is_present(clause.pointer)) return false;
     if (!is_named(clause.pointer)) return true;
-    const HostRange target = {LoadPointer(clause.pointer.begin), 1};
+    const HostRange target = {LoadPointer(clause.pointer.begin) + clause.bias,
+                              1};
     return !target.begin || (!is_named(target) && !is_present(target));
   };
   auto& pointers = clauses.pointers;
@@ -32,13 +33,19 @@ void DropIdlePointers(Clauses& clauses, IsPresent is_present) {
                  pointers.end());
 }
 
-bool IsWrittenByAnotherName(const Clauses& clauses, HostRange range) {
+// A kernel writes through its translations, attachments and shared scalars. The
+// region around several launches has only the flags of its data.
+bool IsWritten(const Clauses& clauses, HostRange range) {
+  const HostRange with_end = {range.begin, range.size + 1};
   const auto by_data = [&](const DataClause& other) {
-    return !other.is_unwritten && other.range.Overlaps(range);
+    return !other.is_unwritten && other.range.Overlaps(range) &&
+           (other.is_scalar || other.implicit || clauses.translations.empty());
   };
   const auto by_translation = [&](const Translation& other) {
-    return !other.is_unwritten && (range.Contains(other.anchor) ||
-                                   range.Contains(LoadPointer(other.cell)));
+    const HostAddress value = LoadPointer(other.cell);
+    return !other.is_unwritten &&
+           (range.Contains(other.anchor) || range.Contains(value) ||
+            (other.may_be_end && with_end.Contains(value)));
   };
   // A pointer that is no member reaches the kernel by a translation.
   const auto by_attachment = [&](const PointerClause& other) {
@@ -53,22 +60,34 @@ bool IsWrittenByAnotherName(const Clauses& clauses, HostRange range) {
          std::ranges::any_of(clauses.pointers, by_attachment);
 }
 
-// The rows of an array of pointers may be too many to compare with each other.
+// Such data may travel with the launch, and then more quickly if it is only
+// read.
+bool IsSmallAndSaidUnwritten(const Clauses& clauses, const DataClause& clause) {
+  constexpr size_t kSmallBytes = 256;
+  const auto only_reads_it = [&](const Translation& translation) {
+    return translation.is_unwritten &&
+           clause.range.Contains(translation.anchor);
+  };
+  return clause.range.size <= kSmallBytes && Creates(clause.action) &&
+         (clause.is_unwritten ||
+          std::ranges::any_of(clauses.translations, only_reads_it));
+}
+
 void SettleUnwritten(Clauses& clauses) {
-  constexpr size_t kMostCompared = 256;
-  absl::InlinedVector<DataClause*, 8> written;
-  for (DataClause& clause : clauses.data) {
-    // Only a temporary or an implicit copy has anything to gain.
-    if (!clause.is_unwritten || !(clause.implicit || Creates(clause.action)))
-      continue;
-    if ((!clause.implicit && clauses.data.size() > kMostCompared) ||
-        IsWrittenByAnotherName(clauses, clause.range)) {
-      written.push_back(&clause);
-    } else if (clause.implicit && clause.action == Action::kCopy) {
+  absl::InlinedVector<bool, 32> unwritten;
+  for (const DataClause& clause : clauses.data) {
+    const bool may_gain = clause.implicit
+                              ? clause.is_unwritten
+                              : IsSmallAndSaidUnwritten(clauses, clause);
+    unwritten.push_back(may_gain && !IsWritten(clauses, clause.range));
+  }
+  for (size_t i = 0; i < unwritten.size(); ++i) {
+    DataClause& clause = clauses.data[i];
+    clause.is_unwritten = unwritten[i];
+    if (unwritten[i] && clause.implicit && clause.action == Action::kCopy) {
       clause.action = Action::kCopyIn;
     }
   }
-  for (DataClause* clause : written) clause->is_unwritten = false;
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace libacc::facts {
 using IsPresent = absl::FunctionRef<bool(HostRange)>;
 
 // - An implicit pointer is dropped unless both of its ends will be present.
-// - Data stays `is_unwritten` only if no other name writes it. An implicit copy
+// - Data is `is_unwritten` only if no name of it is written. An implicit copy
 //   of such data needs no copy back.
 // - `present(p)` names the pointer itself if only that is present.
 void SettleImplicit(Clauses& clauses, IsPresent is_present);

@@ -9,7 +9,7 @@
 #include "runtime/base/call_site.h"
 #include "runtime/fortran/argument.h"
 #include "runtime/fortran/decode.h"
-#include "runtime/gcc/unannounced.h"
+#include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/process/error.h"
 #include "runtime/trace/output.h"
 #include "runtime/trace/symbols.h"

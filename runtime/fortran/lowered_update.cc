@@ -11,7 +11,7 @@
 #include "include/accx.h"
 #include "runtime/base/call_site.h"
 #include "runtime/fortran/argument.h"
-#include "runtime/gcc/unannounced.h"
+#include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/process/directives.h"
 #include "runtime/process/error.h"
 
@@ -125,7 +125,8 @@ void UpdateRanges(const LoweredUpdate& update, int async) {
          .name = item.name});
   }
   ThreadState& thread = ThreadState::Get();
-  Update(thread, clauses, thread.Queue(async));
+  Perform(thread,
+          {Operation::kUpdate, {.queue = thread.Queue(async)}, clauses});
 }
 
 void UpdateSections(const LoweredUpdate& update, int async) {

@@ -8,9 +8,9 @@
 #include "include/openacc.h"
 #include "runtime/base/call_site.h"
 #include "runtime/fortran/argument.h"
+#include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/gcc/gfortran_descriptor.h"
 #include "runtime/gcc/map_entries.h"
-#include "runtime/gcc/unannounced.h"
 #include "runtime/process/directives.h"
 #include "runtime/trace/output.h"
 #include "runtime/trace/symbols.h"
@@ -52,8 +52,9 @@ void OnDescriptor(Kind kind, GfortranDescriptor* pointer, size_t rank,
       .pointer = NamedRange(pointer, GfortranDescriptor::SizeOf(rank)),
       .finalize = kind == Kind::kForceDetach};
   const Directive directive = {{}, {&clause, 1}, thread.Queue(async)};
-  if (kind == Kind::kAttach) return EnterData(thread, directive);
-  ExitData(thread, directive);
+  Perform(thread,
+          {kind == Kind::kAttach ? Operation::kEnterData : Operation::kExitData,
+           directive});
 }
 
 }  // namespace

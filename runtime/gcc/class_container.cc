@@ -34,10 +34,11 @@ std::optional<TypeTable> ReadTable(uintptr_t address) {
     return std::nullopt;
   }
   const TypeTable type = {
-      Peek<int32_t>(table), Peek<size_t>(table + offsetof(TypeTable, size)),
-      Peek<uintptr_t>(table + offsetof(TypeTable, parent_table)),
-      Peek<uintptr_t>(table + offsetof(TypeTable, initial_value)),
-      Peek<uintptr_t>(table + offsetof(TypeTable, copy_procedure))};
+      ReadUnchecked<int32_t>(table),
+      ReadUnchecked<size_t>(table + offsetof(TypeTable, size)),
+      ReadUnchecked<uintptr_t>(table + offsetof(TypeTable, parent_table)),
+      ReadUnchecked<uintptr_t>(table + offsetof(TypeTable, initial_value)),
+      ReadUnchecked<uintptr_t>(table + offsetof(TypeTable, copy_procedure))};
   constexpr int32_t kHashLimit = 100'000'000;
   if (type.hash <= 0 || type.hash >= kHashLimit ||
       type.size >= (size_t{1} << 40)) {
@@ -57,10 +58,10 @@ bool IsOfConcreteType(const TypeTable& type) {
 
 HostRange ObjectOf(HostRange bytes) {
   if (bytes.size != kClassContainerBytes) return {};
-  const auto object = Peek<uintptr_t>(bytes.begin);
+  const auto object = ReadUnchecked<uintptr_t>(bytes.begin);
   if (!MayBeAddress(object)) return {};
   const std::optional<TypeTable> type =
-      ReadTable(Peek<uintptr_t>(bytes.begin + sizeof(void*)));
+      ReadTable(ReadUnchecked<uintptr_t>(bytes.begin + sizeof(void*)));
   if (!type.has_value() || !IsOfConcreteType(*type)) return {};
   return {HostAddress(object), type->size};
 }

@@ -4,11 +4,11 @@
 
 #include "absl/strings/str_format.h"
 #include "runtime/base/call_site.h"
+#include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/gcc/decoder.h"
+#include "runtime/gcc/descriptor_copies.h"
 #include "runtime/gcc/queue_arguments.h"
 #include "runtime/gcc/registration.h"
-#include "runtime/gcc/unannounced.h"
-#include "runtime/launch/launch.h"
 #include "runtime/process/directives.h"
 #include "runtime/process/error.h"
 
@@ -51,32 +51,33 @@ LaunchOptions ReadTags(va_list* arguments) {
   return options;
 }
 
-void RunOnHost(ThreadState& thread, HostFunction function,
-               const MapEntries& entries, const LaunchOptions& options) {
-  if (thread.bound_device() != nullptr) {
-    WaitForClause(thread, options.waits, QueueId::kSync);
-  }
-  AwaitQueueOnHost(thread, options.async);
+void RunOnHost(ThreadState& thread, const MapEntries& entries,
+               Command command) {
   ForEachBaseSlot(entries, [&](size_t i, HostAddress base) {
     entries.addresses[i] = base.pointer();
   });
-  ComputeOnHost(function, static_cast<void*>(entries.addresses));
+  command.operation = Operation::kComputeOnHost;
+  command.host_arguments = entries.addresses;
+  Perform(thread, command);
 }
 
-void RunOnDevice(ThreadState& thread, HostFunction function,
-                 const MapEntries& entries, const LaunchOptions& options) {
-  const QueueId queue = thread.Queue(options.async);
-  const WaitClause wait(thread, EventKind::kCompute, options.waits, queue);
+void RunOnDevice(ThreadState& thread, const MapEntries& entries,
+                 Command command) {
   CreateDeclaredArrays(thread, entries);
   DeviceRuntime& device = thread.device();
   // A library's constructor may launch a kernel ahead of its image.
-  if (!device.program().Has(function)) [[unlikely]] {
-    RegisterEarly(reinterpret_cast<const void*>(function));
+  if (!device.program().Has(command.kernel)) [[unlikely]] {
+    RegisterEarly(reinterpret_cast<const void*>(command.kernel));
   }
   Decoder decoder(thread, entries, Decoder::Purpose::kCompute);
-  decoder.AddGlobals(device.program().GlobalsOf(function));
-  OrFail(Compute(device.environment(), device.program(), function,
-                 options.geometry, decoder.construct(queue)));
+  decoder.CompleteFor(device.program(), command.kernel);
+  const QueueId queue = command.directive.queue;
+  ComputeConstruct construct = decoder.construct(queue);
+  const DescriptorCopies copies(device.environment(), construct.cells, queue);
+  construct.views = copies.views();
+  command.directive = construct.directive;
+  command.construct = &construct;
+  Perform(thread, command);
 }
 
 }  // namespace
@@ -94,10 +95,15 @@ void GOACC_parallel_keyed(int flags, HostFunction function, size_t count,
 
   ThreadState& thread = BeginDirective();
   const MapEntries entries = {count, addresses, sizes, kinds};
+  const Command command = {.operation = Operation::kCompute,
+                           .directive = {.queue = thread.Queue(options.async)},
+                           .waits = ToClauses(options.waits),
+                           .kernel = function,
+                           .geometry = options.geometry};
   if (StaysOnHost(flags) || thread.device().shares_memory()) {
-    RunOnHost(thread, function, entries, options);
+    RunOnHost(thread, entries, command);
   } else {
-    RunOnDevice(thread, function, entries, options);
+    RunOnDevice(thread, entries, command);
   }
 }
 

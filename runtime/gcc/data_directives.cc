@@ -4,15 +4,21 @@
 #include <optional>
 
 #include "runtime/base/call_site.h"
+#include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/gcc/decoder.h"
+#include "runtime/gcc/descriptor_copies.h"
+#include "runtime/gcc/open_regions.h"
 #include "runtime/gcc/queue_arguments.h"
-#include "runtime/gcc/unannounced.h"
 #include "runtime/process/directives.h"
 
 namespace libacc::gcc {
 namespace {
 
 using Purpose = Decoder::Purpose;
+
+constexpr Caller kData = {"data"};
+constexpr Caller kEndOfData = {"end of data"};
+constexpr Caller kHostData = {"host_data"};
 
 void UseDevice(ThreadState& thread, const MapEntries& entries) {
   for (size_t i = 0; i < entries.count; ++i) {
@@ -29,7 +35,7 @@ void UseDevice(ThreadState& thread, const MapEntries& entries) {
 
 // Nothing for an entry that needs a Decoder. A create entry may be a pointer
 // member, but only beside an attach, which does.
-std::optional<DataClause> PlainClause(const Entry& entry) {
+std::optional<DataClause> PlainClause(const MapEntry& entry) {
   if (entry.size == 0) return std::nullopt;
   const HostRange range = {entry.address, entry.size};
   if (entry.kind == Kind::kPresent) [[likely]] {
@@ -51,48 +57,57 @@ bool IsHostData(const MapEntries& entries) {
 }
 
 void DecodeAndStartData(const MapEntries& entries, const void* return_address) {
-  static constexpr Caller kData = {"data"};
-  static constexpr Caller kHostData = {"host_data"};
   const bool is_host_data = IsHostData(entries);
   const CallScope scope({is_host_data ? &kHostData : &kData, return_address});
   ThreadState& thread = ThreadState::Get();
   const Decoder decoder(thread, entries, Purpose::kEnter);
-  const Directive directive = decoder.directive(QueueId::kSync);
   CreateDeclaredArrays(thread, entries);
-  if (is_host_data) {
-    UseDevice(thread, entries);
-    return BeginHostData(thread, directive);
-  }
-  BeginRegion(thread, directive);
-  // A compute construct inside will name such an array like host data.
+  if (is_host_data) UseDevice(thread, entries);
+  Perform(thread, {Operation::kBeginRegion, decoder.directive(QueueId::kSync)});
+  HoldDescriptors(thread.device().environment(), decoder.descriptors());
+
+  OpenRegions& regions = OpenRegions::Get();
+  OpenRegions::Region& region = regions.Push(entries);
+  region.is_host_data = is_host_data;
+  region.descriptors.assign(decoder.descriptors().begin(),
+                            decoder.descriptors().end());
   for (size_t i = 0; i < entries.count; ++i) {
     if (entries.Is(i, Kind::kDevicePointer) &&
         entries.Is(i + 1, Kind::kPointer)) {
-      thread.AddDeviceArray(entries[i].range());
+      regions.AddDeviceArray(entries[i].range());
     }
   }
 }
 
 [[gnu::flatten]] bool StartOnPresentData(ThreadState& thread,
                                          const MapEntries entries) {
-  return !thread.has_device_arrays() &&
-         BeginPresentRegion(thread, entries.count,
-                            [&](size_t i) { return PlainClause(entries[i]); });
+  OpenRegions& regions = OpenRegions::Get();
+  if (regions.has_device_arrays() ||
+      !BeginPresentRegion(thread, entries.count,
+                          [&](size_t i) { return PlainClause(entries[i]); })) {
+    return false;
+  }
+  regions.Push(entries);
+  return true;
 }
 
 void EnterOrExit(Purpose purpose, int flags, const MapEntries& entries,
                  int async, const Waits& waits) {
   if (StaysOnHost(flags)) return;
   ThreadState& thread = BeginDirective();
-  const QueueId queue = thread.Queue(async);
-  const WaitClause wait(
-      thread, purpose == Purpose::kEnter ? EventKind::kEnter : EventKind::kExit,
-      waits, queue);
   const Decoder decoder(thread, entries, purpose);
-  if (purpose == Purpose::kEnter) {
-    EnterData(thread, decoder.directive(queue));
+  const bool is_exit = purpose == Purpose::kExit;
+  Perform(thread,
+          {.operation = is_exit ? Operation::kExitData : Operation::kEnterData,
+           .directive = decoder.directive(thread.Queue(async)),
+           .waits = ToClauses(waits)});
+  if (decoder.descriptors().empty()) return;
+  DataEnvironment& environment = thread.device().environment();
+  if (is_exit) {
+    ReleaseDescriptors(environment, decoder.descriptors(),
+                       decoder.IsFinalizing() ? Holds::kAll : Holds::kOne);
   } else {
-    ExitData(thread, decoder.directive(queue));
+    HoldDescriptors(environment, decoder.descriptors());
   }
 }
 
@@ -117,16 +132,16 @@ void Declare(const MapEntries& entries) {
   const Directive directive = decoder.directive(QueueId::kSync);
   if (purpose == Purpose::kExit) {
     for (const DataClause& clause : directive.data) UnwatchLocal(clause.range);
-    ExitData(thread, directive);
+    Perform(thread, {Operation::kExitData, directive});
     return;
   }
   for (const DataClause& clause : directive.data) {
     if (clause.action == Action::kPresent) {  // Has no exit: only check it.
-      BeginRegion(thread, {{&clause, 1}});
+      Perform(thread, {Operation::kBeginRegion, {{&clause, 1}}});
       EndRegion(thread);
     } else {
       WatchLocal(thread, clause.range);
-      EnterData(thread, {{&clause, 1}});
+      Perform(thread, {Operation::kEnterData, {{&clause, 1}}});
     }
   }
 }
@@ -143,6 +158,7 @@ void GOACC_data_start(int flags, size_t count, void** addresses,
     LIBACC_ENTRY_POINT("data");
     if (StaysOnHost(flags)) {
       ThreadState::Get().PushRegion();
+      OpenRegions::Get().Push(entries);
       return;
     }
     if (StartOnPresentData(BeginDirective(), entries)) return;
@@ -151,8 +167,16 @@ void GOACC_data_start(int flags, size_t count, void** addresses,
 }
 
 void GOACC_data_end() {
-  LIBACC_ENTRY_POINT("end of data");
-  EndRegion(ThreadState::Get());
+  const OpenRegions::Region region = OpenRegions::Get().Pop();
+  const CallScope scope({region.is_host_data ? &kHostData : &kEndOfData,
+                         __builtin_return_address(0)});
+  ThreadState& thread = ThreadState::Get();
+  DeviceRuntime* const device =
+      region.descriptors.empty() ? nullptr : thread.InnermostRegion().device;
+  if (device != nullptr && !device->closed()) {
+    ReleaseDescriptors(device->environment(), region.descriptors, Holds::kOne);
+  }
+  EndRegion(thread);
 }
 
 void GOACC_enter_data(int flags, size_t count, void** addresses,
@@ -193,9 +217,10 @@ void GOACC_wait(int async, int wait_count, ...) {
   LIBACC_ENTRY_POINT("wait");
   LIBACC_READ_WAITS(waits, wait_count);
   ThreadState& thread = ThreadState::Get();
-  const QueueId waiting = thread.Queue(async);
-  if (waits.empty()) WaitAll(thread.device(), waiting);
-  WaitForClause(thread, waits, waiting);
+  Perform(thread, {.operation = Operation::kWait,
+                   .directive = {.queue = thread.Queue(async)},
+                   .waits = waits.empty() ? WaitClauses{.for_all = true}
+                                          : ToClauses(waits)});
 }
 
 }  // extern "C"

@@ -26,14 +26,14 @@ bool IsNegative(size_t size) { return size > PTRDIFF_MAX; }
 // GCC 15 and later don't mark a member's descriptor on exit, and that of an
 // unallocated array may be blank. A struct that starts with the pointer is told
 // from it by the member's own, smaller entry.
-bool IsBlankDescriptor(const MapEntries& entries, const Entry& candidate,
-                       const Entry& section) {
+bool IsBlankDescriptor(const MapEntries& entries, const MapEntry& candidate,
+                       const MapEntry& section) {
   if (!IsDescriptorSize(candidate.size) || section.address ||
       ActionOf(section.kind) == Action::kNoCreate) {
     return false;
   }
   for (size_t i = 0; i < entries.count; ++i) {
-    const Entry other = entries[i];
+    const MapEntry other = entries[i];
     if (other.address == candidate.address && other.size < candidate.size &&
         ActionOf(other.kind).has_value()) {
       return false;
@@ -42,10 +42,8 @@ bool IsBlankDescriptor(const MapEntries& entries, const Entry& candidate,
   return true;
 }
 
-Slot SlotOf(const Entry& entry) {
+Slot SlotOf(const MapEntry& entry) {
   switch (entry.kind) {
-    case Kind::kZeroLength:
-      return {entry.address, Slot::Kind::kBase};
     case Kind::kForceToFrom:
       return {entry.address, Slot::Kind::kKernelsScalar};
     case Kind::kFirstPrivateValue:
@@ -59,8 +57,7 @@ Slot SlotOf(const Entry& entry) {
 
 Decoder::Decoder(ThreadState& thread, const MapEntries& entries,
                  Purpose purpose)
-    : thread_(thread),
-      environment_(thread.device().environment()), entries_(entries),
+    : environment_(thread.device().environment()), entries_(entries),
                    purpose_(purpose) {
   for (size_t i = 0; i < entries.count; ++i) Decode(i);
   if (purpose != Purpose::kCompute) return;
@@ -69,11 +66,10 @@ Decoder::Decoder(ThreadState& thread, const MapEntries& entries,
   }
   ForEachBaseSlot(entries,
                   [&](size_t i, HostAddress base) { slots_[i] = {base}; });
-  AddImplied();
 }
 
 void Decoder::Decode(size_t index) {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   if (const std::optional<Action> action = ActionOf(entry.kind)) {
     return AddData(index, *action);
   }
@@ -105,9 +101,19 @@ void Decoder::Decode(size_t index) {
 }
 
 void Decoder::AddData(size_t index, Action action) {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   const HostRange range = RangeOf(index);
-  if (range.empty() || thread_.IsDeviceArray(range.begin)) return;
+  // A dummy argument that runs backwards looks like one that is empty by more
+  // than one index. Only the first is ever followed.
+  if (purpose_ == Purpose::kCompute && range.empty() && entry.address &&
+      IsNegative(entry.size) && entries_.Is(index + 1, Kind::kPointer)) {
+    translations_.push_back(
+        {.cell = entries_[index + 1].address,
+         .anchor = entry.address,
+         .name = "an array that runs backwards, which needs acc-gfortran,",
+         .is_only_followed = true});
+  }
+  if (range.empty() || regions_.IsDeviceArray(range.begin)) return;
   if (purpose_ == Purpose::kCompute && AddHolder(index, action)) return;
   if (ServesAnAttachClause(index)) return;
   const bool is_pointer_member =
@@ -119,29 +125,26 @@ void Decoder::AddData(size_t index, Action action) {
     strided_members_.push_back(range);
   }
   has_member_descriptor_ |= is_pointer_member && range.size > sizeof(void*);
-  // It needs no storage of its own in a kernel's struct, or in one that is
-  // named.
-  if (is_pointer_member && purpose_ != Purpose::kExit &&
-      (purpose_ == Purpose::kCompute || index >= members_end_)) {
-    return;
-  }
+  // The specification gives it no storage of its own, and no count.
+  if (is_pointer_member) return;
+  const bool is_scalar =
+      range.size <= sizeof(void*) || (entry.kind == Kind::kForceToFrom &&
+                                      range.size <= sizeof(long double[2]));
   data_.push_back({.range = range,
-                   .action = is_pointer_member && purpose_ == Purpose::kEnter
-                                 ? Action::kCopyIn
-                                 : action,
+                   .action = action,
                    .finalize = IsFinal(entry.kind),
-                   .is_pointer_member = is_pointer_member,
+                   .is_scalar = is_scalar,
                    .alignment = entry.alignment,
                    .parent = index < members_end_ ? parent_ : HostAddress()});
 }
 
 void Decoder::AddStruct(size_t index) {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   parent_ = entry.address;
   members_end_ = index + 1 + std::min(entry.size, entries_.count - index - 1);
   if (purpose_ != Purpose::kCompute || !parent_) return;
   for (size_t i = index + 1; i < members_end_; ++i) {
-    const Entry member = entries_[i];
+    const MapEntry member = entries_[i];
     const HostRange range = NamedRange(member.address.pointer(), member.size);
     if (!range.empty()) AddPartialStruct(parent_, range);
   }
@@ -157,16 +160,15 @@ void Decoder::AddPartialStruct(HostAddress base, HostRange named) {
 }
 
 void Decoder::AddAttach(size_t index) {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   if (!entry.address || IsScalarTarget(index)) return;
   PointerClause clause = PointerOf(index, IfAbsent::kRemember);
   clause.finalize = IsFinal(entry.kind);
-  if (purpose_ == Purpose::kExit) {
-    const std::optional<size_t> section = SectionOf(index);
-    if (section && !IsEmpty(*section))
-      clause.section = entries_[*section].address;
+  const std::optional<size_t> section = SectionOf(index);
+  if (section.has_value() && !IsEmpty(*section)) {
+    clause.section = entries_[*section].address;
   }
-  if (purpose_ != Purpose::kExit && !SectionOf(index).has_value()) {
+  if (purpose_ != Purpose::kExit && !section.has_value()) {
     if (DescriptorAt(entry.address).has_value()) {
       // `attach(p)` of a variable of its own, which no parent will bring.
       clause.if_absent = IfAbsent::kIgnore;
@@ -184,14 +186,15 @@ void Decoder::AddPointerCell(size_t index) {
     cells_.push_back({clause});
     return;
   }
-  if (clause.pointer.size > sizeof(void*)) clause.if_absent = IfAbsent::kHold;
+  if (clause.pointer.size > sizeof(void*))
+    descriptors_.push_back(clause.pointer);
   clause.finalize = purpose_ == Purpose::kExit && IsFinalizing();
   pointers_.push_back(clause);
 }
 
 // Its pointer's entry stands for the whole descriptor, if there is one.
 void Decoder::AddDescriptor(size_t index) {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   if (index < members_end_) return AddData(index, Action::kCopyIn);  // GCC 15
   if (purpose_ != Purpose::kCompute) return;
   for (size_t i = index + 1; i < entries_.count; ++i) {
@@ -214,7 +217,7 @@ void Decoder::AddDevicePointer(size_t index) {
 // for an array with gaps, and negative for one that is reversed, or that is
 // empty by more than one index.
 HostRange Decoder::RangeOf(size_t index) const {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   const bool has_descriptor = IsFollowedByDescriptor(index);
   const HostRange descriptor =
       has_descriptor ? entries_[index + 1].range() : StridedMemberOf(index);
@@ -249,7 +252,7 @@ inline bool Decoder::IsFollowedByDescriptor(size_t index) const {
 inline HostRange Decoder::StridedMemberOf(size_t index) const {
   for (const HostRange descriptor : strided_members_) {
     for (size_t i = index + 1; i < entries_.count; ++i) {
-      const Entry entry = entries_[i];
+      const MapEntry entry = entries_[i];
       if (entry.address == descriptor.begin && IsAttachOrDetach(entry.kind) &&
           LoadPointer(entry.address) + entry.size == entries_[index].address) {
         return descriptor;
@@ -267,13 +270,13 @@ bool Decoder::IsEmpty(size_t index) const {
 // For `attach(p)` of a Fortran scalar, GCC 12 and 13 first attach the target
 // itself, with its size for a bias.
 bool Decoder::IsScalarTarget(size_t index) const {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   const size_t next = index + 1 + entries_.Is(index + 1, Kind::kDescriptor);
   if (!IsAttachOrDetach(entry.kind) || entry.size == 0 ||
       next >= entries_.count) {
     return false;
   }
-  const Entry pointer = entries_[next];
+  const MapEntry pointer = entries_[next];
   if ((pointer.kind != entry.kind && pointer.kind != Kind::kPointer) ||
       !pointer.address || pointer.size != 0 ||
       LoadPointer(pointer.address) != entry.address ||
@@ -289,7 +292,7 @@ bool Decoder::IsScalarTarget(size_t index) const {
 // They also create and delete such a pointer if it is a member, as if a data
 // clause had named it.
 bool Decoder::ServesAnAttachClause(size_t index) const {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   if (entry.size != sizeof(void*) ||
       (entry.kind != Kind::kAlloc && ActionOf(entry.kind) != Action::kDelete)) {
     return false;
@@ -304,12 +307,12 @@ bool Decoder::ServesAnAttachClause(size_t index) const {
 }
 
 PointerClause Decoder::PointerOf(size_t index, IfAbsent if_absent) const {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   PointerClause clause = {
       {entry.address, sizeof(void*)}, entry.size, if_absent};
   const bool follows_descriptor = entries_.Is(index - 1, Kind::kDescriptor) &&
                                   entries_[index - 1].address == entry.address;
-  if (const std::optional<Entry> descriptor =
+  if (const std::optional<MapEntry> descriptor =
           follows_descriptor ? entries_[index - 1]
                              : DescriptorAt(entry.address)) {
     clause.pointer.size = std::max(descriptor->size, sizeof(void*));
@@ -320,10 +323,10 @@ PointerClause Decoder::PointerOf(size_t index, IfAbsent if_absent) const {
 }
 
 std::optional<size_t> Decoder::SectionOf(size_t index) const {
-  const HostAddress value(Peek<uintptr_t>(entries_[index].address));
+  const HostAddress value(ReadUnchecked<uintptr_t>(entries_[index].address));
   const HostAddress section = value + entries_[index].size;
   for (size_t i = index; i-- > 0;) {
-    const Entry entry = entries_[i];
+    const MapEntry entry = entries_[i];
     if ((entry.address == section || (!entry.address && !value)) &&
         ActionOf(entry.kind).has_value()) {
       return i;
@@ -332,7 +335,7 @@ std::optional<size_t> Decoder::SectionOf(size_t index) const {
   return std::nullopt;
 }
 
-std::optional<Entry> Decoder::DescriptorAt(HostAddress address) const {
+std::optional<MapEntry> Decoder::DescriptorAt(HostAddress address) const {
   for (size_t i = 0; i < entries_.count; ++i) {
     if (entries_.addresses[i] == address.pointer() &&
         entries_.Is(i, Kind::kDescriptor)) {
@@ -346,11 +349,11 @@ std::optional<Entry> Decoder::DescriptorAt(HostAddress address) const {
 // A struct that starts with that pointer has the same address, and if it is all
 // of the struct, the same size: then the first such entry is the member.
 bool Decoder::IsPointerMember(size_t index) const {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   for (size_t i = 0; i < entries_.count; ++i) {
     if (entries_.addresses[i] != entry.address.pointer() || i == index)
       continue;
-    const Entry other = entries_[i];
+    const MapEntry other = entries_[i];
     if (i < index && other.kind == entry.kind && other.size == entry.size) {
       return false;
     }

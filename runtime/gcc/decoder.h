@@ -6,6 +6,8 @@
 #include "absl/container/inlined_vector.h"
 #include "runtime/clause/compute.h"
 #include "runtime/gcc/map_entries.h"
+#include "runtime/gcc/open_regions.h"
+#include "runtime/gcc/untyped_pointers.h"
 #include "runtime/launch/program.h"
 #include "runtime/process/thread_state.h"
 
@@ -21,7 +23,8 @@ class Decoder {
   enum class Purpose { kEnter, kExit, kCompute };
 
   Decoder(ThreadState& thread, const MapEntries& entries, Purpose purpose);
-  void AddGlobals(const KernelGlobals& globals);
+  // Adds what the kernel needs, but the entries leave out.
+  void CompleteFor(Program& program, HostFunction kernel);
 
   Directive directive(QueueId queue) const { return {data_, pointers_, queue}; }
   ComputeConstruct construct(QueueId queue) const {
@@ -29,8 +32,12 @@ class Decoder {
             .structs = structs_,
             .cells = cells_,
             .slots = slots_,
-            .has_untyped_scalars = true};
+            .translations = translations_,
+            .is_awaited = copies_object_back_ && queue != QueueId::kSync};
   }
+  // Those that are variables of their own. See descriptor_copies.h.
+  absl::Span<const HostRange> descriptors() const { return descriptors_; }
+  bool IsFinalizing() const;
 
  private:
   // What a `class` variable stands for.
@@ -56,11 +63,13 @@ class Decoder {
   // Notes what a kernel reaches through an entry that is a descriptor or the
   // container of a `class` variable. Returns whether that settles the entry.
   bool AddHolder(size_t index, Action action);
-  void AddImplied();
+  void AddGlobals(const KernelGlobals& globals);
   void AddArray(HostRange range, Action action);
   bool NamesMemberOf(HostRange object) const;
   void AddObject(const Object& object);
-  void AddHomesOfPointers();
+  void AddHomesOfPointers(UsesOfKernel uses);
+  void MeasureStruct(PartialStruct& partial,
+                     const ptx::ArgumentUses* uses) const;
   bool HasStorage(HostRange pointer) const;
 
   HostRange RangeOf(size_t index) const;
@@ -74,14 +83,13 @@ class Decoder {
                           PointerClause::IfAbsent if_absent) const;
   // The index of the section that such a pointer leads to.
   std::optional<size_t> SectionOf(size_t index) const;
-  std::optional<Entry> DescriptorAt(HostAddress address) const;
+  std::optional<MapEntry> DescriptorAt(HostAddress address) const;
   bool IsPointerMember(size_t index) const;
   bool LiesInOtherData(size_t index) const;
-  bool IsFinalizing() const;
   // From the address to the end of the mapping that holds it.
   HostRange PresentFrom(HostAddress address) const;
 
-  ThreadState& thread_;
+  const OpenRegions& regions_ = OpenRegions::Get();
   DataEnvironment& environment_;
   const MapEntries& entries_;
   const Purpose purpose_;
@@ -97,7 +105,10 @@ class Decoder {
   absl::InlinedVector<PartialStruct, 2> structs_;
   absl::InlinedVector<Cell, 16> cells_;
   absl::InlinedVector<Slot, 64> slots_;
-  // For AddImplied.
+  Translations translations_;
+  absl::InlinedVector<HostRange, 4> descriptors_;
+  bool copies_object_back_ = false;  // Of a `class` variable, and unasked.
+  // For CompleteFor.
   absl::InlinedVector<HostRange, 1> arrays_;
   absl::InlinedVector<Object, 1> objects_;
 };

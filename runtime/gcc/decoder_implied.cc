@@ -1,16 +1,13 @@
 // What a kernel needs, but GCC's entries leave out.
 
-#include <sys/uio.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 
-#include "runtime/data/attach.h"
+#include "runtime/data/host_memory.h"
 #include "runtime/data/transaction.h"
 #include "runtime/gcc/class_container.h"
 #include "runtime/gcc/decoder.h"
 #include "runtime/gcc/descriptor.h"
+#include "runtime/gcc/section_bases.h"
 
 namespace libacc::gcc {
 namespace {
@@ -20,13 +17,8 @@ using IfAbsent = PointerClause::IfAbsent;
 // A Fortran pointer may hold a device address. The host can't read one that
 // comes from another allocator than the pool.
 bool IsDeviceMemory(const DeviceServices& services, HostAddress address) {
-  if (!services.pool.SlabOf(DeviceAddress(address.value())).empty()) {
-    return true;
-  }
-  char byte = 0;
-  const iovec to = {&byte, 1};
-  const iovec from = {address.pointer(), 1};
-  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT;
+  return !services.pool.SlabOf(DeviceAddress(address.value())).empty() ||
+         !IsReadable({address, 1});
 }
 
 // Whether a clause on the range would find all of it, or could create it.
@@ -56,16 +48,15 @@ void Decoder::AddGlobals(const KernelGlobals& globals) {
 
 // `firstprivate` of an allocatable passes only its descriptor, as plain data.
 bool Decoder::IsBareDescriptor(size_t index) const {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   return entry.kind == Kind::kTo && IsDescriptor(entry.range()) &&
          PresentFrom(entry.address).empty() &&
-         (!PresentFrom(LoadPointer(entry.address)).empty() ||
-          (HasDescribedArray(entry.range()) && LoadPointer(entry.address)));
+         HasDescribedArray(entry.range()) && LoadPointer(entry.address);
 }
 
 // From GCC 13 on, `copy(this%a)` names the container's pointer as a member.
 bool Decoder::LeadsToStruct(size_t index) const {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   if (entry.size != sizeof(void*)) return false;
   for (size_t i = 0; i < entries_.count; ++i) {
     if (entries_.Is(i, Kind::kStruct) && entries_[i].address != parent_ &&
@@ -79,7 +70,7 @@ bool Decoder::LeadsToStruct(size_t index) const {
 // Empty unless the entry may stand for a `class` variable that has no clause of
 // its own, and its bytes are the container of one.
 HostRange Decoder::ObjectAt(size_t index, Action action) const {
-  const Entry entry = entries_[index];
+  const MapEntry entry = entries_[index];
   const HostRange bytes = {entry.address, kClassContainerBytes};
   if (index < members_end_) {
     return LeadsToStruct(index) ? ObjectOf(bytes) : HostRange();
@@ -104,10 +95,7 @@ bool Decoder::AddHolder(size_t index, Action action) {
     arrays_.push_back(ArrayOf(bytes));
     return true;
   }
-  if (bytes.size > kClassContainerBytes ||
-      !environment_.services().settings.translate_pointers) {
-    return false;
-  }
+  if (bytes.size > kClassContainerBytes) return false;
   const HostRange object = ObjectAt(index, action);
   if (object.empty()) return false;
   objects_.push_back({bytes.begin, object, is_member ? Action::kCopy : action});
@@ -123,10 +111,38 @@ bool Decoder::AddHolder(size_t index, Action action) {
 }
 
 // Comes after all the entries, since one of them may name the same bytes.
-void Decoder::AddImplied() {
+void Decoder::CompleteFor(Program& program, HostFunction kernel) {
+  const auto uses = [&] { return program.ArgumentUsesOf(kernel); };
   for (const HostRange array : arrays_) AddArray(array, Action::kCopyIn);
   for (const Object& object : objects_) AddObject(object);
-  AddHomesOfPointers();
+  AddHomesOfPointers(uses);
+  AddGlobals(program.GlobalsOf(kernel));
+  AnchorBases(environment_, entries_, structs_, absl::MakeSpan(slots_));
+  FindUntypedPointers(environment_, construct(QueueId::kSync), uses,
+                      translations_);
+  for (PartialStruct& partial : structs_) {
+    if (!environment_.IsInWhole(partial.named)) MeasureStruct(partial, uses());
+  }
+}
+
+// GCC gives the struct no size. The code shows how far the kernel reaches at
+// fixed offsets, and a page more is for an array that it indexes.
+void Decoder::MeasureStruct(PartialStruct& partial,
+                            const ptx::ArgumentUses* uses) const {
+  size_t reach = partial.named.end() - partial.base;
+  partial.may_be_written = uses == nullptr;
+  for (size_t i = 0; uses != nullptr && i < slots_.size(); ++i) {
+    const HostAddress address = slots_[i].address;
+    const bool holds_base =
+        std::ranges::any_of(translations_, [&](const Translation& pointer) {
+          return pointer.cell == address && pointer.anchor == partial.base;
+        });
+    if (address != partial.base && !holds_base) continue;
+    const size_t depth = holds_base ? 1 : 0;
+    reach = std::max(reach, uses->Reach(i, depth));
+    partial.may_be_written |= uses->written.Contains(i, depth);
+  }
+  partial.reach = reach + kPageBytes;
 }
 
 // Present data gets its clause too: it may be there only for another thread's
@@ -166,6 +182,8 @@ void Decoder::AddObject(const Object& object) {
         !Creates(object.action) && NamesMemberOf(object.bytes);
     data_.push_back({object.bytes, is_exempt ? Action::kCopy : object.action,
                      /*implicit=*/true});
+    copies_object_back_ |= data_.back().action == Action::kCopy &&
+                           !environment_.IsInWhole(object.bytes);
     auto* const partial =
         std::ranges::find(structs_, base, &PartialStruct::base);
     if (partial != structs_.end()) structs_.erase(partial);
@@ -181,17 +199,22 @@ void Decoder::AddObject(const Object& object) {
 // For `copy(p->x[:n])`, and so for a member function's clauses, GCC 12 passes
 // the struct's base as a zero-length entry and gives it no storage. Nor does it
 // give any to the descriptor of a `class` variable.
-void Decoder::AddHomesOfPointers() {
-  constexpr size_t kLargestOffset = size_t{1} << 20;
+void Decoder::AddHomesOfPointers(UsesOfKernel uses) {
+  constexpr size_t kUsualOffset = size_t{1} << 20;
   for (const PointerClause& clause : pointers_) {
     const HostRange pointer = clause.pointer;
     if (HasStorage(pointer)) continue;
     HostAddress base;
-    for (const Slot& slot : slots_) {
-      if (slot.kind == Slot::Kind::kBase &&
-          pointer.begin - slot.address < kLargestOffset &&
-          !environment_.IsInWhole({slot.address, 1})) {
-        base = std::max(base, slot.address);
+    for (size_t i = 0; i < slots_.size(); ++i) {
+      const HostAddress address = slots_[i].address;
+      if (!entries_.Is(i, Kind::kZeroLength) || address > pointer.begin ||
+          environment_.IsInWhole({address, 1})) {
+        continue;
+      }
+      const size_t offset = pointer.begin - address;
+      if (offset < kUsualOffset ||
+          (uses() != nullptr && offset < uses()->Reach(i, 0))) {
+        base = std::max(base, address);
       }
     }
     if (base) AddPartialStruct(base, pointer);

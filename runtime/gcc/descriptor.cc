@@ -21,9 +21,12 @@ size_t CountOf(const Descriptor::Dimension& dimension) {
 size_t DescriptorSize(HostRange bytes) {
   constexpr int kLastType = 15;
   if (bytes.size < Descriptor::SizeOf(1)) return 0;
-  const auto rank = Peek<int8_t>(bytes.begin + offsetof(Descriptor, rank));
-  const auto type = Peek<int8_t>(bytes.begin + offsetof(Descriptor, type));
-  if (Peek<int32_t>(bytes.begin + offsetof(Descriptor, version)) != 0 ||
+  const auto rank =
+      ReadUnchecked<int8_t>(bytes.begin + offsetof(Descriptor, rank));
+  const auto type =
+      ReadUnchecked<int8_t>(bytes.begin + offsetof(Descriptor, type));
+  if (ReadUnchecked<int32_t>(bytes.begin + offsetof(Descriptor, version)) !=
+          0 ||
       rank < 1 || rank > Descriptor::kMaxRank || type < 1 || type > kLastType) {
     return 0;
   }
@@ -40,6 +43,7 @@ std::optional<DescribedArray> ReadDescriptor(HostRange bytes) {
   const size_t unit = descriptor.span != 0 ? descriptor.span : element_size;
 
   DescribedArray array = {HostAddress(descriptor.data), {element_size}};
+  array.is_of_component = unit != element_size;
   // Not `descriptor.rank`: the bytes may have changed since they were checked.
   for (const auto& dimension :
        std::span(descriptor.dimensions, RankOfSize(size))) {

@@ -15,7 +15,8 @@ namespace libacc::gcc {
 // Reads bytes that may be ordinary data instead of what the caller looks for:
 // a queue or another thread is free to write them, or they may be freed.
 template <typename T>
-__attribute__((no_sanitize("address", "thread"))) T Peek(HostAddress address) {
+__attribute__((no_sanitize("address", "thread"))) T ReadUnchecked(
+    HostAddress address) {
   using Unaligned __attribute__((aligned(1), may_alias)) = T;
   return *static_cast<const volatile Unaligned*>(address.pointer());
 }
@@ -39,6 +40,7 @@ struct DescribedArray {
   Shape shape;
   // What GCC passes as the size of the whole array, gaps or not.
   size_t nominal_size = 0;
+  bool is_of_component = false;  // As `cells%rho` is.
 };
 
 std::optional<DescribedArray> ReadDescriptor(HostRange bytes);

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "runtime/base/address.h"
 #include "runtime/clause/clause.h"
@@ -76,7 +77,7 @@ constexpr std::optional<Action> ActionOf(Kind kind) {
   }
 }
 
-struct Entry {
+struct MapEntry {
   // Empty for a null address, where the size may be garbage.
   HostRange range() const { return {address, address ? size : 0}; }
 
@@ -87,7 +88,7 @@ struct Entry {
 };
 
 struct MapEntries {
-  Entry operator[](size_t i) const {
+  MapEntry operator[](size_t i) const {
     constexpr int kLargestShift = 28;
     return {static_cast<Kind>(kinds[i] & 0xff), HostAddress(addresses[i]),
             sizes[i], uint32_t{1} << std::min(kinds[i] >> 8, kLargestShift)};
@@ -115,7 +116,11 @@ void ForEachBaseSlot(const MapEntries& entries, Visit visit) {
 }
 
 // Ends the process: the entry's kind is unknown, or makes no sense here.
-[[noreturn]] void FailWithKind(const Entry& entry);
+[[noreturn]] void FailWithKind(const MapEntry& entry);
+
+// Ends the process: GCC's entries leave a question open that the wrappers would
+// settle. It follows "does not tell".
+[[noreturn]] void FailForLackOfFacts(std::string_view question);
 
 // The first argument of most entry points: a false `if`, or a true `self`.
 inline bool StaysOnHost(int inverted_flags) {

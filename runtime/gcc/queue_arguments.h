@@ -3,15 +3,12 @@
 #ifndef RUNTIME_GCC_QUEUE_ARGUMENTS_H_
 #define RUNTIME_GCC_QUEUE_ARGUMENTS_H_
 
+#include <algorithm>
 #include <cstdarg>
 
 #include "absl/container/inlined_vector.h"
 #include "include/openacc.h"
-#include "runtime/base/queue_id.h"
 #include "runtime/process/directives.h"
-#include "runtime/process/thread_state.h"
-#include "runtime/process/waits.h"
-#include "runtime/prof/notices.h"
 
 namespace libacc::gcc {
 
@@ -24,31 +21,10 @@ inline Waits ReadWaits(int count, va_list* arguments) {
 }
 
 // In a clause, a `wait` without queues arrives as acc_async_noval.
-inline void WaitForClause(ThreadState& thread, const Waits& waits,
-                          QueueId waiting) {
-  for (const int awaited : waits) {
-    if (awaited == acc_async_noval) {
-      WaitAll(thread.device(), waiting);
-    } else {
-      Wait(thread.device(), thread.Queue(awaited), waiting);
-    }
-  }
+inline WaitClauses ToClauses(const Waits& waits) {
+  const bool for_all = std::ranges::count(waits, acc_async_noval) > 0;
+  return for_all ? WaitClauses{.for_all = true} : WaitClauses{.queues = waits};
 }
-
-// Does a directive's waits, inside its event. It lives as long as the
-// directive.
-class WaitClause {
- public:
-  WaitClause(ThreadState& thread, EventKind directive, const Waits& waits,
-             QueueId waiting) {
-    if (waits.empty()) return;
-    start_.Raise(directive, thread.device().id(), waiting);
-    WaitForClause(thread, waits, waiting);
-  }
-
- private:
-  EarlyStart start_;
-};
 
 }  // namespace libacc::gcc
 

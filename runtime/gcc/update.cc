@@ -8,10 +8,11 @@
 #include <forward_list>
 #include <optional>
 
+#include "absl/strings/str_cat.h"
 #include "runtime/base/call_site.h"
+#include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/gcc/descriptor.h"
 #include "runtime/gcc/queue_arguments.h"
-#include "runtime/gcc/unannounced.h"
 #include "runtime/process/directives.h"
 
 namespace libacc::gcc {
@@ -51,19 +52,48 @@ class UpdateDecoder {
   }
 
   void Add(size_t index, Direction direction, Presence presence) {
-    const Entry entry = entries_[index];
+    const MapEntry entry = entries_[index];
     size_t rounding = entries_.Is(index + 1, Kind::kPointer) ? SIZE_MAX : 0;
     if (entries_.Is(index + 1, Kind::kDescriptor) && entry.address) {
       const auto array = ReadDescriptor(entries_[index + 1].range());
       if (array.has_value() && array->nominal_size == 0) return;
       if (AddStrided(index, direction)) return;
+      if (array.has_value()) RefuseIfInterleaved(entry, *array);
       rounding = array.has_value() ? RoundingOf(*array) : SIZE_MAX;
     }
     clauses_.push_back(
-        {.range = NamedRange(entry.address.pointer(), entry.size),
+        {.range =
+             Clamp(NamedRange(entry.address.pointer(), entry.size), rounding),
          .direction = direction,
          .presence = presence,
-         .rounding = rounding});
+         .advice =
+             "GCC rounds a section with gaps up to whole rows; the "
+             "wrappers acc-gcc, acc-g++ and acc-gfortran keep it exact."});
+  }
+
+  // A section that is rounded up to whole columns runs past its array by no
+  // more than it starts inside it.
+  HostRange Clamp(HostRange range, size_t rounding) const {
+    if (rounding == 0 || range.empty()) return range;
+    const HostRange present =
+        thread_.device().environment().ExtentAround(range.begin);
+    if (present.empty() || present.Contains(range)) return range;
+    const size_t excess = range.end() - present.end();
+    return excess <= std::min(rounding, range.begin - present.begin)
+               ? range.Intersection(present)
+               : range;
+  }
+
+  // Through a pointer to a component, GCC measures a section as if the other
+  // components were not there.
+  void RefuseIfInterleaved(const MapEntry& entry,
+                           const DescribedArray& array) const {
+    if (array.is_of_component && entry.size > array.shape.element_bytes &&
+        thread_.device().environment().OverlapsAny({entry.address, 1})) {
+      FailForLackOfFacts(absl::StrCat(
+          "which elements of the section at ", ToString(entry.address),
+          " are meant, in a pointer to a component"));
+    }
   }
 
   // gfortran rounds a section up to whole columns, past the array's end.
@@ -75,7 +105,7 @@ class UpdateDecoder {
   // When all of a pointer array is named, its descriptor tells the true
   // strides.
   bool AddStrided(size_t index, Direction direction) {
-    const Entry entry = entries_[index];
+    const MapEntry entry = entries_[index];
     std::optional<DescribedArray> array =
         StridedArrayOf(entries_[index + 1].range(), entry.range());
     if (!array.has_value()) return false;
@@ -105,13 +135,13 @@ extern "C" void GOACC_update(int flags, size_t count, void** addresses,
   LIBACC_READ_WAITS(waits, wait_count);
   if (StaysOnHost(flags)) return;
   ThreadState& thread = BeginDirective();
-  const QueueId queue = thread.Queue(async);
-  if (thread.device().shares_memory()) return Update(thread, {}, queue);
-
-  const WaitClause wait(thread, EventKind::kUpdate, waits, queue);
-  const MapEntries entries = {count, addresses, sizes, kinds};
+  const bool moves_data = !thread.device().shares_memory();
+  const MapEntries entries = {moves_data ? count : 0, addresses, sizes, kinds};
   CreateDeclaredArrays(thread, entries);
-  Update(thread, UpdateDecoder(thread, entries).clauses(), queue);
+  Perform(thread, {Operation::kUpdate,
+                   {.queue = thread.Queue(async)},
+                   UpdateDecoder(thread, entries).clauses(),
+                   ToClauses(waits)});
 }
 
 }  // namespace libacc::gcc

@@ -9,6 +9,7 @@ cc_library(
         "private_memory.cc",
         "program.cc",
         "temporaries.cc",
+        "unnamed_members.cc",
     ],
     hdrs = [
         "argument_builder.h",
@@ -17,6 +18,7 @@ cc_library(
         "private_memory.h",
         "program.h",
         "temporaries.h",
+        "unnamed_members.h",
     ],
     visibility = [
         "//runtime/facts:__pkg__",

@@ -1,14 +1,10 @@
 #include "runtime/launch/argument_builder.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <iterator>
 
 #include "runtime/base/status.h"
-#include "runtime/data/attach.h"
-#include "runtime/data/loose_descriptors.h"
-#include "runtime/data/messages.h"
 
 namespace libacc {
 namespace {
@@ -31,25 +27,12 @@ DeviceAddress Translate(const PresentTable& table, const Region& region,
   return mapping != nullptr ? mapping->ToDevice(address) : DeviceAddress();
 }
 
-// The biased address for a base that lies below the section of an open region.
-DeviceAddress TranslateBase(const PresentTable& table, HostAddress base) {
-  const Mapping* const section = table.WholeAbove(base);
-  const bool is_device_address =
-      table.Find(DeviceAddress(base.value())) != nullptr;
-  return section != nullptr && section->structured > 0 && !is_device_address
-             ? section->ToDevice(base)
-             : DeviceAddress();
-}
-
-bool NeedsOwnCopy(Transaction& transaction, const Cell& cell, Region& region) {
+bool NeedsOwnCopy(const PresentTable& table, const Region& region,
+                  const Cell& cell) {
   const HostRange pointer = cell.pointer.pointer;
-  if (cell.value == Cell::Value::kDeviceAddress) return true;
-  if (transaction.table().Find(pointer) != nullptr) return false;
-  if (pointer.size == sizeof(void*)) return true;
-  const uintptr_t bias = cell.pointer.bias;
-  const DeviceAddress data =
-      Translate(transaction.table(), region, LoadPointer(pointer.begin) + bias);
-  return !data || !ViewDescriptor(transaction, pointer, data - bias, region);
+  return cell.value == Cell::Value::kDeviceAddress ||
+         (table.Find(pointer) == nullptr &&
+          std::ranges::count(region.views, pointer, &View::host) == 0);
 }
 
 }  // namespace
@@ -90,13 +73,13 @@ uint32_t ArgumentBuilder::AddPrivate(HostRange host, bool is_read_only) {
   return offset;
 }
 
-uint32_t ArgumentBuilder::OffsetOf(HostAddress cell) const {
+std::optional<uint32_t> ArgumentBuilder::OffsetOf(HostAddress cell) {
   for (const auto& [host, offset] : private_slots_) {
-    if (host.Contains({cell, sizeof(void*)}))
-      return offset + (cell - host.begin);
+    if (host.Contains(cell)) return offset + (cell - host.begin);
   }
-  std::abort();  // The front ends see to it that a private slot holds each
-                 // cell.
+  const Variable* const variable = VariableAt(cell);
+  if (variable == nullptr) return std::nullopt;
+  return variable->offset + (cell - variable->host.begin);
 }
 
 void ArgumentBuilder::SetWord(uint32_t offset, uint64_t value) {
@@ -104,13 +87,15 @@ void ArgumentBuilder::SetWord(uint32_t offset, uint64_t value) {
 }
 
 void ArgumentBuilder::SetCell(HostAddress cell, DeviceAddress value) {
-  SetWord(OffsetOf(cell), value.value());
+  if (const auto offset = OffsetOf(cell)) SetWord(*offset, value.value());
 }
 
 void ArgumentBuilder::PointCellAtCopy(const FirstPrivate& copy) {
   const HostRange data = copy.data;
   const uint32_t offset = AddPrivate(data, copy.is_unwritten);
-  PointAt(OffsetOf(copy.cell), {data, offset}, LoadPointer(copy.cell));
+  if (const auto cell = OffsetOf(copy.cell)) {
+    PointAt(*cell, {data, offset}, LoadPointer(copy.cell));
+  }
 }
 
 ArgumentBuilder::Variable* ArgumentBuilder::VariableAt(HostAddress address) {
@@ -131,7 +116,7 @@ void ArgumentBuilder::PointAt(uint32_t word, const Variable& variable,
 
 void ArgumentBuilder::BindSlot(const PresentTable& table, const Region& region,
                                size_t index) {
-  const auto [address, kind, size] = slots_[index];
+  const auto [address, kind, size, anchor] = slots_[index];
   words_[index] = address.value();
   if (!address || kind == Slot::Kind::kValue) return;
   if (kind == Slot::Kind::kPrivate) {
@@ -140,16 +125,15 @@ void ArgumentBuilder::BindSlot(const PresentTable& table, const Region& region,
     return PointAt(index * sizeof(uint64_t),
                    {host, private_slots_.back().second}, address);
   }
-  if (Variable* variable = VariableAt(address)) {
+  const HostAddress guide = anchor ? anchor : address;
+  if (Variable* variable = VariableAt(guide)) {
     variable->is_kernels_scalar |= kind == Slot::Kind::kKernelsScalar;
     PointAt(index * sizeof(uint64_t), *variable, address);
     return;
   }
-  DeviceAddress device = Translate(table, region, address);
-  if (!device && kind == Slot::Kind::kBase) {
-    device = TranslateBase(table, address);
+  if (const DeviceAddress device = Translate(table, region, guide)) {
+    words_[index] = (device + (address - guide)).value();
   }
-  if (device) words_[index] = device.value();
 }
 
 void ArgumentBuilder::BindCell(const PresentTable& table, const Region& region,
@@ -170,15 +154,18 @@ void ArgumentBuilder::BindCell(const PresentTable& table, const Region& region,
 }
 
 bool ArgumentBuilder::MoveWith(const PresentTable& table, const Region& region,
-                               HostAddress cell, HostAddress anchor) {
-  const HostAddress value = LoadPointer(cell);
+                               uint32_t word, HostAddress value,
+                               HostAddress anchor) {
   if (Variable* target = VariableAt(anchor)) {
     target->is_pointed_at = true;
-    PointAt(OffsetOf(cell), *target, value);
+    // A Cell may have been pointed there already.
+    if (std::ranges::count(relocations_, word) == 0) {
+      PointAt(word, *target, value);
+    }
     return true;
   }
   const DeviceAddress device = Translate(table, region, anchor);
-  if (device) SetCell(cell, device + (value - anchor));
+  if (device) SetWord(word, (device + (value - anchor)).value());
   return static_cast<bool>(device);
 }
 
@@ -196,7 +183,12 @@ bool ArgumentBuilder::IsEndOfUsedData(const PresentTable& table,
     return before->host.Contains(other.anchor) ||
            before->host.Contains(LoadPointer(other.cell));
   };
+  const auto lies_there = [&](const Slot& slot) {
+    return slot.kind == Slot::Kind::kData &&
+           before->host.Contains(slot.address);
+  };
   return std::ranges::count(region.held, before) > 0 ||
+         std::ranges::any_of(slots_, lies_there) ||
          std::ranges::any_of(all, leads_there);
 }
 
@@ -204,32 +196,42 @@ void ArgumentBuilder::BindTranslations(const PresentTable& table,
                                        const Region& region,
                                        absl::Span<const Translation> all) {
   for (const Translation& translation : all) {
-    const HostAddress cell = translation.cell;
-    const HostAddress anchor = translation.anchor;
-    if (anchor && MoveWith(table, region, cell, anchor)) continue;
-    const HostAddress value = LoadPointer(cell);
-    if (!value || (value != anchor && MoveWith(table, region, cell, value))) {
-      continue;
-    }
-    if (IsEndOfUsedData(table, region, all, value)) {
-      MoveWith(table, region, cell, value - 1);
-    } else if (table.Find(DeviceAddress(value.value())) == nullptr) {
+    const std::optional<uint32_t> word = OffsetOf(translation.cell);
+    if (!word.has_value()) continue;  // The pointer itself is present.
+    const HostAddress value = LoadPointer(translation.cell);
+    const auto move_with = [&](HostAddress anchor) {
+      return anchor && MoveWith(table, region, *word, value, anchor);
+    };
+    if (move_with(translation.anchor) ||
+        (value != translation.anchor && move_with(value)) ||
+        (value && translation.may_be_end &&
+         IsEndOfUsedData(table, region, all, value) && move_with(value - 1))) {
+      KeepFromHost(*word);
+    } else if (value && table.Find(DeviceAddress(value.value())) == nullptr) {
       absent_.push_back(&translation);
     }
   }
 }
 
-void ArgumentBuilder::Bind(Transaction& transaction,
+void ArgumentBuilder::KeepFromHost(uint32_t word) {
+  if (!private_slots_.empty() && word >= private_slots_[0].second) return;
+  for (size_t i = 0; i < variables_.size(); ++i) {
+    if (variables_[i].offset != word) continue;
+    variables_[i].is_translated = true;
+    temporaries_[i].result = {};
+  }
+}
+
+void ArgumentBuilder::Bind(const PresentTable& table,
                            const ComputeConstruct& construct,
                            absl::Span<const DataClause> temporaries,
-                           Region& region) {
-  const PresentTable& table = transaction.table();
+                           const Region& region) {
   slots_ = construct.slots;
   for (const DataClause& clause : temporaries) {
     variables_.push_back({.host = clause.range, .clause = &clause});
   }
   for (const Cell& cell : construct.cells) {
-    if (NeedsOwnCopy(transaction, cell, region)) {
+    if (NeedsOwnCopy(table, region, cell)) {
       variables_.push_back({.host = cell.pointer.pointer, .cell = &cell});
     }
   }
@@ -239,7 +241,6 @@ void ArgumentBuilder::Bind(Transaction& transaction,
     if (variable.cell != nullptr) BindCell(table, region, variable);
   }
   BindTranslations(table, region, construct.translations);
-  has_untyped_scalars_ = construct.has_untyped_scalars;
 }
 
 Ranges ArgumentBuilder::ResultRanges() const {
@@ -250,78 +251,14 @@ Ranges ArgumentBuilder::ResultRanges() const {
   return ranges;
 }
 
-absl::Status ArgumentBuilder::Capture(DataEnvironment& environment,
-                                      const Region& region,
-                                      const Kernel& kernel) {
+absl::Status ArgumentBuilder::Capture(Queues& queues, const Kernel& kernel) {
   for (const Variable& variable : variables_) {
-    if (variable.clause == nullptr) continue;
-    RETURN_IF_ERROR(
-        environment.services().queues.SettleDownloads(variable.host));
+    if (variable.clause == nullptr || variable.is_translated) continue;
+    RETURN_IF_ERROR(queues.SettleDownloads(variable.host));
     std::memcpy(bytes() + variable.offset, variable.host.begin.pointer(),
                 variable.host.size);
   }
-  if (has_untyped_scalars_ &&
-      environment.services().settings.translate_pointers) {
-    RETURN_IF_ERROR(TranslatePointers(environment, region));
-  }
   if (has_results()) DropUnwrittenResults(kernel);
-  return absl::OkStatus();
-}
-
-// A pointer that no clause names arrives as a scalar like any other.
-bool ArgumentBuilder::MayBeUntranslatedPointer(const Variable& variable) const {
-  return variable.clause != nullptr && variable.host.size == sizeof(void*) &&
-         (variable.clause->action == Action::kCopyIn ||
-          variable.is_kernels_scalar) &&
-         LoadPointer(variable.host.begin).value() >= kLowestPointer;
-}
-
-bool ArgumentBuilder::IsUsedByAnother(HostRange mapping) const {
-  return std::ranges::any_of(slots_,
-                             [&](const Slot& slot) {
-                               return mapping.Contains(slot.address);
-                             }) ||
-         std::ranges::any_of(variables_, [&](const Variable& variable) {
-           return MayBeUntranslatedPointer(variable) &&
-                  mapping.Contains(LoadPointer(variable.host.begin));
-         });
-}
-
-absl::Status ArgumentBuilder::TranslatePointers(DataEnvironment& environment,
-                                                const Region& region) {
-  for (size_t i = 0; i < variables_.size(); ++i) {
-    const Variable& variable = variables_[i];
-    if (!MayBeUntranslatedPointer(variable)) continue;
-    const HostAddress value(WordAt(variable.offset));
-
-    // `this` comes as such a pointer when only its members are named.
-    DeviceAddress device = TranslateInViews(region, value);
-    if (!device) device = environment.Locate({value, 1}).device;
-    Variable* target = VariableAt(value);
-    if (Variable* before = VariableAt(value - 1);
-        !device && target == nullptr && before != nullptr &&
-        before->host.size > sizeof(void*)) {
-      target = before;  // The end of a small array.
-    }
-    if (!device && target == nullptr) {
-      const HostRange before = environment.ExtentAround(value - 1);
-      if (before.empty() || !IsUsedByAnother(before)) continue;
-      device = environment.Locate(before).device + before.size;
-    }
-    if (environment.services().settings.strict) {
-      return NotPortableError(
-          {"implicit copy", variable.host},
-          "a pointer to present data (" + ToString(value) + ") has no clause",
-          "Name its target, as in `present(p[0:n])`.");
-    }
-    if (target != nullptr) {
-      target->is_pointed_at = true;
-      PointAt(variable.offset, *target, value);
-    } else {
-      WordAt(variable.offset) = device.value();
-    }
-    temporaries_[i].result = {};  // The host keeps its own pointer.
-  }
   return absl::OkStatus();
 }
 
@@ -334,8 +271,9 @@ void ArgumentBuilder::DropUnwrittenResults(const Kernel& kernel) {
     }
     bool may_change = variables_[i].is_pointed_at;
     for (size_t slot = 0; slot < slots_.size() && !may_change; ++slot) {
-      may_change = slots_[slot].kind != Slot::Kind::kPrivate &&
-                   variables_[i].host.Contains(slots_[slot].address) &&
+      const auto [address, kind, size, anchor] = slots_[slot];
+      may_change = kind != Slot::Kind::kPrivate &&
+                   variables_[i].host.Contains(anchor ? anchor : address) &&
                    kernel.MayWriteThrough(slot);
     }
     if (!may_change) temporaries_[i].result = {};

@@ -3,15 +3,18 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
 #include "absl/types/span.h"
 #include "runtime/clause/compute.h"
+#include "runtime/clause/ranges.h"
 #include "runtime/data/region.h"
-#include "runtime/data/transaction.h"
 #include "runtime/device/module.h"
+#include "runtime/present/present_table.h"
+#include "runtime/queue/queues.h"
 
 namespace libacc {
 
@@ -20,14 +23,13 @@ class ArgumentBuilder {
  public:
   // Inside the transaction that has entered `region`: gives every slot and cell
   // its device address.
-  void Bind(Transaction& transaction, const ComputeConstruct& construct,
-            absl::Span<const DataClause> temporaries, Region& region);
+  void Bind(const PresentTable& table, const ComputeConstruct& construct,
+            absl::Span<const DataClause> temporaries, const Region& region);
   // The host bytes that the launch will write. Known after Bind.
   Ranges ResultRanges() const;
 
   // With no lock held: reads the temporaries' values.
-  absl::Status Capture(DataEnvironment& environment, const Region& region,
-                       const Kernel& kernel);
+  absl::Status Capture(Queues& queues, const Kernel& kernel);
 
   // The pointers that lead to no present data, and are as the host has them.
   absl::Span<const Translation* const> absent() const { return absent_; }
@@ -57,12 +59,14 @@ class ArgumentBuilder {
     // Pointed at by another temporary, where the kernel's code can't be
     // followed.
     bool is_pointed_at = false;
+    bool is_translated = false;
   };
 
   void LayOut();
   // Appends a copy of the bytes that nothing looks up, and returns its offset.
   uint32_t AddPrivate(HostRange host, bool is_read_only);
-  uint32_t OffsetOf(HostAddress cell) const;
+  // Nothing if the cell does not travel with the launch.
+  std::optional<uint32_t> OffsetOf(HostAddress cell);
   void SetWord(uint32_t offset, uint64_t value);
   Variable* VariableAt(HostAddress address);
   void BindSlot(const PresentTable& table, const Region& region, size_t index);
@@ -71,24 +75,19 @@ class ArgumentBuilder {
   void BindTranslations(const PresentTable& table, const Region& region,
                         absl::Span<const Translation> all);
   // False if the anchor is absent.
-  bool MoveWith(const PresentTable& table, const Region& region,
-                HostAddress cell, HostAddress anchor);
+  bool MoveWith(const PresentTable& table, const Region& region, uint32_t word,
+                HostAddress value, HostAddress anchor);
+  // A scalar that has been translated is neither read nor written again.
+  void KeepFromHost(uint32_t word);
   bool IsEndOfUsedData(const PresentTable& table, const Region& region,
                        absl::Span<const Translation> all, HostAddress value);
   // Makes the word at that offset point where `address` lies from the variable.
   void PointAt(uint32_t word, const Variable& variable, HostAddress address);
 
-  bool MayBeUntranslatedPointer(const Variable& variable) const;
-  absl::Status TranslatePointers(DataEnvironment& environment,
-                                 const Region& region);
-  bool IsUsedByAnother(HostRange mapping) const;
   void DropUnwrittenResults(const Kernel& kernel);
 
   std::byte* bytes() { return reinterpret_cast<std::byte*>(words_.data()); }
   uint64_t& WordAt(uint32_t offset) {
-    return words_[offset / sizeof(uint64_t)];
-  }
-  uint64_t WordAt(uint32_t offset) const {
     return words_[offset / sizeof(uint64_t)];
   }
 
@@ -102,7 +101,6 @@ class ArgumentBuilder {
   absl::InlinedVector<uint32_t, 32> targets_;
   absl::InlinedVector<std::pair<HostRange, uint32_t>, 2> private_slots_;
   absl::InlinedVector<const Translation*, 2> absent_;
-  bool has_untyped_scalars_ = false;
 };
 
 }  // namespace libacc

@@ -8,12 +8,12 @@
 #include "runtime/base/status.h"
 #include "runtime/data/enter.h"
 #include "runtime/data/exit.h"
-#include "runtime/data/leftovers.h"
+#include "runtime/data/host_memory.h"
 #include "runtime/data/messages.h"
-#include "runtime/data/read_only.h"
 #include "runtime/launch/argument_builder.h"
 #include "runtime/launch/private_memory.h"
 #include "runtime/launch/temporaries.h"
+#include "runtime/launch/unnamed_members.h"
 
 namespace libacc {
 namespace {
@@ -38,7 +38,7 @@ absl::Status UploadArguments(const Launch& launch, DeviceAddress block) {
     std::memcpy(&bytes[offset], &word, sizeof word);
   }
   return launch.services.copier.Write(block, bytes,
-                                      {launch.queue, Visibility::kPrivate});
+                                      {launch.queue, SeenBy::kLibacc});
 }
 
 // Leaves alone what the kernel did not change: it may lie in read-only memory.
@@ -47,7 +47,7 @@ absl::Status AwaitResults(const Launch& launch, DeviceAddress block) {
   Bytes bytes(arguments.bytes.size());
   RETURN_IF_ERROR(launch.services.copier.Download(
       {HostAddress(bytes.data()), bytes.size()}, block,
-      {launch.queue, Visibility::kPrivate}));
+      {launch.queue, SeenBy::kLibacc, /*is_for_libacc=*/true}));
   if (launch.queue != QueueId::kSync) {
     RETURN_IF_ERROR(launch.services.queues.Wait(launch.queue));
   }
@@ -66,7 +66,7 @@ absl::Status QueueResults(const Launch& launch, DeviceAddress block) {
        launch.arguments.temporaries) {
     if (!result || IsReadOnly(result)) continue;
     RETURN_IF_ERROR(launch.services.copier.Download(
-        {result, size}, block + offset, {launch.queue, Visibility::kPrivate}));
+        {result, size}, block + offset, {launch.queue, SeenBy::kLibacc}));
   }
   return absl::OkStatus();
 }
@@ -133,12 +133,11 @@ class ConstructEntry {
 
     Transaction transaction(environment, directive.queue, Construct::kCompute);
     transaction.AwaitTransits({directive.data, pointers});
-    DropDeadPointerMembers(transaction, directive);
     FindTemporaries(transaction, construct, clauses_);
     RETURN_IF_ERROR(Enter(transaction,
                           {clauses_.mapped, pointers, directive.queue},
                           construct.structs, region_));
-    builder_.Bind(transaction, construct, clauses_.temporary, region_);
+    builder_.Bind(transaction.table(), construct, clauses_.temporary, region_);
     // Threads that copy the same variable share it; here they take turns.
     results_.Begin(transaction, builder_.ResultRanges());
     return transaction.Commit();
@@ -211,7 +210,9 @@ absl::Status Compute(DataEnvironment& environment, Program& program,
   ConstructEntry entry;
   RETURN_IF_ERROR(entry.Run(environment, construct));
   ArgumentBuilder& builder = entry.builder();
-  RETURN_IF_ERROR(builder.Capture(environment, entry.region(), *loaded.kernel));
+  RETURN_IF_ERROR(builder.Capture(services.queues, *loaded.kernel));
+  UnnamedMembers unnamed(services, queue, entry.region().unnamed);
+  RETURN_IF_ERROR(unnamed.Send());
   if (!builder.absent().empty()) {
     PassAbsentPointers(services, program, loaded, builder);
   }
@@ -239,8 +240,16 @@ absl::Status Compute(DataEnvironment& environment, Program& program,
     RETURN_IF_ERROR(Run(launch, builder));
   }
   if (queue == QueueId::kSync) program.ClearSuspects();
+  if (queue == QueueId::kSync || builder.has_unasked_results()) {
+    for (const HostRange result : builder.ResultRanges()) {
+      RETURN_IF_ERROR(services.copier.NoteArrival(result));
+    }
+  }
+  RETURN_IF_ERROR(unnamed.FetchChanges());
   entry.ReleaseResults();
-  return EndRegion(environment, entry.region(), queue, Construct::kCompute);
+  RETURN_IF_ERROR(
+      EndRegion(environment, entry.region(), queue, Construct::kCompute));
+  return construct.is_awaited ? services.queues.Wait(queue) : absl::OkStatus();
 }
 
 }  // namespace libacc

@@ -48,7 +48,7 @@ absl::Status PrivateMemory::Add(const FirstPrivate& copy) {
       const DeviceAddress device,
       Allocate(data.size, copy.alignment, {"firstprivate", data, copy.name}));
   builder_.SetCell(copy.cell, device + (LoadPointer(copy.cell) - data.begin));
-  const CopyRoute route = {queue_, Visibility::kPrivate};
+  const CopyRoute route = {queue_, SeenBy::kLibacc};
   if (queue_ == QueueId::kSync)
     return services.copier.Upload(device, data, route);
   return services.copier.Write(

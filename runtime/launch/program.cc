@@ -101,6 +101,32 @@ KernelGlobals Program::FindGlobals(HostFunction function) {
   return {{entry.globals->begin(), entry.globals->end()}, is_host_only};
 }
 
+std::vector<HostRange> Program::Globals() {
+  const std::lock_guard lock(mutex_);
+  std::vector<HostRange> globals;
+  for (const Unit& unit : units_) {
+    for (const Image::Variable& variable : unit.image->variables) {
+      if (!variable.is_link) globals.push_back(variable.host);
+    }
+  }
+  return globals;
+}
+
+const ptx::ArgumentUses* Program::ArgumentUsesOf(HostFunction function) {
+  const std::lock_guard lock(mutex_);
+  const auto found = kernels_.find(function);
+  if (found == kernels_.end()) return nullptr;
+  KnownKernel& kernel = found->second;
+  if (!kernel.uses.has_value()) {
+    const Image& image = *kernel.unit->image;
+    auto uses =
+        ptx::FindArgumentUses(image.ptx, image.functions[kernel.index].name);
+    kernel.uses =
+        uses ? std::make_shared<ptx::ArgumentUses>(*std::move(uses)) : nullptr;
+  }
+  return kernel.uses->get();
+}
+
 void Program::ForgetGuesses() {
   for (auto& [function, entry] : kernels_) {
     if (entry.unit->image->ptx.empty()) entry.globals.reset();

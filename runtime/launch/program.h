@@ -16,6 +16,7 @@
 #include "runtime/base/call_site.h"
 #include "runtime/data/environment.h"
 #include "runtime/device/module.h"
+#include "runtime/ptx/argument_uses.h"
 #include "runtime/ptx/references.h"
 
 namespace libacc {
@@ -57,6 +58,10 @@ class Program {
   KernelGlobals GlobalsOf(HostFunction function) {
     return has_globals_ ? FindGlobals(function) : KernelGlobals();
   }
+  // The `declare` globals of all images.
+  std::vector<HostRange> Globals();
+  // Null if the kernel has only host code. Valid until its image is removed.
+  const ptx::ArgumentUses* ArgumentUsesOf(HostFunction function);
   // Also notes the launch, in case the kernel faults.
   absl::StatusOr<LoadedKernel> PrepareLaunch(HostFunction function);
   void NoteAbsent(HostFunction function,
@@ -80,6 +85,8 @@ class Program {
     CallSite last_site = {};
     std::vector<AbsentPointer> absent = {};  // Since it last ended well.
     std::optional<std::vector<HostRange>> globals = {};  // Found on demand.
+    std::optional<std::shared_ptr<const ptx::ArgumentUses>> uses =
+        {};  // Likewise.
   };
 
   Unit& AddUnit(std::shared_ptr<const Image> image);

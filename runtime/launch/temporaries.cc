@@ -70,29 +70,6 @@ Ranges Contested(Claims claims) {
   return Normalize(std::move(contested));
 }
 
-// Such a base goes with the section above it, which must then be in the table.
-HostAddress LowestAbsentBase(const PresentTable& table,
-                             const ComputeConstruct& construct) {
-  HostAddress lowest(UINTPTR_MAX);
-  for (const Slot& slot : construct.slots) {
-    if (slot.kind == Slot::Kind::kBase && slot.address &&
-        table.Find(slot.address) == nullptr) {
-      lowest = std::min(lowest, slot.address);
-    }
-  }
-  return lowest;
-}
-
-bool IsScalar(const ComputeConstruct& construct, const DataClause& clause) {
-  const HostRange range = clause.range;
-  return clause.is_scalar || range.size <= sizeof(void*) ||
-         (range.size <= sizeof(long double[2]) &&
-          std::ranges::any_of(construct.slots, [&](const Slot& slot) {
-            return slot.kind == Slot::Kind::kKernelsScalar &&
-                   slot.address == range.begin;
-          }));
-}
-
 // An attachment may also be left over from a struct that lay there before.
 bool IsLateParent(Transaction& transaction, HostRange range) {
   const Attachments& attachments = transaction.attachments();
@@ -117,14 +94,11 @@ void FindTemporaries(Transaction& transaction,
 
   const PresentTable& table = transaction.table();
   const Ranges contested = Contested(ClaimsOf(transaction, construct));
-  const HostAddress base = LowestAbsentBase(table, construct);
   size_t total = 0;
   for (const DataClause& clause : clauses) {
     const HostRange range = clause.range;
     const bool is_temporary =
-        IsSmallCopyIn(clause) &&
-        (IsScalar(construct, clause) ||
-         (total < kMaxTotalBytes && range.begin < base)) &&
+        IsSmallCopyIn(clause) && (clause.is_scalar || total < kMaxTotalBytes) &&
         !table.OverlapsAny(range) && Intersect(contested, range).empty() &&
         !IsLateParent(transaction, range);
     if (is_temporary) total += range.size;

@@ -59,6 +59,7 @@ cc_test(
     name = "pool_test",
     size = "small",
     srcs = ["pool_test.cc"],
+    tags = ["threads"],
     deps = [
         ":pool",
         "//runtime/device:testing",

@@ -30,6 +30,7 @@ cc_test(
     name = "present_test",
     size = "small",
     srcs = ["present_test.cc"],
+    tags = ["threads"],
     deps = [
         ":present",
         "@com_google_googletest//:gtest_main",

@@ -57,14 +57,11 @@ struct Mapping : InSlots<Mapping> {
   DeviceAddress device;
   std::atomic<Exposure> exposure = Exposure::kPrivate;
   MappingKind kind = MappingKind::kWhole;
-  // A member that only came along with its target. The host's value counts: a
-  // struct that arrives or leaves copies it like any other pointer.
-  bool is_pointer_member : 1 = false;
   // Its device bytes are another mapping's, and lead back to that one.
-  bool is_alias : 1 = false;
+  bool is_alias = false;
   // What a `declare` allocatable has allocated. That holds one structured count
   // until the host's memory is freed.
-  bool is_declared_target : 1 = false;
+  bool is_declared_target = false;
   uint32_t structured = 0;
   uint64_t dynamic = 0;
   Block* block = nullptr;  // Null if permanent.

@@ -5,32 +5,94 @@
 #include "runtime/data/exit.h"
 #include "runtime/data/exposure.h"
 #include "runtime/data/host_lifetime.h"
-#include "runtime/data/leftovers.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/update.h"
+#include "runtime/launch/launch.h"
 #include "runtime/process/error.h"
 #include "runtime/process/process.h"
+#include "runtime/process/waits.h"
 #include "runtime/prof/notices.h"
 
 namespace libacc {
 namespace {
 
-// Where memory is shared, the event is all that there is to a data directive.
-void NoteOnly(EventKind kind, const DeviceRuntime& device, QueueId queue) {
-  const EventScope scope([&] {
-    return Event{.kind = kind, .device_id = device.id(), .queue = queue};
-  });
+EventKind EventOf(Operation operation) {
+  switch (operation) {
+    case Operation::kExitData:
+      return EventKind::kExit;
+    case Operation::kUpdate:
+      return EventKind::kUpdate;
+    case Operation::kCompute:
+      return EventKind::kCompute;
+    default:
+      return EventKind::kEnter;
+  }
 }
 
-// GCC ends `data` and `host_data` with the same call.
-absl::Status Leave(const ThreadState::OpenRegion& open) {
-  const auto leave = [&] {
-    return EndRegion(open.device->environment(), open.region, open.queue,
-                     Construct::kData);
+void AwaitClauses(ThreadState& thread, const WaitClauses& waits,
+                  QueueId waiting) {
+  const DeviceId own = thread.device_id();
+  const DeviceId id = {own.type, waits.device.value_or(own.number)};
+  DeviceRuntime& device = id == own ? thread.device() : thread.Open(id);
+  if (id != own)
+    waiting = QueueId::kSync;  // Two devices' queues have no order.
+  if (waits.for_all) WaitAll(device, waiting);
+  for (const int queue : waits.queues)
+    Wait(device, thread.Queue(queue), waiting);
+  if (id != own) ThreadState::ReturnToOwnDevice();
+}
+
+bool HasWaits(const Command& command) {
+  return command.waits.for_all || !command.waits.queues.empty();
+}
+
+void ComputeOnHost(ThreadState& thread, const Command& command) {
+  if (DeviceRuntime* const device = thread.bound_device()) {
+    if (HasWaits(command)) AwaitClauses(thread, command.waits, QueueId::kSync);
+    const QueueId queue = command.directive.queue;
+    if (queue != QueueId::kSync) OrFail(device->queues().Wait(queue));
+    // Under LIBACC_SYNC its stream may still hold work of the program's own.
+    if (device->settings().sync) OrFail(device->queues().WaitForBusy());
+  }
+  const EventScope scope([] { return Event{.kind = EventKind::kCompute}; });
+  command.kernel(static_cast<void*>(command.host_arguments));
+}
+
+// Where memory is shared, the event is all that there is to a data directive.
+void* PerformOnSharedMemory(ThreadState& thread, DeviceRuntime& device,
+                            const Command& command) {
+  const Operation operation = command.operation;
+  if (operation >= Operation::kCompute ||
+      operation == Operation::kFollowDeclared) {
+    return nullptr;
+  }
+  if (operation == Operation::kBeginRegion) {
+    // The device is there for the event of its end.
+    thread.PushRegion().device = IsObserved() ? &device : nullptr;
+  }
+  const EventScope scope([&] {
+    return Event{.kind = EventOf(operation),
+                 .device_id = device.id(),
+                 .queue = command.directive.queue};
+  });
+  return operation == Operation::kEnterAndExpose
+             ? command.directive.data[0].range.begin.pointer()
+             : nullptr;
+}
+
+absl::Status BeginRegion(ThreadState& thread, const Directive& directive) {
+  const auto clause_at = [&](size_t i) {
+    const DataClause& clause = directive.data[i];
+    return clause.parent ? std::nullopt : std::optional(clause);
   };
-  if (!open.is_host_data) return leave();
-  const ParentConstructScope parent(acc_construct_host_data);
-  return leave();
+  if (BeginPresentRegion(thread, directive.data.size(), clause_at,
+                         directive.pointers)) {
+    return absl::OkStatus();
+  }
+  DeviceRuntime& device = thread.device();
+  ThreadState::OpenRegion& open = thread.PushRegion();
+  open.device = &device;
+  return BeginRegion(device.environment(), directive, open.region);
 }
 
 absl::Status NotPresent(DeviceRuntime& device, const Request& request) {
@@ -57,57 +119,51 @@ void FailWithBadRange(HostRange range) {
           "needs the wrapper acc-gfortran.")));
 }
 
-void EnterData(ThreadState& thread, const Directive& directive) {
-  DeviceRuntime& device = thread.device();
-  if (device.shares_memory()) {
-    return NoteOnly(EventKind::kEnter, device, directive.queue);
+void* Perform(ThreadState& thread, const Command& command) {
+  if (command.operation == Operation::kComputeOnHost) {
+    ComputeOnHost(thread, command);
+    return nullptr;
   }
-  ReleaseEndedData();
-  OrFail(EnterData(device.environment(), directive));
-}
-
-void* EnterAndExpose(ThreadState& thread, const DataClause& clause) {
+  const Directive& directive = command.directive;
   DeviceRuntime& device = thread.device();
-  if (device.shares_memory()) {
-    NoteOnly(EventKind::kEnter, device, QueueId::kSync);
-    return clause.range.begin.pointer();
+  EarlyStart start;
+  if (HasWaits(command)) {
+    if (command.operation != Operation::kWait) {
+      start.Raise(EventOf(command.operation), device.id(), directive.queue);
+    }
+    AwaitClauses(thread, command.waits, directive.queue);
   }
-  ReleaseEndedData();
-  return OrFail(EnterAndExpose(device.environment(), clause)).pointer();
-}
-
-void ExitData(ThreadState& thread, const Directive& directive) {
-  DeviceRuntime& device = thread.device();
-  if (device.shares_memory()) {
-    return NoteOnly(EventKind::kExit, device, directive.queue);
-  }
-  OrFail(ExitData(device.environment(), directive));
-}
-
-void Update(ThreadState& thread, absl::Span<const UpdateClause> clauses,
-            QueueId queue) {
-  DeviceRuntime& device = thread.device();
   if (device.shares_memory())
-    return NoteOnly(EventKind::kUpdate, device, queue);
-  OrFail(Update(device.environment(), clauses, queue));
-}
+    return PerformOnSharedMemory(thread, device, command);
 
-void BeginRegion(ThreadState& thread, const Directive& directive) {
-  DeviceRuntime& device = thread.device();
-  ThreadState::OpenRegion& open = thread.PushRegion();
-  open.is_host_data = false;
-  if (!device.shares_memory()) {
-    open.device = &device;
-    OrFail(BeginRegion(device.environment(), directive, open.region));
-  } else if (IsObserved()) {
-    open.device = &device;  // For the event of its end.
-    NoteOnly(EventKind::kEnter, device, directive.queue);
+  DataEnvironment& environment = device.environment();
+  switch (command.operation) {
+    case Operation::kEnterData:
+      OrFail(EnterData(environment, directive));
+      break;
+    case Operation::kEnterAndExpose:
+      return OrFail(EnterAndExpose(environment, directive.data[0])).pointer();
+    case Operation::kExitData:
+      OrFail(ExitData(environment, directive));
+      break;
+    case Operation::kUpdate:
+      OrFail(Update(environment, command.updates, directive.queue));
+      break;
+    case Operation::kFollowDeclared:
+      OrFail(FollowDeclared(environment, directive));
+      break;
+    case Operation::kBeginRegion:
+      OrFail(BeginRegion(thread, directive));
+      break;
+    case Operation::kCompute:
+      OrFail(Compute(environment, device.program(), command.kernel,
+                     command.geometry, *command.construct));
+      break;
+    case Operation::kComputeOnHost:
+    case Operation::kWait:
+      break;
   }
-}
-
-void BeginHostData(ThreadState& thread, const Directive& directive) {
-  BeginRegion(thread, directive);
-  thread.InnermostRegion().is_host_data = IsObserved();
+  return nullptr;
 }
 
 void EndRegion(ThreadState& thread) {
@@ -115,29 +171,12 @@ void EndRegion(ThreadState& thread) {
   // A shutdown has ended the lifetime of all the device's data.
   if (open.device != nullptr && !open.device->closed() &&
       !EndPresentRegion(open.device->environment(), open.region)) {
-    OrFail(Leave(open));
+    OrFail(EndRegion(open.device->environment(), open.region, open.queue,
+                     Construct::kData));
     if (open.awaits_end) OrFail(open.device->queues().Wait(open.queue));
     if (open.device != thread.bound_device()) ThreadState::ReturnToOwnDevice();
   }
   thread.PopRegion();
-}
-
-void ComputeOnHost(HostFunction function, void* arguments) {
-  const EventScope scope([] { return Event{.kind = EventKind::kCompute}; });
-  function(arguments);
-}
-
-void AwaitQueueOnHost(ThreadState& thread, int async) {
-  DeviceRuntime* const device = thread.bound_device();
-  if (device == nullptr || device->shares_memory()) return;
-  const QueueId queue = thread.NamedQueue(async);
-  if (queue != QueueId::kSync) OrFail(device->queues().Wait(queue));
-}
-
-void FollowDeclared(ThreadState& thread, const Directive& directive) {
-  DeviceRuntime& device = thread.device();
-  if (device.shares_memory()) return;
-  OrFail(FollowDeclared(device.environment(), directive));
 }
 
 void EndHostMemory(HostRange memory) {

@@ -1,14 +1,18 @@
-// The directives, on the calling thread's current device. Both front ends
-// decode their arguments and end here. An error ends the process.
+// The one way in. The compiler's facts, GCC's calls and the routines all decode
+// their arguments into a Command, and end in Perform. An error ends the
+// process.
 
 #ifndef RUNTIME_PROCESS_DIRECTIVES_H_
 #define RUNTIME_PROCESS_DIRECTIVES_H_
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 
 #include "absl/types/span.h"
 #include "runtime/clause/compute.h"
 #include "runtime/data/present_region.h"
+#include "runtime/device/module.h"
 #include "runtime/process/thread_state.h"
 
 namespace libacc {
@@ -24,15 +28,40 @@ inline HostRange NamedRange(const void* data, size_t bytes) {
   return range;
 }
 
-void EnterData(ThreadState& thread, const Directive& directive);
-// Returns the device address of the clause's data.
-void* EnterAndExpose(ThreadState& thread, const DataClause& clause);
-void ExitData(ThreadState& thread, const Directive& directive);
-void Update(ThreadState& thread, absl::Span<const UpdateClause> clauses,
-            QueueId queue);
+enum class Operation : uint8_t {
+  kEnterData,
+  kEnterAndExpose,  // Of one clause, whose device address is the result.
+  kExitData,
+  kUpdate,
+  kFollowDeclared,  // See data/host_lifetime.h.
+  kBeginRegion,     // EndRegion ends it.
+  kCompute,
+  kComputeOnHost,  // On host addresses, in its queue's turn. It starts no
+                   // device.
+  kWait,           // Nothing but the `wait` clauses.
+};
 
-void BeginRegion(ThreadState& thread, const Directive& directive);
-void BeginHostData(ThreadState& thread, const Directive& directive);
+struct WaitClauses {
+  absl::Span<const int> queues = {};  // As async arguments.
+  bool for_all = false;
+  std::optional<int> device = {};  // Its number, if not the current one's.
+};
+
+struct Command {
+  Operation operation;
+  Directive directive;
+  absl::Span<const UpdateClause> updates = {};
+  WaitClauses waits = {};
+  // For a compute construct.
+  HostFunction kernel = nullptr;
+  Geometry geometry = {};
+  const ComputeConstruct* construct = nullptr;  // On a device.
+  void** host_arguments = nullptr;              // On the host.
+};
+
+// On the calling thread's current device. The result is null unless it is said.
+void* Perform(ThreadState& thread, const Command& command);
+
 // See data/present_region.h. It opens no region if it returns false.
 template <typename ClauseAt>
 bool BeginPresentRegion(ThreadState& thread, size_t count, ClauseAt clause_at,
@@ -50,15 +79,7 @@ bool BeginPresentRegion(ThreadState& thread, size_t count, ClauseAt clause_at,
 }
 void EndRegion(ThreadState& thread);
 
-// Runs the compiler's host version of a kernel, at once and on host memory.
-void ComputeOnHost(HostFunction function, void* arguments);
-
-// What comes before it: a construct that stays on the host still has its place
-// in its queue. This starts no device.
-void AwaitQueueOnHost(ThreadState& thread, int async);
-
-// See data/host_lifetime.h. The second acts on every open device.
-void FollowDeclared(ThreadState& thread, const Directive& directive);
+// See data/host_lifetime.h. It acts on every open device.
 void EndHostMemory(HostRange memory);
 
 void* ExposePointer(DeviceRuntime& device, const void* data);

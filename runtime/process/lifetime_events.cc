@@ -43,9 +43,6 @@ std::vector<Event> Removals(DeviceRuntime& device) {
       events.push_back(EventOf(EventKind::kUnmap, device.id(), *mapping));
     }
   }
-  for (const auto& [address, loose] : locked.loose_descriptors()) {
-    add_block(loose.block);
-  }
   for (const auto& [address, allocation] : locked.allocations()) {
     blocks[address] = allocation.size;
   }

@@ -25,9 +25,8 @@ class ThreadState {
   struct OpenRegion {
     DeviceRuntime* device = nullptr;  // Null if the region holds nothing.
     Region region;
-    bool is_host_data = false;  // Kept up only while events are observed.
+    QueueId queue = QueueId::kSync;  // Of its end.
     // These are of a region that accx_region_begin has opened.
-    QueueId queue = QueueId::kSync;
     const Caller* end = nullptr;
     bool is_kernels = false;
     // Its end copies out a variable that may be gone by the program's `wait`.
@@ -94,24 +93,7 @@ class ThreadState {
   OpenRegion& PushRegion();
   OpenRegion& InnermostRegion();
   bool has_open_region() const { return depth_ > 0; }
-  void PopRegion() {
-    while (!device_arrays_.empty() && device_arrays_.back().first == depth_) {
-      device_arrays_.pop_back();
-    }
-    --depth_;
-  }
-
-  // Notes an array that a `deviceptr` clause of the innermost region names.
-  void AddDeviceArray(HostRange array) {
-    device_arrays_.emplace_back(depth_, array);
-  }
-  bool has_device_arrays() const { return !device_arrays_.empty(); }
-  bool IsDeviceArray(HostAddress address) const {
-    for (const auto& [depth, array] : device_arrays_) {
-      if (array.Contains(address)) return true;
-    }
-    return false;
-  }
+  void PopRegion() { --depth_; }
 
  private:
   ThreadState();
@@ -135,7 +117,6 @@ class ThreadState {
   size_t depth_ = 0;
   // Those beyond the depth wait to be used again.
   std::vector<std::unique_ptr<OpenRegion>> regions_;
-  std::vector<std::pair<size_t, HostRange>> device_arrays_;  // With its depth.
   // The latest number for each type; the last entry is the current device.
   std::vector<DeviceId> choices_;
   std::list<DeviceHold> holds_;

@@ -6,14 +6,15 @@ exports_files(["testdata/sum.ptx"])
 cc_library(
     name = "ptx",
     srcs = [
+        "argument_uses.cc",
         "atomics.cc",
         "atomics.h",
         "effects.cc",
         "effects.h",
-        "envelope.cc",
-        "envelope.h",
         "formula.cc",
         "gang_size.cc",
+        "kernel_frame.cc",
+        "kernel_frame.h",
         "pointers.cc",
         "pointers.h",
         "references.cc",
@@ -23,19 +24,22 @@ cc_library(
         "slice.cc",
         "slice.h",
         "syntax.cc",
-        "syntax.h",
     ],
     hdrs = [
+        "argument_uses.h",
         "formula.h",
         "gang_size.h",
         "packet.h",
         "places.h",
         "references.h",
         "rewrite.h",
+        "syntax.h",
     ],
     visibility = [
         "//runtime/device/cuda:__pkg__",
+        "//runtime/gcc:__pkg__",
         "//runtime/launch:__pkg__",
+        "//runtime/math:__pkg__",
     ],
     deps = [
         "@com_google_absl//absl/container:flat_hash_map",
@@ -73,10 +77,7 @@ cc_test(
 cc_library(
     name = "rewrite_fuzzer",
     testonly = True,
-    srcs = [
-        "rewrite_fuzzer.cc",
-        "syntax.h",
-    ],
+    srcs = ["rewrite_fuzzer.cc"],
     deps = [
         ":ptx",
         "@com_google_absl//absl/strings",

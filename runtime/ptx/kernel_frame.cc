@@ -1,4 +1,4 @@
-#include "runtime/ptx/envelope.h"
+#include "runtime/ptx/kernel_frame.h"
 
 #include <cstddef>
 

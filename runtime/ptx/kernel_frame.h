@@ -1,7 +1,7 @@
 // The code that goes around a kernel: the device's side of packet.h.
 
-#ifndef RUNTIME_PTX_ENVELOPE_H_
-#define RUNTIME_PTX_ENVELOPE_H_
+#ifndef RUNTIME_PTX_KERNEL_FRAME_H_
+#define RUNTIME_PTX_KERNEL_FRAME_H_
 
 #include <string>
 #include <string_view>
@@ -25,4 +25,4 @@ std::string Epilogue(PacketLayout layout);
 
 }  // namespace libacc::ptx
 
-#endif  // RUNTIME_PTX_ENVELOPE_H_
+#endif  // RUNTIME_PTX_KERNEL_FRAME_H_

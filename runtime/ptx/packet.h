@@ -1,6 +1,6 @@
 // What the host and a rewritten kernel share: the packet, which is the kernel's
 // second parameter, a scratch block in global memory, and a mailbox in pinned
-// host memory. envelope.cc has the kernel's side.
+// host memory. kernel_frame.cc has the kernel's side.
 
 #ifndef RUNTIME_PTX_PACKET_H_
 #define RUNTIME_PTX_PACKET_H_

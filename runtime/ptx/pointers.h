@@ -36,6 +36,15 @@ class PointerAnalysis {
   // The most words of what one slot points at that it is seen to load.
   size_t widest_pointee() const { return widest_pointee_; }
 
+  // What an operand's value may be derived from.
+  Places PlacesOf(std::string_view operand) const {
+    return OriginOf(operand).places;
+  }
+  // Whether a memory operand lies in the kernel's own frame.
+  bool IsInFrame(std::string_view operand) const {
+    return (OriginOf(operand).bases & kInsideFrame) != 0;
+  }
+
   // Whether a memory operand lies in one of GCC's buffers in shared memory.
   bool IsBroadcast(std::string_view operand) const;
   bool IsVectorReduction(std::string_view operand) const;

@@ -11,7 +11,7 @@
 #include "absl/strings/str_replace.h"
 #include "runtime/ptx/atomics.h"
 #include "runtime/ptx/effects.h"
-#include "runtime/ptx/envelope.h"
+#include "runtime/ptx/kernel_frame.h"
 #include "runtime/ptx/pointers.h"
 #include "runtime/ptx/slice.h"
 #include "runtime/ptx/syntax.h"

@@ -14,8 +14,8 @@ cc_library(
     srcs = [
         "download_index.cc",
         "download_index.h",
-        "ledger.cc",
-        "ledger.h",
+        "pending_work.cc",
+        "pending_work.h",
         "queues.cc",
         "waits.cc",
     ],
@@ -40,6 +40,7 @@ cc_test(
     name = "queues_test",
     size = "small",
     srcs = ["queues_test.cc"],
+    tags = ["threads"],
     deps = [
         ":queue",
         "//runtime/device:testing",

@@ -10,7 +10,7 @@ void DownloadIndex::Add(HostRange range, uint64_t sequence) {
     range = range.Hull(HostRange::Between(next->second.begin, next->first));
     next = by_end_.erase(next);
   }
-  by_end_.insert(next, {range.end(), Entry{range.begin, sequence}});
+  by_end_.insert(next, {range.end(), Download{range.begin, sequence}});
 }
 
 uint64_t DownloadIndex::LastWriter(HostRange range) const {

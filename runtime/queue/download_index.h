@@ -23,12 +23,12 @@ class DownloadIndex {
   size_t size() const { return by_end_.size(); }
 
  private:
-  struct Entry {
+  struct Download {
     HostAddress begin;
     uint64_t sequence;
   };
 
-  absl::btree_map<HostAddress, Entry> by_end_;  // Disjoint.
+  absl::btree_map<HostAddress, Download> by_end_;  // Disjoint.
 };
 
 }  // namespace libacc

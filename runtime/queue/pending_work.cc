@@ -1,4 +1,4 @@
-#include "runtime/queue/ledger.h"
+#include "runtime/queue/pending_work.h"
 
 #include <algorithm>
 #include <utility>
@@ -26,12 +26,12 @@ uint64_t Queue::LastContribution() const {
   return own == contributions.end() ? 0 : own->sequence;
 }
 
-Ledger::Ledger(Device& device) : device_(device) {
+PendingWork::PendingWork(Device& device) : device_(device) {
   // Owns nothing: the device does.
   sync_.stream = {std::shared_ptr<Stream>(), &device.default_stream()};
 }
 
-absl::StatusOr<Queue*> Ledger::FindOrCreate(QueueId id) {
+absl::StatusOr<Queue*> PendingWork::FindOrCreate(QueueId id) {
   Queue* queue = Find(id);
   if (queue == nullptr) {
     queue = (queues_[id] = std::make_unique<Queue>()).get();
@@ -43,25 +43,25 @@ absl::StatusOr<Queue*> Ledger::FindOrCreate(QueueId id) {
   return queue;
 }
 
-void Ledger::Share(Queue& queue) {
+void PendingWork::Share(Queue& queue) {
   if (!std::exchange(queue.shared, true)) ++shared_count_;
   summary_.any_shared = true;
   UpdateBusy(queue);
 }
 
-Ticket Ledger::Issue(Queue& queue) {
+Ticket PendingWork::Issue(Queue& queue) {
   ++queue.issued;
   queue.Contribute();
   UpdateBusy(queue);
   return {queue.id, queue.issued};
 }
 
-Ticket Ledger::Current(Queue& queue) {
+Ticket PendingWork::Current(Queue& queue) {
   return queue.shared ? Issue(queue) : Ticket{queue.id, queue.issued};
 }
 
-void Ledger::TakeCompletions(Queue& queue, Submission& submission,
-                             const absl::Status& outcome) {
+void PendingWork::TakeCompletions(Queue& queue, Submission& submission,
+                                  const absl::Status& outcome) {
   for (Completion& completion : submission.TakeCompletions()) {
     // Part of the work may be running, so what the step owns must last.
     if (!outcome.ok()) completion.step = [kept = std::move(completion.step)] {};
@@ -74,7 +74,7 @@ void Ledger::TakeCompletions(Queue& queue, Submission& submission,
   }
 }
 
-Ticket Ledger::OpenBatch(Queue& queue, std::unique_ptr<Batch> batch) {
+Ticket PendingWork::OpenBatch(Queue& queue, std::unique_ptr<Batch> batch) {
   const Ticket ticket = Issue(queue);
   queue.batch = std::move(batch);
   queue.batch_sequence = ticket.sequence;
@@ -83,7 +83,7 @@ Ticket Ledger::OpenBatch(Queue& queue, std::unique_ptr<Batch> batch) {
   return ticket;
 }
 
-absl::Status Ledger::FlushOpenBatch(Queue& queue) {
+absl::Status PendingWork::FlushOpenBatch(Queue& queue) {
   Submission submission(*queue.stream);
   const absl::Status status = queue.batch->Flush(submission);
   TakeCompletions(queue, submission, status);
@@ -101,14 +101,14 @@ absl::Status Ledger::FlushOpenBatch(Queue& queue) {
   return queue.lost_batch;
 }
 
-void Ledger::CloseBatch(Queue& queue) {
+void PendingWork::CloseBatch(Queue& queue) {
   queue.batch.reset();
   queue.lost_batch = absl::OkStatus();
   if (&queue == &sync_) summary_.sync_has_batch = false;
   --summary_.batches;
 }
 
-absl::Status Ledger::Order(Queue& awaited, Queue& waiting) {
+absl::Status PendingWork::Order(Queue& awaited, Queue& waiting) {
   RETURN_IF_ERROR(FlushBatch(awaited));
   RETURN_IF_ERROR(FlushBatch(waiting));
   ASSIGN_OR_RETURN(std::shared_ptr<Marker> marker, Record(awaited));
@@ -120,8 +120,8 @@ absl::Status Ledger::Order(Queue& awaited, Queue& waiting) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Checkpoint> Ledger::FindOrRecordCheckpoint(Queue& queue,
-                                                          uint64_t sequence) {
+absl::StatusOr<Checkpoint> PendingWork::FindOrRecordCheckpoint(
+    Queue& queue, uint64_t sequence) {
   const auto found = std::partition_point(
       queue.checkpoints.begin(), queue.checkpoints.end(),
       [sequence](const Checkpoint& each) { return each.sequence < sequence; });
@@ -137,7 +137,7 @@ absl::StatusOr<Checkpoint> Ledger::FindOrRecordCheckpoint(Queue& queue,
   return queue.checkpoints.emplace_back(std::move(checkpoint));
 }
 
-void Ledger::Advance(Queue& queue, uint64_t sequence) {
+void PendingWork::Advance(Queue& queue, uint64_t sequence) {
   if (sequence <= queue.passed) return;
   while (!queue.consequences.empty() &&
          queue.consequences.front().sequence <= sequence) {
@@ -166,9 +166,11 @@ void Ledger::Advance(Queue& queue, uint64_t sequence) {
   UpdateBusy(queue);
 }
 
-std::vector<Completion> Ledger::TakeDue() { return std::exchange(due_, {}); }
+std::vector<Completion> PendingWork::TakeDue() {
+  return std::exchange(due_, {});
+}
 
-void Ledger::Abandon() {
+void PendingWork::Abandon() {
   // Streams go first: batches and completions own memory that work may use.
   for (const auto& [id, queue] : queues_) {
     queue->stream.reset();
@@ -190,7 +192,7 @@ void Ledger::Abandon() {
   Retire(TakeDue().size());
 }
 
-absl::StatusOr<std::shared_ptr<Marker>> Ledger::Record(Queue& queue) {
+absl::StatusOr<std::shared_ptr<Marker>> PendingWork::Record(Queue& queue) {
   std::shared_ptr<Marker> marker;
   if (spare_markers_.empty()) {
     ASSIGN_OR_RETURN(marker, device_.CreateMarker());
@@ -202,11 +204,11 @@ absl::StatusOr<std::shared_ptr<Marker>> Ledger::Record(Queue& queue) {
   return marker;
 }
 
-void Ledger::Recycle(std::shared_ptr<Marker> marker) {
+void PendingWork::Recycle(std::shared_ptr<Marker> marker) {
   if (marker.use_count() == 1) spare_markers_.push_back(std::move(marker));
 }
 
-void Ledger::UpdateBusy(Queue& queue) {
+void PendingWork::UpdateBusy(Queue& queue) {
   const bool busy = queue.shared || queue.passed < queue.issued;
   if (&queue == &sync_) {
     if (summary_.sync_is_unfinished != busy) summary_.sync_is_unfinished = busy;

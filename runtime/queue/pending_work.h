@@ -1,7 +1,7 @@
 // The bookkeeping behind Queues. It submits to streams but never waits.
 
-#ifndef RUNTIME_QUEUE_LEDGER_H_
-#define RUNTIME_QUEUE_LEDGER_H_
+#ifndef RUNTIME_QUEUE_PENDING_WORK_H_
+#define RUNTIME_QUEUE_PENDING_WORK_H_
 
 #include <atomic>
 #include <cstddef>
@@ -74,7 +74,7 @@ struct Queue {
 };
 
 // Every method but summary() and Retire() needs the lock of Queues.
-class Ledger {
+class PendingWork {
  public:
   // Lets the common calls see without the lock that they have nothing to do.
   // When work moves from one count to another, the new one rises first; read
@@ -89,7 +89,7 @@ class Ledger {
     std::atomic<bool> any_shared = false;
   };
 
-  explicit Ledger(Device& device);
+  explicit PendingWork(Device& device);
 
   const Summary& summary() const { return summary_; }
   Queue& sync() { return sync_; }
@@ -155,4 +155,4 @@ class Ledger {
 
 }  // namespace libacc
 
-#endif  // RUNTIME_QUEUE_LEDGER_H_
+#endif  // RUNTIME_QUEUE_PENDING_WORK_H_

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "runtime/base/status.h"
-#include "runtime/queue/ledger.h"
+#include "runtime/queue/pending_work.h"
 
 namespace libacc {
 namespace {
@@ -21,7 +21,7 @@ constexpr size_t kMaxWorkingQueues = 1024;
 Queues::Queues(Device& device)
     : default_stream_(device.default_stream()),
       device_(device),
-      ledger_(std::make_unique<Ledger>(device)) {}
+      pending_(std::make_unique<PendingWork>(device)) {}
 
 Queues::~Queues() { Abandon(); }
 
@@ -36,9 +36,9 @@ absl::Status Queues::Submit(QueueId queue,
   }
   // The caller completes this work, so it needs no number and no lock.
   RETURN_IF_ERROR(WaitForBusy());
-  if (ledger_->summary().sync_has_batch) {
+  if (pending_->summary().sync_has_batch) {
     const Lock lock(mutex_);
-    RETURN_IF_ERROR(ledger_->FlushBatch(ledger_->sync()));
+    RETURN_IF_ERROR(pending_->FlushBatch(pending_->sync()));
   }
   absl::Status status = work(default_stream_);
   Account(Effect::kWritesDevice);
@@ -50,7 +50,7 @@ absl::StatusOr<Ticket> Queues::Enqueue(
     absl::FunctionRef<absl::Status(Submission&)> work) {
   Lock lock(mutex_, std::defer_lock);
   ASSIGN_OR_RETURN(Queue* const target, Admit(queue, lock));
-  RETURN_IF_ERROR(ledger_->FlushBatch(*target));
+  RETURN_IF_ERROR(pending_->FlushBatch(*target));
   const std::shared_ptr<Stream> stream = target->stream;
   lock.unlock();
 
@@ -58,8 +58,8 @@ absl::StatusOr<Ticket> Queues::Enqueue(
   const absl::Status outcome = work(submission);
 
   lock.lock();
-  const Ticket ticket = ledger_->Issue(*target);
-  ledger_->TakeCompletions(*target, submission, outcome);
+  const Ticket ticket = pending_->Issue(*target);
+  pending_->TakeCompletions(*target, submission, outcome);
   const absl::Status concluded = Conclude(*target, effect, std::move(lock));
   RETURN_IF_ERROR(outcome);
   RETURN_IF_ERROR(concluded);
@@ -70,22 +70,22 @@ absl::StatusOr<Ticket> Queues::Defer(QueueId queue, Effect effect,
                                      std::unique_ptr<Batch> batch) {
   Lock lock(mutex_, std::defer_lock);
   ASSIGN_OR_RETURN(Queue* const target, Admit(queue, lock));
-  RETURN_IF_ERROR(ledger_->FlushBatch(*target));
-  const Ticket ticket = ledger_->OpenBatch(*target, std::move(batch));
-  if (target->shared) RETURN_IF_ERROR(ledger_->FlushBatch(*target));
+  RETURN_IF_ERROR(pending_->FlushBatch(*target));
+  const Ticket ticket = pending_->OpenBatch(*target, std::move(batch));
+  if (target->shared) RETURN_IF_ERROR(pending_->FlushBatch(*target));
   RETURN_IF_ERROR(Conclude(*target, effect, std::move(lock)));
   return ticket;
 }
 
 absl::StatusOr<bool> Queues::Append(QueueId queue, Effect effect,
                                     absl::FunctionRef<bool(Batch&)> append) {
-  if (ledger_->summary().batches == 0) return false;
+  if (pending_->summary().batches == 0) return false;
   if (queue == QueueId::kSync) RETURN_IF_ERROR(WaitForBusy());
   const Lock lock(mutex_);
-  Queue* const target = ledger_->Find(queue);
+  Queue* const target = pending_->Find(queue);
   if (target == nullptr || target->batch == nullptr) return false;
   if (queue != QueueId::kSync) {
-    RETURN_IF_ERROR(ledger_->FlushBatch(ledger_->sync()));
+    RETURN_IF_ERROR(pending_->FlushBatch(pending_->sync()));
   }
   if (!append(*target->batch)) return false;
   target->Contribute();
@@ -99,9 +99,9 @@ absl::Status Queues::Order(QueueId awaited, QueueId waiting) {
 
   Lock lock(mutex_, std::defer_lock);
   ASSIGN_OR_RETURN(Queue* const later, Admit(waiting, lock));
-  Queue* const earlier = ledger_->Find(awaited);
+  Queue* const earlier = pending_->Find(awaited);
   if (earlier == nullptr) return absl::OkStatus();
-  if (earlier->busy()) RETURN_IF_ERROR(ledger_->Order(*earlier, *later));
+  if (earlier->busy()) RETURN_IF_ERROR(pending_->Order(*earlier, *later));
   // The program may synchronize a shared stream itself, and then expects the
   // downloads of the awaited queue too.
   if (!later->shared) return absl::OkStatus();
@@ -129,10 +129,10 @@ absl::StatusOr<void*> Queues::ShareStream(QueueId queue) {
   }
   Lock lock(mutex_, std::defer_lock);
   ASSIGN_OR_RETURN(Queue* const target, Admit(queue, lock));
-  RETURN_IF_ERROR(ledger_->FlushBatch(*target));
+  RETURN_IF_ERROR(pending_->FlushBatch(*target));
   // From the second time on, nothing is left for libacc to finish.
   const bool has_host_work = !target->shared && !target->consequences.empty();
-  ledger_->Share(*target);
+  pending_->Share(*target);
   void* const native = target->stream->native();
   lock.unlock();
   if (has_host_work) RETURN_IF_ERROR(Wait(queue));
@@ -145,11 +145,11 @@ absl::Status Queues::AdoptStream(QueueId queue, void* native) {
   ASSIGN_OR_RETURN(std::shared_ptr<Stream> stream, device_.AdoptStream(native));
   RETURN_IF_ERROR(Wait(queue));
   Lock lock(mutex_);
-  ASSIGN_OR_RETURN(Queue* const target, ledger_->FindOrCreate(queue));
-  RETURN_IF_ERROR(ledger_->FlushBatch(*target));
+  ASSIGN_OR_RETURN(Queue* const target, pending_->FindOrCreate(queue));
+  RETURN_IF_ERROR(pending_->FlushBatch(*target));
   target->stream.swap(stream);
   if (!target->replaced_stream) target->replaced_stream = std::move(stream);
-  ledger_->Share(*target);
+  pending_->Share(*target);
   lock.unlock();
   return PrepareForProgram();
 }
@@ -157,7 +157,7 @@ absl::Status Queues::AdoptStream(QueueId queue, void* native) {
 // Not left to the queue's next work: CUDA refuses to wait for the default
 // stream once the program has begun to capture the queue's.
 absl::Status Queues::PrepareForProgram() {
-  if (ledger_->summary().sync_is_unfinished) {
+  if (pending_->summary().sync_is_unfinished) {
     RETURN_IF_ERROR(Wait(QueueId::kSync));
   }
   RunCompletions();
@@ -165,48 +165,48 @@ absl::Status Queues::PrepareForProgram() {
 }
 
 bool Queues::IsShared(QueueId queue) {
-  if (queue == QueueId::kSync || !ledger_->summary().any_shared) return false;
+  if (queue == QueueId::kSync || !pending_->summary().any_shared) return false;
   const Lock lock(mutex_);
-  const Queue* const found = ledger_->Find(queue);
+  const Queue* const found = pending_->Find(queue);
   return found != nullptr && found->shared;
 }
 
 void* Queues::NativeStream(QueueId queue) {
   if (queue == QueueId::kSync) return default_stream_.native();
   const Lock lock(mutex_);
-  if (queue == QueueId::kSyncStream && ledger_->Find(queue) == nullptr) {
+  if (queue == QueueId::kSyncStream && pending_->Find(queue) == nullptr) {
     return default_stream_.native();
   }
-  const absl::StatusOr<Queue*> found = ledger_->FindOrCreate(queue);
+  const absl::StatusOr<Queue*> found = pending_->FindOrCreate(queue);
   return found.ok() ? (*found)->stream->native() : nullptr;
 }
 
 absl::Status Queues::Flush() {
-  if (ledger_->summary().batches != 0) {
+  if (pending_->summary().batches != 0) {
     const Lock lock(mutex_);
-    for (Queue* const queue : ledger_->busy()) {
-      RETURN_IF_ERROR(ledger_->FlushBatch(*queue));
+    for (Queue* const queue : pending_->busy()) {
+      RETURN_IF_ERROR(pending_->FlushBatch(*queue));
     }
   }
-  if (!ledger_->summary().sync_is_unfinished) return absl::OkStatus();
+  if (!pending_->summary().sync_is_unfinished) return absl::OkStatus();
   return Wait(QueueId::kSync);
 }
 
 void Queues::Abandon() {
   const Lock lock(mutex_);
-  ledger_->Abandon();
+  pending_->Abandon();
 }
 
 absl::StatusOr<Queue*> Queues::Admit(QueueId id, Lock& lock) {
   if (id == QueueId::kSync) RETURN_IF_ERROR(WaitForBusy());
   lock.lock();
-  ASSIGN_OR_RETURN(Queue* const queue, ledger_->FindOrCreate(id));
+  ASSIGN_OR_RETURN(Queue* const queue, pending_->FindOrCreate(id));
   RETURN_IF_ERROR(MakeRoom(*queue, lock));
   if (id == QueueId::kSync) return queue;
 
-  RETURN_IF_ERROR(ledger_->FlushBatch(ledger_->sync()));
+  RETURN_IF_ERROR(pending_->FlushBatch(pending_->sync()));
   // Only libacc's own streams are sure to follow the default stream.
-  if (queue->shared && ledger_->summary().sync_is_unfinished) {
+  if (queue->shared && pending_->summary().sync_is_unfinished) {
     lock.unlock();
     RETURN_IF_ERROR(Wait(QueueId::kSync));
     lock.lock();
@@ -216,7 +216,7 @@ absl::StatusOr<Queue*> Queues::Admit(QueueId id, Lock& lock) {
 
 absl::Status Queues::MakeRoom(const Queue& queue, Lock& lock) {
   const bool too_many =
-      !queue.busy() && ledger_->CountWorking() >= kMaxWorkingQueues;
+      !queue.busy() && pending_->CountWorking() >= kMaxWorkingQueues;
   if (!too_many && queue.backlog() < kMaxBacklog) return absl::OkStatus();
   lock.unlock();
   RETURN_IF_ERROR(too_many ? WaitForBusy() : Wait(queue.id));

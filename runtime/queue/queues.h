@@ -16,7 +16,7 @@
 
 namespace libacc {
 
-class Ledger;
+class PendingWork;
 struct Queue;
 
 // The activity queues of one device, and the order between them.
@@ -146,8 +146,8 @@ class Queues {
   // Held while completions run, which keeps them in order and makes a wait
   // outlast them. Taken before `mutex_`.
   std::mutex completion_mutex_;
-  BriefMutex mutex_;  // Guards the ledger, except for its summary.
-  const std::unique_ptr<Ledger> ledger_;
+  BriefMutex mutex_;  // Guards `pending_`, except for its summary.
+  const std::unique_ptr<PendingWork> pending_;
   std::atomic<uint64_t> write_epoch_ = 0;
 };
 

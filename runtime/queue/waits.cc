@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "runtime/base/status.h"
-#include "runtime/queue/ledger.h"
+#include "runtime/queue/pending_work.h"
 #include "runtime/queue/queues.h"
 
 namespace libacc {
@@ -18,7 +18,7 @@ absl::StatusOr<bool> TrueIfOk(const absl::Status& status) {
 }  // namespace
 
 absl::Status Queues::Wait(QueueId queue) {
-  if (queue == QueueId::kSync && !ledger_->summary().sync_is_unfinished) {
+  if (queue == QueueId::kSync && !pending_->summary().sync_is_unfinished) {
     RETURN_IF_ERROR(default_stream_.Synchronize());
     RunCompletions();
     return absl::OkStatus();
@@ -39,7 +39,7 @@ absl::Status Queues::WaitForBusy() {
 
 absl::StatusOr<bool> Queues::Test(QueueId queue) {
   Lock lock(mutex_);
-  const Queue* const found = ledger_->Find(queue);
+  const Queue* const found = pending_->Find(queue);
   // Nobody knows whose work is on a shared stream.
   const bool tests_all = found == nullptr || found->shared ||
                          found->LastContribution() == found->issued;
@@ -58,20 +58,20 @@ absl::StatusOr<bool> Queues::TestAll() {
   return all_idle;
 }
 
-bool Queues::AnyBusy() const { return ledger_->summary().busy != 0; }
+bool Queues::AnyBusy() const { return pending_->summary().busy != 0; }
 
 Ticket Queues::TakeTicket(QueueId queue) {
   const Lock lock(mutex_);
-  Queue* const found = ledger_->Find(queue);
-  return found == nullptr ? Ticket{queue} : ledger_->Current(*found);
+  Queue* const found = pending_->Find(queue);
+  return found == nullptr ? Ticket{queue} : pending_->Current(*found);
 }
 
 Fence Queues::TakeFence() {
   Fence fence;
   if (!AnyBusy()) return fence;
   const Lock lock(mutex_);
-  for (Queue* const queue : ledger_->busy()) {
-    fence.push_back(ledger_->Current(*queue));
+  for (Queue* const queue : pending_->busy()) {
+    fence.push_back(pending_->Current(*queue));
   }
   return fence;
 }
@@ -86,21 +86,21 @@ absl::Status Queues::Await(Ticket ticket) {
 
 absl::Status Queues::Mark(Ticket ticket) {
   const Lock lock(mutex_);
-  Queue* const queue = ledger_->Find(ticket.queue);
+  Queue* const queue = pending_->Find(ticket.queue);
   if (queue == nullptr || ticket.sequence <= queue->passed) {
     return absl::OkStatus();
   }
-  return ledger_->FindOrRecordCheckpoint(*queue, ticket.sequence).status();
+  return pending_->FindOrRecordCheckpoint(*queue, ticket.sequence).status();
 }
 
 bool Queues::KnownToHavePassed(Ticket ticket) {
   const Lock lock(mutex_);
-  const Queue* const queue = ledger_->Find(ticket.queue);
+  const Queue* const queue = pending_->Find(ticket.queue);
   return queue == nullptr || ticket.sequence <= queue->passed;
 }
 
 absl::Status Queues::SettleDownloads(HostRange range, Downloads which) {
-  const Ledger::Summary& summary = ledger_->summary();
+  const PendingWork::Summary& summary = pending_->summary();
   if (!range.empty() &&
       ((summary.batches != 0 && AnyBusy()) || summary.downloads != 0)) {
     Fence writers;
@@ -115,8 +115,8 @@ absl::Status Queues::SettleDownloads(HostRange range, Downloads which) {
       if (last > queue.passed) writers.push_back({queue.id, last});
     };
     Lock lock(mutex_);
-    consider(ledger_->sync());
-    for (const Queue* const queue : ledger_->busy()) consider(*queue);
+    consider(pending_->sync());
+    for (const Queue* const queue : pending_->busy()) consider(*queue);
     lock.unlock();
     for (const Ticket writer : writers) RETURN_IF_ERROR(Await(writer));
   }
@@ -126,9 +126,9 @@ absl::Status Queues::SettleDownloads(HostRange range, Downloads which) {
 
 absl::StatusOr<bool> Queues::Finish(QueueId id, Patience patience) {
   Lock lock(mutex_);
-  Queue* const queue = ledger_->Find(id);
+  Queue* const queue = pending_->Find(id);
   if (queue != nullptr && (queue->busy() || id == QueueId::kSync)) {
-    RETURN_IF_ERROR(ledger_->FlushBatch(*queue));
+    RETURN_IF_ERROR(pending_->FlushBatch(*queue));
     const uint64_t sequence = queue->issued;
     const std::shared_ptr<Stream> stream = queue->stream;
     lock.unlock();
@@ -137,7 +137,7 @@ absl::StatusOr<bool> Queues::Finish(QueueId id, Patience patience) {
                                           : TrueIfOk(stream->Synchronize()));
     if (!idle) return false;
     lock.lock();
-    ledger_->Advance(*queue, sequence);
+    pending_->Advance(*queue, sequence);
   }
   lock.unlock();
   RunCompletions();
@@ -148,8 +148,8 @@ absl::Status Queues::FinishBusy() {
   absl::InlinedVector<QueueId, 8> busy;
   Lock lock(mutex_);
   // All batches start before the first wait, so that the queues overlap.
-  for (Queue* const queue : ledger_->busy()) {
-    RETURN_IF_ERROR(ledger_->FlushBatch(*queue));
+  for (Queue* const queue : pending_->busy()) {
+    RETURN_IF_ERROR(pending_->FlushBatch(*queue));
     busy.push_back(queue->id);
   }
   lock.unlock();
@@ -160,10 +160,10 @@ absl::Status Queues::FinishBusy() {
 
 absl::StatusOr<bool> Queues::Reach(Ticket ticket, Patience patience) {
   Lock lock(mutex_);
-  Queue* const queue = ledger_->Find(ticket.queue);
+  Queue* const queue = pending_->Find(ticket.queue);
   if (queue != nullptr && ticket.sequence > queue->passed) {
     ASSIGN_OR_RETURN(Checkpoint checkpoint,
-                     ledger_->FindOrRecordCheckpoint(*queue, ticket.sequence));
+                     pending_->FindOrRecordCheckpoint(*queue, ticket.sequence));
     lock.unlock();
     absl::StatusOr<bool> passed =
         patience == Patience::kPoll
@@ -172,7 +172,7 @@ absl::StatusOr<bool> Queues::Reach(Ticket ticket, Patience patience) {
     lock.lock();
     checkpoint.marker.reset();
     if (!passed.value_or(false)) return passed;
-    ledger_->Advance(*queue, checkpoint.sequence);
+    pending_->Advance(*queue, checkpoint.sequence);
   }
   lock.unlock();
   RunCompletions();
@@ -180,16 +180,16 @@ absl::StatusOr<bool> Queues::Reach(Ticket ticket, Patience patience) {
 }
 
 void Queues::RunCompletions() {
-  if (ledger_->summary().due == 0) return;
+  if (pending_->summary().due == 0) return;
   const std::lock_guard in_order(completion_mutex_);
   Lock lock(mutex_);
-  std::vector<Completion> due = ledger_->TakeDue();
+  std::vector<Completion> due = pending_->TakeDue();
   lock.unlock();
   for (Completion& completion : due) {
     if (completion.step) completion.step();
     completion.step = nullptr;
   }
-  ledger_->Retire(due.size());
+  pending_->Retire(due.size());
 }
 
 }  // namespace libacc

@@ -77,6 +77,7 @@ cc_test(
     name = "trace_test",
     size = "small",
     srcs = ["trace_test.cc"],
+    tags = ["threads"],
     deps = [
         ":observers",
         ":trace",

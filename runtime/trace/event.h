@@ -42,6 +42,7 @@ enum class EventKind : uint8_t {
   kCopyOutSkipped,  // A copyout clause met data that stays present.
   kTargetLeft,      // The target of the attached pointer `host` was unmapped.
   kHostFreed,       // Memory that `enter data` has mapped is about to end.
+  kExpired,         // The same for other mapped memory, which is no mistake.
   kFoundIdle,       // The program tested the queue; kSync stands for all.
 };
 
@@ -66,7 +67,9 @@ struct Event {
   HostAddress host = {};
   DeviceAddress device = {};
   size_t bytes = 0;
-  bool implicit = false;       // Part of a compute construct.
+  bool implicit = false;  // Part of a compute construct.
+  // libacc has added the clause, so the program is not to blame for it.
+  bool is_inferred = false;
   const char* name = nullptr;  // Of the data, as its clause spells it.
   // For kLaunch.
   const char* kernel = nullptr;

@@ -66,7 +66,8 @@ void Profile::Record(const Event& event, size_t shard, nanoseconds time) {
       event.queue != QueueId::kSync && event.kind != EventKind::kWait;
   const std::lock_guard lock(shards_[shard].mutex);
   shards_[shard]
-      .totals[{site.caller, site.return_address, event.kind, queued}]
+      .totals[{site.caller, site.return_address, event.kind, queued,
+               event.name}]
       .Add({1, IsTransfer(event.kind) ? event.bytes : 0, time});
 }
 
@@ -79,8 +80,10 @@ std::string Profile::Table() {
   for (Shard& shard : shards_) {
     const std::lock_guard lock(shard.mutex);
     for (const auto& [key, totals] : shard.totals) {
-      const auto& [caller, address, kind, queued] = key;
-      by_line[{Describe({caller, address}), kind, queued}].Add(totals);
+      const auto& [caller, address, kind, queued, name] = key;
+      std::string where = Describe({caller, address});
+      if (name != nullptr) absl::StrAppend(&where, ": ", name);
+      by_line[{where, kind, queued}].Add(totals);
       all.Add(totals);
     }
   }

@@ -42,8 +42,9 @@ class Profile : public Observer {
 
     void Add(const Totals& other);
   };
-  // The site, what was done there, and whether it was queued.
-  using Key = std::tuple<const Caller*, const void*, EventKind, bool>;
+  // The site, what was done there, whether it was queued, and to which data.
+  using Key =
+      std::tuple<const Caller*, const void*, EventKind, bool, const char*>;
   // Threads are spread over shards so that they seldom share a lock, while
   // memory does not grow with their number.
   struct alignas(64) Shard {

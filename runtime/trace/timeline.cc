@@ -35,7 +35,9 @@ std::string Arguments(const Event& event) {
                    ",\"on\":", JsonString(Name(event.device_id, event.queue)));
   if (IsTransfer(event.kind)) {
     absl::StrAppend(&arguments, ",\"bytes\":", event.bytes);
-    if (const std::string name = VariableAt(event.host); !name.empty()) {
+    const std::string name =
+        event.name != nullptr ? event.name : VariableAt(event.host);
+    if (!name.empty()) {
       absl::StrAppend(&arguments, ",\"variable\":", JsonString(name));
     }
   } else if (event.kind == EventKind::kLaunch) {

@@ -24,6 +24,7 @@ acc_program_test(
         "gpu",
     ],
     program = ":routines",
+    tags = ["threads"],
 )
 
 acc_program_test(
@@ -39,6 +40,7 @@ acc_program_test(
     ],
     fast_paths = ["on"],
     program = ":routines",
+    tags = ["threads"],
     ways = ["linked"],
 )
 
@@ -58,6 +60,7 @@ acc_program_test(
         "STAND_IN_DEVICES": "2",
     },
     program = ":devices",
+    tags = ["threads"],
     ways = ["linked"],
 )
 

@@ -37,7 +37,10 @@ py_test(
         "//tools/accinfo",
         "//tools/accrun",
     ],
-    tags = ["nosan"],  # accrun does not preload a sanitizer's runtime.
+    tags = [
+        "nosan",
+        "threads",
+    ],  # accrun does not preload a sanitizer's runtime.
 )
 
 # Every observer at once, which is how the sanitizers get to see them.
@@ -55,6 +58,7 @@ acc_program_test(
         "check: 0 errors",
     ],
     program = "sample",
+    tags = ["threads"],
     ways = ["checked"],
 )
 
@@ -75,6 +79,7 @@ acc_program_test(
     ],
     fast_paths = ["on"],
     program = "own_profiler",
+    tags = ["threads"],
 )
 
 [acc_program(
@@ -104,6 +109,7 @@ acc_program_test(
     ],
     env = {"LIBRARY": "$(rootpath :declaring_library)"},
     program = "callbacks",
+    tags = ["threads"],
     ways = ["linked"],
 )
 

@@ -42,5 +42,6 @@ CASES = {
     devices = ["stand_in"],
     fast_paths = ["on"],
     program = ":" + program,
+    tags = ["threads"] if "thread" in case else [],
     ways = ["linked"],
 ) for program, cases in CASES.items() for case in cases]

@@ -112,6 +112,6 @@ static void row_updates(void) {
 
 int main(int argc, char** argv) {
   const struct Case cases[] = {
-      CASE(deep_copy), CASE(parent_update), CASE(row_updates), {0}};
+      NAMED(deep_copy), NAMED(parent_update), NAMED(row_updates), {0}};
   return run_case(cases, argc, argv);
 }

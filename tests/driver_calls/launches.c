@@ -127,12 +127,12 @@ static void queues_share_a_struct(void) {
 }
 
 int main(int argc, char** argv) {
-  const struct Case cases[] = {CASE(synchronous_launch),
-                               CASE(queued_launch),
-                               CASE(reduction),
-                               CASE(large_arguments),
-                               CASE(work_array),
-                               CASE(queues_share_a_struct),
+  const struct Case cases[] = {NAMED(synchronous_launch),
+                               NAMED(queued_launch),
+                               NAMED(reduction),
+                               NAMED(large_arguments),
+                               NAMED(work_array),
+                               NAMED(queues_share_a_struct),
                                {0}};
   return run_case(cases, argc, argv);
 }

@@ -120,12 +120,12 @@ static void another_threads_shutdown_makes_room(void) {
 }
 
 int main(int argc, char** argv) {
-  const struct Case cases[] = {CASE(growing_blocks),
-                               CASE(changing_sizes),
-                               CASE(queued_frees),
-                               CASE(pinned_memory),
-                               CASE(shutdown_frees_all),
-                               CASE(another_threads_shutdown_makes_room),
+  const struct Case cases[] = {NAMED(growing_blocks),
+                               NAMED(changing_sizes),
+                               NAMED(queued_frees),
+                               NAMED(pinned_memory),
+                               NAMED(shutdown_frees_all),
+                               NAMED(another_threads_shutdown_makes_room),
                                {0}};
   return run_case(cases, argc, argv);
 }

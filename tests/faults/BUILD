@@ -22,17 +22,12 @@ acc_program(
     size = "medium",
     args = [case],
     devices = ["stand_in"],
-    # ThreadSanitizer makes the interpreter too slow for every call.
-    env = select({
-        "//tests/support:tsan": {"EACH_CALL_STEP": step},
-        "//conditions:default": {},
-    }),
     program = ":each_call",
-) for case, step in {
-    "fails_once": "13",
-    "finds_no_memory": "1",
-    "poisons_the_context": "7",
-}.items()]
+) for case in [
+    "fails_once",
+    "finds_no_memory",
+    "poisons_the_context",
+]]
 
 acc_program(
     name = "shortages",
@@ -46,6 +41,7 @@ acc_program(
     args = [case],
     devices = ["stand_in"],
     program = ":shortages",
+    tags = ["threads"],
 ) for case in [
     "trims_and_retries",
     "waits_for_queued_frees",
@@ -65,6 +61,7 @@ acc_program(
     ],
     program = ":shortages",
     reject_output = [TWO_MESSAGES],
+    tags = ["threads"],
 ) for case in [
     "enter_data_is_undone",
     "construct_is_undone",
@@ -77,6 +74,7 @@ acc_program_test(
     env = {"LIBACC_COPY_THREADS": "4"},
     fast_paths = ["on"],
     program = ":shortages",
+    tags = ["threads"],
 )
 
 # On these machines the workload still gives right results.
@@ -87,6 +85,7 @@ acc_program_test(
     env = env,
     program = ":shortages",
     reject_output = ["libacc: error"],
+    tags = ["threads"],
 ) for name, env in {
     "little_pinned_memory": {"STAND_IN_PINNED_MEMORY": "300000"},
     "no_pinned_memory": {"STAND_IN_PINNED_MEMORY": "0"},
@@ -106,6 +105,7 @@ acc_program_test(
     fast_paths = ["on"],
     program = ":shortages",
     reject_output = [TWO_MESSAGES],
+    tags = ["threads"],
 ) for name, env, message in [
     (
         "ancient_driver",
@@ -129,6 +129,7 @@ acc_program_test(
     expect_output = ["libacc: error: .*no NVIDIA driver|^skipped"],
     fast_paths = ["on"],
     program = ":shortages",
+    tags = ["threads"],
 )
 
 FAULT = "libacc: error: .*CUDA_ERROR_ILLEGAL_ADDRESS.*"
@@ -149,6 +150,7 @@ acc_program(
     expect_output = [FAULT + r"\n  " + FAULTY_KERNEL],
     program = ":poison",
     reject_output = [TWO_MESSAGES],
+    tags = ["threads"],
 ) for case in [
     "synchronous",
     "wait_for_queue",
@@ -167,6 +169,7 @@ acc_program(
     expect_failure = True,
     expect_output = [FAULT + after],
     program = ":poison",
+    tags = ["threads"],
 ) for sync, after in {
     "off": r"\n  One of these faulted.*LIBACC_SYNC.*\n  kernel two_candidates.*\n  " + FAULTY_KERNEL,
     "on": r"\n  " + FAULTY_KERNEL,

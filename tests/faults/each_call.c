@@ -1,8 +1,6 @@
 // Fails each driver call of the workload in turn, in a process of its own.
 // Every run must end with right results and no message, or with one message
 // from libacc and a failure status: never a crash, a hang or a wrong result.
-//
-// EACH_CALL_STEP=N fails only every Nth call.
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -52,13 +50,10 @@ static const char* complaint(const struct Ending* ending) {
 // Goes on until the workload ends before the call that was to fail.
 // Returns the number of runs in which a call failed.
 static int fail_each(struct StandInFault first) {
-  const char* const setting = getenv("EACH_CALL_STEP");
-  const int step = setting != NULL ? atoi(setting) : 1;
-  CHECK(step > 0);
   int faulty_runs = 0;
   int errors = 0;
   fault = first;
-  for (fault.call = 1;; fault.call += step) {
+  for (fault.call = 1;; ++fault.call) {
     const struct Ending ending = run_in_child(run_with_fault);
     const char* const wrong = complaint(&ending);
     if (wrong != NULL) {

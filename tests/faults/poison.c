@@ -71,9 +71,9 @@ static void several_waiters(void) {
 }
 
 int main(int argc, char** argv) {
-  const struct Case cases[] = {CASE(synchronous),     CASE(wait_for_queue),
-                               CASE(poll_queue),      CASE(copy_back),
-                               CASE(shut_down),       CASE(two_candidates),
-                               CASE(several_waiters), {0}};
+  const struct Case cases[] = {NAMED(synchronous),     NAMED(wait_for_queue),
+                               NAMED(poll_queue),      NAMED(copy_back),
+                               NAMED(shut_down),       NAMED(two_candidates),
+                               NAMED(several_waiters), {0}};
   return run_case(cases, argc, argv);
 }

@@ -44,7 +44,6 @@ OUTPUTS = {"printing": ["".join([
     devices = GPUS,
     expect_output = OUTPUTS.get(name, []),
     program = "%s_%s" % (name, level),
-    tags = ["notsan"],  # It would take minutes, for one host thread.
     ways = ["linked"],
 ) for name in SOURCES for level in LEVELS]
 

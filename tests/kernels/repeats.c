@@ -110,7 +110,7 @@ static void capture(void) {
 
 int main(int argc, char** argv) {
   const struct Case cases[] = {
-      CASE(capture), CASE(threads_share_a_kernel), {0}};
+      NAMED(capture), NAMED(threads_share_a_kernel), {0}};
   if (argc > 1) return run_case(cases, argc, argv);
   queued_launches_keep_their_values();
   arrays_and_lengths_may_change();

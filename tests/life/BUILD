@@ -63,6 +63,7 @@ acc_program_test(
     devices = WITHOUT_GPU,
     env = FIND_LEAKS,
     program = ":endings",
+    tags = ["threads"],
     ways = [
         "linked",
         "preloaded",
@@ -75,6 +76,7 @@ acc_program_test(
     devices = ["emulated"],
     env = {"LIBACC_EMULATED_DEVICES": "2"},
     program = ":endings",
+    tags = ["threads"],
     ways = ["linked"],
 )
 
@@ -177,6 +179,7 @@ acc_program(
     devices = ["emulated"],
     fast_paths = ["on"],
     program = ":busy_loader",
+    tags = ["threads"],
     ways = ["linked"],
 ) for library in [
     "library",

@@ -36,16 +36,11 @@ acc_program_test(
 acc_program_test(
     name = "stand_in_test",
     size = "medium",
-    args = ["--seed=1000000"] + select({
-        "//tests/support:tsan": [
-            "--operations=2000",
-            "--max-array=5000",
-        ],
-        "//conditions:default": [
-            "--operations=10000",
-            "--max-array=100000",
-        ],
-    }),
+    args = [
+        "--operations=10000",
+        "--seed=1000000",
+        "--max-array=100000",
+    ],
     devices = ["stand_in"],
     program = "model",
 )
@@ -89,6 +84,7 @@ acc_program_test(
     },
     fast_paths = ["on"],
     program = "model",
+    tags = ["threads"],
     ways = ["linked"],
 )
 

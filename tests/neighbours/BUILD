@@ -32,7 +32,6 @@ acc_program(
 acc_program_test(
     name = "host_threads_test",
     program = ":openmp",
-    tags = ["notsan"],
 )
 
 LIBRARIES = [
@@ -46,5 +45,4 @@ acc_program_test(
     data = LIBRARIES,
     fast_paths = ["on"],
     program = ":openmp",
-    tags = ["notsan"],
 )

@@ -37,9 +37,9 @@ OPTIONS = {
     "default_async.c": {"libacc_headers": True},
     "err_out_of_memory.c": {
         "expect_output": ["at err_out_of_memory.c:11 "],
-        "tags": ["notsan"],
     },
     "pool_gives_back.c": {"tags": ["exclusive_gpu"]},
+    "thread_first_call.cpp": {"tags": ["threads"]},
 }
 
 [self_checking_program(

@@ -1,4 +1,4 @@
-/* Shared by the C/C++ cases. CHECK fails with exit 1. expect_error() runs a
+/* Shared by the C/C++ cases. expect_error() runs a
    function in a child, which must end with an error (no crash) whose stderr the
    caller then inspects. Call it before any OpenACC call in the parent, and use
    static or pre-allocated data. */
@@ -9,13 +9,9 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#define CHECK(c)                                           \
-  do {                                                     \
-    if (!(c)) {                                            \
-      fprintf(stderr, "FAIL line %d: %s\n", __LINE__, #c); \
-      exit(1);                                             \
-    }                                                      \
-  } while (0)
+
+#include "tests/support/check.h"
+
 static char message[1 << 16];
 static inline void expect_error(void (*body)(void)) {
   int fd[2], status;

@@ -14,7 +14,7 @@ def self_checking_program(source, options):
     options = dict(options)
     acc_program(
         name = name,
-        srcs = [source, "check.h"],
+        srcs = [source, "check.h", "//tests/support"],
         libacc_headers = options.pop("libacc_headers", False),
         wrapper = options.pop("wrapper", False),
     )

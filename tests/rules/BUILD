@@ -1,6 +1,7 @@
 # The rules of the data environment, on what GCC really emits. Each program has
 # many named cases; give it a name to run that case alone.
 
+load("@libacc_machine//:facts.bzl", "HAS_NVPTX")
 load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
 
 HEADERS = [
@@ -10,6 +11,7 @@ HEADERS = [
 
 C_PROGRAMS = [
     "arrays.c",
+    "attach_counts.c",
     "classes.cpp",
     "declare.c",
     "lookalikes.c",
@@ -57,6 +59,7 @@ PROGRAMS = {
 [acc_program_test(
     name = name + "_test",
     program = name,
+    tags = ["threads"] if name in ("arrays", "owners", "threads") else [],
     ways = [
         "linked",
         "checked",
@@ -123,6 +126,24 @@ acc_program_test(
     name = "refusals_test",
     devices = ["emulated"],
     program = "refusals",
+    ways = ["linked"],
+)
+
+acc_program(
+    name = "inferences",
+    srcs = [
+        "inferences.c",
+        "//tests/support",
+    ],
+    linkopts = ["-foffload-options=-w"],
+)
+
+# The kernels' PTX settles some of the cases.
+acc_program_test(
+    name = "inferences_test",
+    fast_paths = ["on"],
+    program = "inferences",
+    tags = [] if HAS_NVPTX else ["manual"],
     ways = ["linked"],
 )
 

@@ -1,8 +1,9 @@
-/* What the rules forbid, and what LIBACC_STRICT and LIBACC_TRANSLATE_POINTERS
-   take back. Each case runs in a child, which reads the settings afresh. */
+/* What the rules forbid, and what LIBACC_STRICT takes back. Each case runs in a
+ * child, which reads the settings afresh. */
 
 #include <openacc.h>
 #include <stdint.h>
+#include <sys/mman.h>
 
 #include "tests/support/children.h"
 
@@ -121,11 +122,60 @@ static void portable_deep_copy(void) {
   CHECK(a[0] == N);
 }
 
-static void address_in_an_integer(void) {
-  uintptr_t address = (uintptr_t)a, seen = 0;
-#pragma acc parallel copyin(a) copyout(seen)
-  seen = address + a[1];
-  CHECK(seen == address);
+static void copy_of_unreadable_memory(void) {
+  char* const pages = mmap(NULL, 8192, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  CHECK(mprotect(pages + 4096, 4096, PROT_NONE) == 0);
+  acc_copyin(pages, 8192);
+}
+
+static void section_far_too_long(void) {
+  char* const bytes = malloc(800);
+#pragma acc enter data copyin(bytes[0 : 80000000]) async(1)
+}
+
+static void copy_of_device_memory(void) {
+  acc_copyin(acc_malloc(sizeof a), sizeof a);
+}
+
+static void map_to_host_memory(void) {
+  int other[N];
+  acc_map_data(a, other, sizeof a);
+}
+
+static void map_with_sides_swapped(void) {
+  acc_map_data(acc_malloc(sizeof a), a, sizeof a);
+}
+
+/* The emulated device's memory can be read, as cudaMemcpy or MPI would. */
+static void read_through_address_from_kernel(int q) {
+  uintptr_t address = 0;
+#pragma acc enter data copyin(a)
+#pragma acc serial present(a) copyout(address) async(q)
+  address = (uintptr_t)a;
+  acc_wait(q);
+  a[3] = 7;
+#pragma acc update device(a[3 : 1])
+  CHECK(((int*)address)[3] == 7);
+}
+
+static void address_from_kernel(void) {
+  read_through_address_from_kernel(acc_async_sync);
+}
+
+static void address_from_queued_kernel(void) {
+  read_through_address_from_kernel(1);
+}
+
+static void addresses_in_a_large_array(void) {
+  static uintptr_t addresses[1 << 16];
+#pragma acc enter data copyin(a)
+#pragma acc parallel loop present(a) copyout(addresses) async(1)
+  for (int i = 0; i < 1 << 16; ++i) addresses[i] = (uintptr_t)&a[i % N];
+#pragma acc wait
+  a[3] = 7;
+#pragma acc update device(a[3 : 1])
+  CHECK(*(int*)addresses[3] == 7);
 }
 
 /* libgomp lets this pass. */
@@ -163,6 +213,14 @@ static const struct Expectation kByDefault[] = {
     REFUSED(update_absent, "not present"),
     REFUSED(use_absent_device, "not present"),
     REFUSED(declare_absent_present, "not present"),
+    REFUSED(copy_of_unreadable_memory, "can't read all of it"),
+    REFUSED(section_far_too_long, "can't read all of it"),
+    REFUSED(copy_of_device_memory, "this is device memory"),
+    REFUSED(map_to_host_memory, "the second is no device memory"),
+    REFUSED(map_with_sides_swapped, "the first is device memory"),
+    PASSES(address_from_kernel),
+    PASSES(address_from_queued_kernel),
+    PASSES(addresses_in_a_large_array),
     /* A message has the variable, each collision with its counts and origin,
        and the likely cause. */
     REFUSED(freed_and_reused,
@@ -192,15 +250,10 @@ static const struct Expectation kWhenStrict[] = {
     PASSES(portable_deep_copy),
     {0}};
 
-static const struct Expectation kWithoutTranslation[] = {
-    PASSES(portable_deep_copy), PASSES(address_in_an_integer), {0}};
-
 int main(void) {
   int status = check_each(kByDefault);
   setenv("LIBACC_STRICT", "1", 1);
   status |= check_each(kWhenStrict);
-  setenv("LIBACC_TRANSLATE_POINTERS", "0", 1);
-  status |= check_each(kWithoutTranslation);
   // Without the pool, freed memory is like any that libacc does not know.
   setenv("LIBACC_FAST_PATHS", "1", 1);
   status |= !is_met((struct Expectation)REFUSED(map_of_freed_memory, "freed"));

@@ -153,8 +153,8 @@ static void huge(void) {
 }
 
 int main(int argc, char** argv) {
-  const struct Case cases[] = {CASE(mappings), CASE(pointers_in_a_parent),
-                               CASE(launches), CASE(updates),
-                               CASE(huge),     {0}};
+  const struct Case cases[] = {NAMED(mappings), NAMED(pointers_in_a_parent),
+                               NAMED(launches), NAMED(updates),
+                               NAMED(huge),     {0}};
   return run_case(cases, argc, argv);
 }

@@ -26,6 +26,7 @@ acc_program_test(
     },
     fast_paths = ["on"],
     program = ":devices",
+    tags = ["threads"],
     ways = ["linked"],
 )
 
@@ -37,13 +38,13 @@ acc_program_test(
     ],
     fast_paths = ["on"],
     program = ":queues",
+    tags = ["threads"],
 )
 
 acc_program_test(
     name = "tools_test",
     fast_paths = ["on"],
     program = ":tools",
-    tags = ["notsan"],
     ways = ["linked"],
 )
 
@@ -55,7 +56,6 @@ acc_program_test(
     ],
     env = {"STAND_IN_REGISTERS": "120"},
     program = ":large_gangs",
-    tags = ["notsan"],
 )
 
 acc_program_test(
@@ -68,7 +68,6 @@ acc_program_test(
     expect_output = [r"% +1 +[0-9.]+ [mu]s +2 +8 +128  compute construct at large_gangs.c:"],
     fast_paths = ["on"],
     program = ":large_gangs",
-    tags = ["notsan"],
 )
 
 acc_program(
@@ -87,6 +86,5 @@ acc_program_test(
     ],
     fast_paths = ["on"],
     program = ":default_integer_8",
-    tags = ["notsan"],
     ways = ["linked"],
 )

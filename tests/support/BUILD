@@ -6,9 +6,3 @@ filegroup(
     name = "support",
     srcs = glob(["*.h"]),
 )
-
-# For a test that must do less under ThreadSanitizer.
-config_setting(
-    name = "tsan",
-    define_values = {"sanitizer": "tsan"},
-)

@@ -13,7 +13,7 @@ struct Case {
   void (*run)(void);
 };
 
-#define CASE(function) \
+#define NAMED(function) \
   { #function, function }
 
 // Runs the case that the command line names. `cases` ends with an empty one.

@@ -19,6 +19,7 @@ acc_program(
     args = [case],
     env = TWO_DEVICES,
     program = "threads",
+    tags = ["threads"],
 ) for case in [
     "lookups",
     "same_range",
@@ -39,5 +40,6 @@ acc_program_test(
     ],
     env = TWO_DEVICES,
     program = "//tests/model",
+    tags = ["threads"],
     ways = ["linked"],
 )

@@ -138,7 +138,7 @@ class RewrittenKernel : public PlainKernel {
     if (plan == nullptr) return NotDirectly();
     if (completion == Completion::kAwaited &&
         (plan->scratch_words() > 0 || IsWorthPolling(geometry))) {
-      return LaunchAtStation(stream, geometry, arguments, *plan);
+      return LaunchWithSlot(stream, geometry, arguments, *plan);
     }
     Packet packet;
     plan->Write(arguments, DeviceAddress(), packet);
@@ -175,37 +175,37 @@ class RewrittenKernel : public PlainKernel {
   SharedPlan Plan(const Arguments& arguments, Completion completion) const {
     SharedPlan plan = FindOrMakePlan(arguments);
     const bool may_use_scratch = completion == Completion::kAwaited &&
-                                 options_.stations != nullptr &&
+                                 options_.sync_slots != nullptr &&
                                  facts_.ending != ptx::Ending::kMayGoUnnoticed;
     if (plan && plan->scratch_words() > 0 && !may_use_scratch) plan.reset();
     return plan;
   }
 
   bool IsWorthPolling(Geometry geometry) const {
-    return options_.stations != nullptr &&
+    return options_.sync_slots != nullptr &&
            facts_.ending == ptx::Ending::kReported &&
            geometry.gangs / Packing(geometry) <= kMaxPolledBlocks;
   }
 
-  absl::Status LaunchAtStation(Stream& stream, Geometry geometry,
-                               const Arguments& arguments,
-                               const PacketPlan& plan) {
-    const Stations::Lease lease = options_.stations->Take();
-    Station& station = lease.station;
+  absl::Status LaunchWithSlot(Stream& stream, Geometry geometry,
+                              const Arguments& arguments,
+                              const PacketPlan& plan) {
+    const SyncSlots::Lease lease = options_.sync_slots->Take();
+    SyncSlot& slot = lease.slot;
     Packet packet;
-    const auto first_values = plan.Write(arguments, station.scratch(), packet);
-    station.Prepare(first_values, geometry.gangs / Packing(geometry),
-                    packet.header);
+    const auto first_values = plan.Write(arguments, slot.scratch(), packet);
+    slot.Prepare(first_values, geometry.gangs / Packing(geometry),
+                 packet.header);
     RETURN_IF_ERROR(SubmitPacket(stream, geometry, {}, packet));
 
     if (facts_.ending != ptx::Ending::kReported ||
-        !station.AwaitReport(kPatience)) {
+        !slot.AwaitReport(kPatience)) {
       RETURN_IF_ERROR(stream.Synchronize());
-      if (!station.AwaitReport({})) {
+      if (!slot.AwaitReport({})) {
         return absl::InternalError("a kernel ended without its report");
       }
     }
-    plan.StoreResults(arguments, station.Collect(first_values).data());
+    plan.StoreResults(arguments, slot.Collect(first_values).data());
     return absl::OkStatus();
   }
 

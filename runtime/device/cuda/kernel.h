@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "runtime/device/cuda/context.h"
 #include "runtime/device/cuda/graph.h"
-#include "runtime/device/cuda/station.h"
+#include "runtime/device/cuda/sync_slot.h"
 #include "runtime/device/module.h"
 #include "runtime/ptx/rewrite.h"
 
@@ -20,7 +20,7 @@ struct KernelOptions {
   // Null for a kernel as GCC wrote it, which is launched as libgomp does.
   const ptx::KernelFacts* facts = nullptr;
   // Null if there was no pinned memory.
-  Stations* stations = nullptr;
+  SyncSlots* sync_slots = nullptr;
   // Null if all launches are to be plain ones. Requires `facts`.
   GraphQuota* graphs = nullptr;
   bool is_timed = false;

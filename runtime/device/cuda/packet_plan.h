@@ -45,7 +45,7 @@ class PacketPlan {
   size_t scratch_words() const { return scratch_words_; }
   size_t result_words() const { return result_words_; }
 
-  // Writes all but the header's fields for a Station, which it clears.
+  // Writes all but the header's fields for a SyncSlot, which it clears.
   // Returns the scratch block's first values, inside `packet`.
   absl::Span<const uint64_t> Write(const Arguments& arguments,
                                    DeviceAddress scratch, Packet& packet) const;

@@ -53,6 +53,7 @@ class CudaDevice final : public Device {
   absl::Status FreePinned(PinnedMemory memory) override {
     return context_->FreePinned(memory);
   }
+  bool CanReach(DeviceAddress address) override;
   bool IsPinned(HostRange range) override;
 
   Stream& default_stream() override { return default_stream_; }
@@ -99,6 +100,26 @@ class CudaDevice final : public Device {
 };
 
 // "No" is always safe: the copy then goes through staging memory.
+// The driver gives no type to memory that it does not know.
+bool CudaDevice::CanReach(DeviceAddress address) {
+  if (driver_.cuPointerGetAttributes == nullptr || !MakeCurrent().ok()) {
+    return true;
+  }
+  unsigned type = 0;
+  CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+  void* value = &type;
+  if (driver_.cuPointerGetAttributes(1, &attribute, &value, address.value()) !=
+          CUDA_SUCCESS ||
+      type != 0) {
+    return true;
+  }
+  int reaches_any = 0;
+  driver_.cuDeviceGetAttribute(&reaches_any,
+                               CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS,
+                               *static_cast<CUdevice*>(native_device()));
+  return reaches_any != 0;
+}
+
 bool CudaDevice::IsPinned(HostRange range) {
   if (driver_.cuPointerGetAttributes == nullptr || !MakeCurrent().ok()) {
     return false;

@@ -1,4 +1,4 @@
-#include "runtime/device/cuda/station.h"
+#include "runtime/device/cuda/sync_slot.h"
 
 #include <emmintrin.h>
 
@@ -24,8 +24,8 @@ bool AreDelivered(Cell* cells, size_t count) {
 
 }  // namespace
 
-void Station::Prepare(absl::Span<const uint64_t> first_values, size_t blocks,
-                      ptx::PacketHeader& header) {
+void SyncSlot::Prepare(absl::Span<const uint64_t> first_values, size_t blocks,
+                       ptx::PacketHeader& header) {
   result_words_ = header.result_words;
   const bool each_reports =
       first_values.empty() && blocks <= ptx::Mailbox::kMaxReports;
@@ -40,12 +40,12 @@ void Station::Prepare(absl::Span<const uint64_t> first_values, size_t blocks,
   held_.clear();
 }
 
-bool Station::HasReport() const {
+bool SyncSlot::HasReport() const {
   return AreDelivered(mailbox_->done, reports_) &&
          AreDelivered(mailbox_->halves, 2 * result_words_);
 }
 
-bool Station::AwaitReport(std::chrono::nanoseconds patience) const {
+bool SyncSlot::AwaitReport(std::chrono::nanoseconds patience) const {
   const auto deadline = std::chrono::steady_clock::now() + patience;
   while (!HasReport()) {
     if (std::chrono::steady_clock::now() >= deadline) return false;
@@ -54,7 +54,7 @@ bool Station::AwaitReport(std::chrono::nanoseconds patience) const {
   return true;
 }
 
-Station::Results Station::Collect(absl::Span<const uint64_t> first_values) {
+SyncSlot::Results SyncSlot::Collect(absl::Span<const uint64_t> first_values) {
   if (!first_values.empty()) {
     held_.assign(first_values.begin(), first_values.begin() + result_words_);
   }
@@ -66,7 +66,7 @@ Station::Results Station::Collect(absl::Span<const uint64_t> first_values) {
   return results;
 }
 
-absl::StatusOr<std::unique_ptr<Stations>> Stations::Create(
+absl::StatusOr<std::unique_ptr<SyncSlots>> SyncSlots::Create(
     const CudaContext& context, CUmodule module) {
   CUdeviceptr scratch = 0;
   size_t size = 0;
@@ -75,32 +75,32 @@ absl::StatusOr<std::unique_ptr<Stations>> Stations::Create(
   ASSIGN_OR_RETURN(
       const PinnedMemory mailboxes,
       context.AllocatePinned(ptx::kScratchCount * sizeof(ptx::Mailbox)));
-  return std::make_unique<Stations>(
+  return std::make_unique<SyncSlots>(
       context, DeviceAddress(static_cast<uintptr_t>(scratch)), mailboxes);
 }
 
-Stations::Stations(const CudaContext& context, DeviceAddress scratch,
-                   PinnedMemory mailboxes)
+SyncSlots::SyncSlots(const CudaContext& context, DeviceAddress scratch,
+                     PinnedMemory mailboxes)
     : context_(context), mailboxes_(mailboxes) {
-  for (size_t i = 0; i < stations_.size(); ++i) {
-    Station& station = stations_[i];
-    station.scratch_ = scratch + i * sizeof(ptx::Scratch);
-    station.mailbox_ = reinterpret_cast<ptx::Mailbox*>(mailboxes.host) + i;
-    station.mailbox_on_device_ = mailboxes.device + i * sizeof(ptx::Mailbox);
+  for (size_t i = 0; i < sync_slots_.size(); ++i) {
+    SyncSlot& slot = sync_slots_[i];
+    slot.scratch_ = scratch + i * sizeof(ptx::Scratch);
+    slot.mailbox_ = reinterpret_cast<ptx::Mailbox*>(mailboxes.host) + i;
+    slot.mailbox_on_device_ = mailboxes.device + i * sizeof(ptx::Mailbox);
   }
 }
 
-Stations::~Stations() { context_.FreePinned(mailboxes_).IgnoreError(); }
+SyncSlots::~SyncSlots() { context_.FreePinned(mailboxes_).IgnoreError(); }
 
-Stations::Lease Stations::Take() {
-  for (Station& station : stations_) {
-    if (std::unique_lock lock(station.mutex_, std::try_to_lock); lock) {
-      return {station, std::move(lock)};
+SyncSlots::Lease SyncSlots::Take() {
+  for (SyncSlot& slot : sync_slots_) {
+    if (std::unique_lock lock(slot.mutex_, std::try_to_lock); lock) {
+      return {slot, std::move(lock)};
     }
   }
   const size_t any = std::hash<std::thread::id>()(std::this_thread::get_id());
-  Station& station = stations_[any % stations_.size()];
-  return {station, std::unique_lock(station.mutex_)};
+  SyncSlot& slot = sync_slots_[any % sync_slots_.size()];
+  return {slot, std::unique_lock(slot.mutex_)};
 }
 
 }  // namespace libacc

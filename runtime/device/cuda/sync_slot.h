@@ -1,8 +1,8 @@
 // What a launch needs while the host waits for it: a scratch block for the
 // temporaries that the kernel writes, and a mailbox for its report.
 
-#ifndef RUNTIME_DEVICE_CUDA_STATION_H_
-#define RUNTIME_DEVICE_CUDA_STATION_H_
+#ifndef RUNTIME_DEVICE_CUDA_SYNC_SLOT_H_
+#define RUNTIME_DEVICE_CUDA_SYNC_SLOT_H_
 
 #include <array>
 #include <chrono>
@@ -20,9 +20,9 @@
 
 namespace libacc {
 
-// One thread holds a station from before its launch until the kernel is over.
+// One thread holds a slot from before its launch until the kernel is over.
 // So nothing here depends on the stream, or on what else is queued.
-class Station {
+class SyncSlot {
  public:
   using Results = std::array<uint64_t, ptx::Mailbox::kMaxResultWords>;
 
@@ -40,7 +40,7 @@ class Station {
   Results Collect(absl::Span<const uint64_t> first_values);
 
  private:
-  friend class Stations;
+  friend class SyncSlots;
 
   bool HasReport() const;
 
@@ -55,18 +55,18 @@ class Station {
 };
 
 // Those of one module.
-class Stations {
+class SyncSlots {
  public:
   struct Lease {
-    Station& station;
+    SyncSlot& slot;
     std::unique_lock<std::mutex> lock;
   };
 
-  static absl::StatusOr<std::unique_ptr<Stations>> Create(
+  static absl::StatusOr<std::unique_ptr<SyncSlots>> Create(
       const CudaContext& context, CUmodule module);
-  Stations(const CudaContext& context, DeviceAddress scratch,
-           PinnedMemory mailboxes);
-  ~Stations();
+  SyncSlots(const CudaContext& context, DeviceAddress scratch,
+            PinnedMemory mailboxes);
+  ~SyncSlots();
 
   // Waits if all are taken.
   Lease Take();
@@ -74,9 +74,9 @@ class Stations {
  private:
   const CudaContext& context_;
   const PinnedMemory mailboxes_;
-  std::array<Station, ptx::kScratchCount> stations_;
+  std::array<SyncSlot, ptx::kScratchCount> sync_slots_;
 };
 
 }  // namespace libacc
 
-#endif  // RUNTIME_DEVICE_CUDA_STATION_H_
+#endif  // RUNTIME_DEVICE_CUDA_SYNC_SLOT_H_

@@ -69,6 +69,9 @@ class EmulatedDevice final : public CpuDevice {
   absl::Status FreePinned(PinnedMemory memory) override {
     return memory_.Free(Kind::kPinned, memory.device);
   }
+  bool CanReach(DeviceAddress address) override {
+    return memory_.Displacement({address, 1}).ok();
+  }
   bool IsPinned(HostRange range) override { return memory_.IsPinned(range); }
 
   Stream& default_stream() override { return default_stream_; }

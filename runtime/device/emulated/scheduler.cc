@@ -21,7 +21,7 @@ absl::StatusOr<Scheduler::Point> Scheduler::Push(Lane lane, Task task,
   const std::lock_guard lock(mutex_);
   if (!failure_.ok()) return failure_;
   const Point point = {lane, ++task_count_};
-  std::deque<Entry>& entries = lanes_[lane];
+  std::deque<QueuedTask>& entries = lanes_[lane];
   entries.push_back({point.number, awaited, std::move(task)});
   if (entries.size() > kMaxLaneLength) Drain({lane, entries.front().number});
   return point;
@@ -44,7 +44,7 @@ void Scheduler::Drain(Point point) {
     if (lane == lanes_.end() || lane->second.front().number > point.number) {
       return;
     }
-    Entry entry = std::move(lane->second.front());
+    QueuedTask entry = std::move(lane->second.front());
     lane->second.pop_front();
     if (lane->second.empty()) lanes_.erase(lane);
 

@@ -50,7 +50,7 @@ class Scheduler {
   void AbandonTask() { mutex_.unlock(); }
 
  private:
-  struct Entry {
+  struct QueuedTask {
     uint64_t number;
     Point awaited;
     Task task;
@@ -65,7 +65,7 @@ class Scheduler {
   // the exit handlers.
   std::recursive_mutex mutex_;
   uint64_t task_count_ = 0;
-  std::map<Lane, std::deque<Entry>> lanes_;  // Only those with tasks.
+  std::map<Lane, std::deque<QueuedTask>> lanes_;  // Only those with tasks.
   absl::Status failure_;
 };
 

@@ -1,4 +1,4 @@
-#include "runtime/check/peek.h"
+#include "runtime/check/both_copies.h"
 
 #include <sys/uio.h>
 #include <unistd.h>
@@ -46,13 +46,13 @@ bool Read(Copier& copier, DeviceRange range, std::string& to) {
   to.resize(range.size);
   return copier
       .Download({HostAddress(to.data()), range.size}, range.begin,
-                {QueueId::kSync, Visibility::kExposed})
+                {QueueId::kSync, SeenBy::kProgram, /*is_for_libacc=*/true})
       .ok();
 }
 
 }  // namespace
 
-bool PeekHost(HostRange range,
+bool ReadHost(HostRange range,
               absl::FunctionRef<void(HostAddress, std::string_view)> visit) {
   std::string bytes;
   return ForEachPiece(range.begin.value(), range.size,
@@ -65,7 +65,7 @@ bool PeekHost(HostRange range,
                       });
 }
 
-bool PeekBoth(
+bool ReadBoth(
     Copier& copier, HostRange range, DeviceAddress device,
     absl::FunctionRef<void(HostAddress, std::string_view, std::string_view)>
         visit) {
@@ -83,7 +83,7 @@ bool PeekBoth(
   return ForEachPiece(range.begin.value(), range.size, visit_piece);
 }
 
-std::optional<uintptr_t> PeekWord(Copier& copier, DeviceAddress address) {
+std::optional<uintptr_t> ReadWord(Copier& copier, DeviceAddress address) {
   uintptr_t word = 0;
   std::string bytes;
   if (!Read(copier, {address, sizeof word}, bytes)) return std::nullopt;
@@ -93,7 +93,7 @@ std::optional<uintptr_t> PeekWord(Copier& copier, DeviceAddress address) {
 
 std::optional<uint64_t> Fingerprint(HostRange range) {
   uint64_t hash = 0;
-  const bool read = PeekHost(range, [&](HostAddress, std::string_view bytes) {
+  const bool read = ReadHost(range, [&](HostAddress, std::string_view bytes) {
     hash = absl::HashOf(hash, bytes);
   });
   return read ? std::optional(hash) : std::nullopt;
@@ -113,7 +113,7 @@ std::optional<uint64_t> Fingerprint(Copier& copier, DeviceRange range) {
 
 bool CopiesDiffer(Copier& copier, HostRange range, DeviceAddress device) {
   bool differ = false;
-  PeekBoth(copier, range, device,
+  ReadBoth(copier, range, device,
            [&](HostAddress, std::string_view on_host,
                std::string_view on_device) { differ |= on_host != on_device; });
   return differ;

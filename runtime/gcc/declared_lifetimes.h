@@ -1,11 +1,12 @@
 // Two lifetimes of `declare` data whose end GCC never tells the runtime about.
 // They are watched, and ended by the first directive after them.
 
-#ifndef RUNTIME_GCC_UNANNOUNCED_H_
-#define RUNTIME_GCC_UNANNOUNCED_H_
+#ifndef RUNTIME_GCC_DECLARED_LIFETIMES_H_
+#define RUNTIME_GCC_DECLARED_LIFETIMES_H_
+
+#include <atomic>
 
 #include "runtime/base/address.h"
-#include "runtime/data/leftovers.h"
 #include "runtime/gcc/map_entries.h"
 #include "runtime/process/thread_state.h"
 
@@ -19,10 +20,20 @@ void UnwatchLocal(HostRange variable);
 
 // `allocate` of a module's `declare create` array makes no call. The array is
 // copied in when a clause first needs it present, since kernels have worked on
-// the host's values until then, and released once its descriptor has changed.
+// the host's values until then, and released once no such descriptor has it.
 void CreateDeclaredArrays(ThreadState& thread, const MapEntries& entries);
 // The same for the array that holds `address`. Slow if that is absent.
 void CreateIfDeclared(ThreadState& thread, HostAddress address);
+
+inline constinit std::atomic<bool> is_watching = false;
+void ReleaseWatchedIfEnded();
+
+// Comes before asking whether data is present, with no lock held.
+inline void ReleaseEndedData() {
+  if (is_watching.load(std::memory_order_relaxed)) [[unlikely]] {
+    ReleaseWatchedIfEnded();
+  }
+}
 
 // The first step of every directive.
 inline ThreadState& BeginDirective() {
@@ -32,4 +43,4 @@ inline ThreadState& BeginDirective() {
 
 }  // namespace libacc::gcc
 
-#endif  // RUNTIME_GCC_UNANNOUNCED_H_
+#endif  // RUNTIME_GCC_DECLARED_LIFETIMES_H_

@@ -1,4 +1,4 @@
-#include "runtime/gcc/unannounced.h"
+#include "runtime/gcc/declared_lifetimes.h"
 
 #include <unwind.h>
 
@@ -11,8 +11,6 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "runtime/data/attach.h"
-#include "runtime/data/transaction.h"
 #include "runtime/gcc/descriptor.h"
 #include "runtime/process/directives.h"
 
@@ -65,7 +63,7 @@ std::vector<Watch> Take(absl::FunctionRef<bool(const Watch&)> wanted) {
     taken.push_back(watch);
     return true;
   });
-  if (Watches().empty()) release_ended_data = nullptr;
+  is_watching = !Watches().empty();
   return taken;
 }
 
@@ -73,39 +71,52 @@ bool IsOwnLocal(const Watch& watch) {
   return watch.stack_owner == std::this_thread::get_id();
 }
 
-void Release(ThreadState& thread, absl::FunctionRef<bool(const Watch&)> ended) {
-  const DeviceId device = thread.device_id();
-  for (const Watch& watch : Take([&](const Watch& watch) {
-         return watch.device == device && ended(watch);
-       })) {
-    const DataClause data = {watch.data, Action::kDelete};
-    if (IsOwnLocal(watch)) {
-      ExitData(thread, {{&data, 1}});
-    } else {
-      const PointerClause descriptor = {.pointer = watch.witnesses[0].range,
-                                        .finalize = true};
-      ExitData(thread, {{&data, 1}, {&descriptor, 1}});
-    }
-  }
-}
-
-void ReleaseEnded() {
-  const HostAddress top_of_stack(__builtin_frame_address(0));
-  Release(ThreadState::Get(), [&](const Watch& watch) {
-    if (watch.stack_owner != std::thread::id() && !IsOwnLocal(watch)) {
-      return false;
-    }
-    return std::ranges::any_of(watch.witnesses, [&](const Witness& witness) {
-      return (IsOwnLocal(watch) && witness.range.begin < top_of_stack) ||
-             HasChanged(witness);
-    });
-  });
-}
-
 void Add(Watch watch) {
   const std::lock_guard lock(watch_mutex);
   Watches().push_back(std::move(watch));
-  release_ended_data = ReleaseEnded;
+  is_watching = true;
+}
+
+// The declared descriptor whose array holds the address; empty if none does. A
+// clause on a dummy argument does not name it.
+HostRange DeclaredDescriptorOf(DeviceRuntime& device, HostAddress address) {
+  for (const HostRange global : device.program().Globals()) {
+    if (ArrayOf(global).Contains(address)) return global;
+  }
+  return {};
+}
+
+// Enters the array, or if it is present only attaches the descriptor.
+void WatchArray(ThreadState& thread, HostRange descriptor,
+                absl::Span<const DataClause> data) {
+  const PointerClause pointer = {descriptor};
+  Perform(thread, {Operation::kEnterData, {data, {&pointer, 1}}});
+  Add({thread.device_id(), ArrayOf(descriptor), {Witness(descriptor)}});
+}
+
+// An array that has passed to another declared descriptor stays, as in a swap.
+void Release(ThreadState& thread, absl::FunctionRef<bool(const Watch&)> ended) {
+  const DeviceId device = thread.device_id();
+  std::vector<HostRange> heirs;
+  for (const Watch& watch : Take([&](const Watch& watch) {
+         return watch.device == device && ended(watch);
+       })) {
+    const DataClause data = {watch.data, Action::kDelete, /*implicit=*/true};
+    Directive exit = {{&data, 1}};
+    PointerClause descriptor = {.finalize = true};
+    if (!IsOwnLocal(watch)) {
+      descriptor.pointer = watch.witnesses[0].range;
+      exit.pointers = {&descriptor, 1};
+      const HostRange heir =
+          DeclaredDescriptorOf(thread.device(), watch.data.begin);
+      if (heir != descriptor.pointer && ArrayOf(heir) == watch.data) {
+        heirs.push_back(heir);
+        exit.data = {};
+      }
+    }
+    Perform(thread, {Operation::kExitData, exit});
+  }
+  for (const HostRange heir : heirs) WatchArray(thread, heir, {});
 }
 
 // Those of the function that called libacc and of its nearest callers, as far
@@ -138,32 +149,31 @@ std::vector<Witness> ReturnAddresses() {
   return std::move(search.slots);
 }
 
-// The declared descriptor whose array holds the address; empty if none does. A
-// clause on a dummy argument does not name it.
-HostRange DeclaredDescriptorOf(DataEnvironment& environment,
-                               HostAddress address) {
-  Transaction transaction(environment);
-  for (const Mapping* mapping : transaction.table().All()) {
-    if (mapping->kind == MappingKind::kDeclared &&
-        ArrayOf(mapping->host).Contains(address)) {
-      return mapping->host;
-    }
-  }
-  return {};
-}
-
 }  // namespace
+
+void ReleaseWatchedIfEnded() {
+  const HostAddress top_of_stack(__builtin_frame_address(0));
+  Release(ThreadState::Get(), [&](const Watch& watch) {
+    if (watch.stack_owner != std::thread::id() && !IsOwnLocal(watch)) {
+      return false;
+    }
+    return std::ranges::any_of(watch.witnesses, [&](const Witness& witness) {
+      return (IsOwnLocal(watch) && witness.range.begin < top_of_stack) ||
+             HasChanged(witness);
+    });
+  });
+}
 
 void CreateIfDeclared(ThreadState& thread, HostAddress address) {
   DeviceRuntime& device = thread.device();
-  if (device.environment().Locate({address, 1}).device) return;
-  const HostRange descriptor =
-      DeclaredDescriptorOf(device.environment(), address);
+  if (device.shares_memory() ||
+      device.environment().Locate({address, 1}).device)
+    return;
+  const HostRange descriptor = DeclaredDescriptorOf(device, address);
   if (descriptor.empty()) return;
-  const DataClause data = {ArrayOf(descriptor), Action::kCopyIn};
-  const PointerClause pointer = {descriptor};
-  EnterData(thread, {{&data, 1}, {&pointer, 1}});
-  Add({device.id(), data.range, {Witness(descriptor)}});
+  const DataClause data = {ArrayOf(descriptor), Action::kCopyIn,
+                           /*implicit=*/true};
+  WatchArray(thread, descriptor, {&data, 1});
 }
 
 void WatchLocal(ThreadState& thread, HostRange variable) {
@@ -185,7 +195,7 @@ void CreateDeclaredArrays(ThreadState& thread, const MapEntries& entries) {
     if (!entries.Is(i, Kind::kPointer) && !entries.Is(i, Kind::kDescriptor)) {
       continue;
     }
-    const Entry data = entries[i - 1];
+    const MapEntry data = entries[i - 1];
     const bool needs_presence = data.kind == Kind::kPresent ||
                                 data.kind == Kind::kForceTo ||
                                 data.kind == Kind::kForceFrom;

@@ -1,0 +1,127 @@
+/* What plain GCC leaves open. libacc gets it right, or stops and names the
+   wrappers. Each case runs in a child. */
+
+#include <openacc.h>
+#include <stdint.h>
+
+#include "tests/support/children.h"
+
+enum { N = 100 };
+#define NAMES_WRAPPERS(function, words) REFUSED(function, words "*acc-gcc")
+
+static void address_in_an_integer(void) {
+  double a[N] = {0};
+  uintptr_t key = (uintptr_t)a, seen = 0;
+#pragma acc data copy(a)
+#pragma acc serial copyout(seen)
+  seen = key;
+}
+
+static void distance_of_two_pointers(void) {
+  double a[N] = {0}, *begin = a + 1, *end = a + N;
+  long distance = 0;
+#pragma acc data copy(a)
+#pragma acc serial copyout(distance)
+  distance = end - begin;
+  CHECK(distance == N - 1);
+}
+
+static void empty_section_below_other_data(void) {
+  static struct { double low[N], high[N]; } s;
+  volatile int none = 0;
+  const int n = none;
+  double *p = s.low, *end = p + n, *high = s.high;
+  long distance = -1;
+#pragma acc data copy(high[0 : N])
+#pragma acc serial copyin(p[0 : n]) copyout(distance)
+  distance = end - p;
+  CHECK(distance == 0);
+}
+
+static void one_based_slices_of_a_workspace(void) {
+  static double work[2 * N + 1] = {0, 1};
+  double *a = work, *b = work + N;
+#pragma acc data copyin(a[1 : N]) copy(b[1 : N])
+#pragma acc parallel loop
+  for (int i = 1; i <= N; ++i) b[i] = a[i] + 2;
+  CHECK(b[1] == 3 && b[N] == 2);
+}
+
+static void ghost_cells(void) {
+  static double work[2 * (N + 2)] = {1};
+  double *a = work + 1, *b = work + N + 3;
+#pragma acc data copyin(a[-1 : N + 2]) copy(b[-1 : N + 2])
+#pragma acc parallel loop
+  for (int i = -1; i <= N; ++i) b[i] = a[i] + 2;
+  CHECK(b[-1] == 3 && b[N] == 2);
+}
+
+static void section_with_a_piece_below(void) {
+  static double work[3 * N];
+  double* v = work;
+#pragma acc enter data copyin(v[0 : N])
+#pragma acc data copy(v[2 * N : N])
+#pragma acc parallel loop
+  for (int i = 2 * N; i < 3 * N; ++i) v[i] = 1;
+}
+
+static void write_to_an_unnamed_member(void) {
+  int data[N] = {1};
+  struct {
+    int scale;
+    int* v;
+    int done;
+  } s = {5, data, 0};
+#pragma acc serial copy(s.v[0 : N]) async(1)
+  {
+    s.v[0] *= s.scale;
+    s.done = 1;
+  }
+#pragma acc wait
+  CHECK(s.v == data && data[0] == 5 && s.done == 1);
+}
+
+static void members_far_apart(void) {
+  static struct wide {
+    double table[200000];
+    double* x;
+    double more[1000];
+    double scale;
+  } wide;
+  static double x[N];
+  struct wide* const p = &wide;
+  p->x = x;
+  p->scale = 2;
+#pragma acc parallel loop copy(p->x[0 : N])
+  for (int i = 0; i < N; ++i) p->x[i] = p->scale;
+  CHECK(x[5] == 2);
+}
+
+/* With n = 257, its bytes look like a descriptor of rank 1. */
+static void struct_like_a_descriptor(void) {
+  enum { kCount = 257 };
+  static double u[kCount], f[kCount];
+  struct {
+    double *u, *f, h;
+    int level, n;
+    double rest[4];
+  } g = {u, f, 0.1, 0, kCount, {0}};
+#pragma acc data copyin(u) copyout(g.f[0 : kCount])
+#pragma acc parallel loop copyin(g)
+  for (int i = 0; i < g.n; ++i) g.f[i] = 2;
+  CHECK(f[1] == 2);
+}
+
+static const struct Expectation kCases[] = {
+    NAMES_WRAPPERS(address_in_an_integer, "is a pointer"),
+    PASSES(distance_of_two_pointers),
+    PASSES(empty_section_below_other_data),
+    PASSES(one_based_slices_of_a_workspace),
+    PASSES(ghost_cells),
+    NAMES_WRAPPERS(section_with_a_piece_below, "which section"),
+    PASSES(write_to_an_unnamed_member),
+    PASSES(members_far_apart),
+    PASSES(struct_like_a_descriptor),
+    {0}};
+
+int main(void) { return check_each(kCases); }
