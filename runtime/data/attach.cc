@@ -184,7 +184,10 @@ void Detach(Transaction& transaction, const PointerClause& clause) {
       transaction.attachments().Find(clause.pointer.begin);
   if (attachment == nullptr) return;
   const PresentTable& table = transaction.table();
-  if (clause.finalize) attachment->remembered = 0;
+  // 2.6.6: `finalize` is for detach clauses. Data that stays keeps its others.
+  const bool is_final =
+      clause.finalize && !(clause.section && Stays(table, {clause.section, 1}));
+  if (is_final) attachment->remembered = 0;
 
   if (attachment->count == 0) {
     if (clause.if_absent == PointerClause::IfAbsent::kIgnore) return;
@@ -195,7 +198,7 @@ void Detach(Transaction& transaction, const PointerClause& clause) {
       return;
     }
   } else {
-    const uint64_t left = clause.finalize ? 0 : attachment->count - 1;
+    const uint64_t left = is_final ? 0 : attachment->count - 1;
     attachment->count = std::max<uint64_t>(left, attachment->is_declared);
     if (attachment->count > 0 || StaysAdopted(table, *attachment)) return;
   }

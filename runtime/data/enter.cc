@@ -187,14 +187,13 @@ inline void Hold(Transaction& transaction, const Directive& directive,
 // 2.7.10: such a clause does nothing, also if a part of its data is present.
 bool IsOfAbsentNoCreate(const Directive& directive, const Region& region,
                         const PointerClause& pointer) {
+  bool is_named = false;
   for (size_t i = 0; i < directive.data.size(); ++i) {
-    const DataClause& clause = directive.data[i];
-    if (clause.action == Action::kNoCreate && region.held[i] == nullptr &&
-        clause.range.Contains(pointer.section)) {
-      return true;
-    }
+    if (!directive.data[i].range.Contains(pointer.section)) continue;
+    if (region.held[i] != nullptr) return false;  // It may be this clause's.
+    is_named |= directive.data[i].action == Action::kNoCreate;
   }
-  return false;
+  return is_named;
 }
 
 inline void AttachAll(Transaction& transaction, const Directive& directive,
