@@ -4,6 +4,7 @@
 #ifndef RUNTIME_DATA_PRESENT_REGION_H_
 #define RUNTIME_DATA_PRESENT_REGION_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 
@@ -59,6 +60,16 @@ bool BeginPresentRegion(DataEnvironment& environment, size_t count,
     }
     if (Moves(clause->action, Direction::kToHost)) {
       region.Keep(*clause);
+    }
+  }
+  // An implicit copy spares the bytes that any other clause names.
+  if (std::ranges::any_of(region.clauses, &DataClause::implicit)) {
+    for (size_t i = 0; i < count; ++i) {
+      const std::optional<DataClause> clause = clause_at(i);
+      if (clause && !clause->implicit &&
+          !Moves(clause->action, Direction::kToHost)) {
+        region.Keep(*clause);
+      }
     }
   }
   for (Mapping* mapping : absl::MakeSpan(held, count)) {
