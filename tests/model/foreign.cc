@@ -40,6 +40,14 @@ void ForeignCopy(void* to, const void* from, size_t size) {
 
 void ForeignWait(void* stream) { CallDriver("cuStreamSynchronize", stream); }
 
+void HoldContext() {
+  if (!IsCuda()) return;
+  acc_init(acc_device_nvidia);
+  void* context = nullptr;
+  CallDriver("cuDevicePrimaryCtxRetain", &context,
+             acc_get_device_num(acc_device_nvidia));
+}
+
 void PinHostMemory(void* memory, size_t size) {
   if (!IsCuda()) return;
   constexpr unsigned kPortable = 1;

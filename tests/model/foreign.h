@@ -11,7 +11,9 @@ namespace libacc::model {
 void ForeignCopy(void* to, const void* from, size_t size);
 // `stream` is from acc_get_cuda_stream.
 void ForeignWait(void* stream);
-// Does nothing on the emulated device.
+// These do nothing on the emulated device.
+// Keeps the driver's context alive, so that a shutdown is quick to undo.
+void HoldContext();
 void PinHostMemory(void* memory, size_t size);
 
 }  // namespace libacc::model

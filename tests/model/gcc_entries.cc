@@ -126,8 +126,7 @@ class Entries {
   }
 
   void AddData(const Clause& clause) {
-    if (clause.action == Action::kAttach || clause.action == Action::kDetach)
-      return;
+    if (!NamesData(clause)) return;
     const bool is_empty =
         clause.range.size == 0 && operation_.kind != Kind::kUpdate;
     Add(is_empty ? uint16_t{kZeroLength} : KindOf(operation_, clause.action),

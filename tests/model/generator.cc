@@ -22,11 +22,13 @@ constexpr std::pair<Kind, int> kWeights[] = {{Kind::kEnter, 12},
                                              {Kind::kFollowSection, 8},
                                              {Kind::kSum, 2},
                                              {Kind::kFill, 6},
-                                             {Kind::kSetPointer, 3},
+                                             {Kind::kSetPointer, 4},
+                                             {Kind::kFree, 3},
                                              {Kind::kWait, 3},
                                              {Kind::kWaitAll, 1},
                                              {Kind::kPoll, 1},
                                              {Kind::kHandOut, 3},
+                                             {Kind::kKernelHandsOut, 3},
                                              {Kind::kMapData, 1},
                                              {Kind::kUnmapData, 3},
                                              {Kind::kMemcpyToDevice, 2},
@@ -46,7 +48,8 @@ constexpr size_t kDeepestNesting = 6;
 
 }  // namespace
 
-Generator::Generator(uint64_t seed, ArraySizes sizes) : state_(seed) {
+Generator::Generator(uint64_t seed, ArraySizes sizes, Afterwards afterwards)
+    : state_(seed) {
   state_ = Random();
   size_t scale = 0;
   for (size_t ticket = Below(2000); const auto& [size, share] : kScales) {
@@ -64,10 +67,14 @@ Generator::Generator(uint64_t seed, ArraySizes sizes) : state_(seed) {
   struct_percent_ = OneOf<size_t>({0, 15, 30, 60});
   repeat_percent_ = OneOf<size_t>({0, 20, 70});
   queue_count_ = 1 + static_cast<int>(Below(kQueueCount));
-  hands_out_ = Percent(35);
+  const bool restarts = afterwards == Afterwards::kDeviceRestarts;
+  hands_out_ = restarts || Percent(35);
+  reuses_memory_ = Percent(35);
   for (const auto& [kind, weight] : kWeights) {
     const bool is_needed = kind == Kind::kEnter || kind == Kind::kFill;
     if (kind >= Kind::kHandOut && !hands_out_) continue;
+    if (kind == Kind::kKernelHandsOut && !restarts) continue;
+    if (kind == Kind::kFree && !reuses_memory_) continue;
     if (is_needed || Percent(85)) kinds_.insert(kinds_.end(), weight, kind);
   }
 }
@@ -87,7 +94,8 @@ Operation Generator::Next(Model& model) {
     if (hands_out_ && Percent(20)) operation = ReadBehindLast();
     if (!operation)
       operation = Percent(repeat_percent_) ? RepeatShifted() : Propose();
-    if (operation && CanBeWritten(*operation) && model.Accept(*operation)) {
+    if (operation && SuitsHabits(*operation) && CanBeWritten(*operation) &&
+        model.Accept(*operation)) {
       last_ = operation;
       return *std::move(operation);
     }
@@ -96,6 +104,14 @@ Operation Generator::Next(Model& model) {
       return {.kind = Kind::kWaitAll};
     }
   }
+}
+
+bool Generator::SuitsHabits(const Operation& operation) const {
+  const Kind kind = operation.kind;
+  const bool writes = kind == Kind::kMix || kind == Kind::kFollow ||
+                      kind == Kind::kFill || kind >= Kind::kMemcpyToDevice;
+  return reuses_memory_ || !writes ||
+         !OverlapsPointer({operation.to, operation.size});
 }
 
 // ---- Ranges -----------------------------------------------------------------
@@ -154,9 +170,12 @@ Range Generator::SectionFrom(size_t target) {
 }
 
 size_t Generator::AnyPointer() {
-  const std::vector<Attachment>& attached = model_->table().attachments;
-  if (!attached.empty() && Percent(40)) return Pick(attached).pointer;
+  const Table& table = model_->table();
+  for (const auto* known : {&table.attachments, &table.remembered}) {
+    if (!known->empty() && Percent(30)) return Pick(*known).pointer;
+  }
   size_t pointer = Pick(AllPointers());
+  if (Percent(10)) return pointer;
   for (int tries = 0; tries < 8 && !model_->memory().Target(pointer); ++tries) {
     pointer = Pick(AllPointers());
   }
@@ -168,8 +187,9 @@ size_t Generator::AnyPointer() {
 std::optional<Operation> Generator::Propose() {
   Operation operation = {.kind = Pick(kinds_),
                          .salt = static_cast<uint8_t>(Random())};
-  operation.interface = OneOf({Interface::kRoutine, Interface::kGcc,
-                               Interface::kGcc, Interface::kAccx});
+  operation.interface =
+      OneOf({Interface::kRoutine, Interface::kGcc, Interface::kGcc,
+             Interface::kAccx, Interface::kFacts, Interface::kFacts});
   if (Percent(async_percent_))
     operation.queue = static_cast<int>(Below(queue_count_));
   bool is_made = true;
@@ -191,10 +211,10 @@ std::optional<Operation> Generator::Propose() {
 
 bool Generator::MakeDirective(Operation& operation) {
   using enum Action;
-  const std::vector<Region>& regions = model_->table().regions;
+  const auto& regions = model_->table().regions;
   switch (operation.kind) {
     case Kind::kBeginRegion:
-      if (operation.interface != Interface::kAccx) {
+      if (operation.interface <= Interface::kGcc) {
         operation.interface = Interface::kGcc;
         operation.queue = kSync;
       }
@@ -204,8 +224,8 @@ bool Generator::MakeDirective(Operation& operation) {
       return regions.size() < kDeepestNesting;
     case Kind::kEndRegion:
       if (regions.empty()) return false;
-      operation.interface = regions.back().interface;
-      operation.queue = regions.back().queue;
+      operation.interface = regions.back()->interface;
+      operation.queue = regions.back()->queue;
       return true;
     case Kind::kEnter:
       // acc_copyin and acc_create return a device address.
@@ -223,7 +243,7 @@ bool Generator::MakeDirective(Operation& operation) {
     default:
       AddUpdateClauses(operation);
   }
-  if (operation.interface == Interface::kGcc && Percent(10)) {
+  if (IsCompiled(operation.interface) && Percent(10)) {
     operation.awaited = Below(queue_count_);
   }
   return true;
@@ -237,8 +257,18 @@ void Generator::MakeHostCall(Operation& operation) {
       operation.from = OneOf({StructAround(Below(kStructs.size)), Pick(arrays_),
                               Pick(arrays_), PresentRange()})
                            .begin;
-      operation.size = Percent(95) ? kPointerSize : 0;
+      // As when a C++ object is moved.
+      if (const auto target = model_->memory().Target(AnyPointer());
+          target && Percent(15)) {
+        operation.from = *target;
+      }
+      operation.size = Percent(90) ? kPointerSize : 0;
       return;
+    case Kind::kFree: {
+      const Range block = OneOf(
+          {StructAround(Below(kStructs.size)), kPointerArray, Pick(arrays_)});
+      return SetOperands(operation, block, block);
+    }
     case Kind::kWait:
       if (Percent(60)) operation.queue = queue;
       [[fallthrough]];
@@ -267,7 +297,7 @@ std::optional<Operation> Generator::ReadBehindLast() {
   const Mapping* mapping = model_->table().Outermost(range);
   if (range.size == 0 || mapping == nullptr) return std::nullopt;
   Operation operation = {.kind = Kind::kForeignRead};
-  for (const Attachment& attachment : model_->table().attachments) {
+  for (const Attachment& attachment : model_->table().Links()) {
     if (attachment.target == mapping->id) operation.path = {attachment.pointer};
   }
   SetOperands(operation, AnyRange(), range);

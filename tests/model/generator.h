@@ -25,7 +25,11 @@ struct ArraySizes {
 // does not, such as long batches.
 class Generator {
  public:
-  Generator(uint64_t seed, ArraySizes sizes);
+  // After a kernel has handed out an address the runtime defers nothing, so
+  // that is only for a program after which the device is shut down.
+  enum class Afterwards : uint8_t { kDeviceGoesOn, kDeviceRestarts };
+
+  Generator(uint64_t seed, ArraySizes sizes, Afterwards afterwards);
 
   size_t arena_size() const { return arrays_.back().end(); }
   size_t length() const { return length_; }
@@ -54,6 +58,7 @@ class Generator {
   Range SectionFrom(size_t target);
   size_t AnyPointer();
 
+  bool SuitsHabits(const Operation& operation) const;
   std::optional<Operation> Propose();
   std::optional<Operation> ReadBehindLast();
   std::optional<Operation> RepeatShifted();
@@ -80,6 +85,7 @@ class Generator {
   size_t repeat_percent_;
   int queue_count_;
   bool hands_out_;
+  bool reuses_memory_;  // It frees memory, and writes data over pointers.
 
   const Model* model_ = nullptr;
   std::optional<Operation> last_;

@@ -44,8 +44,7 @@ Clause Generator::DataClause(const Operation& operation, Action action) {
       clause.pointer = pointer;
       clause.range = SectionFrom(*target);
     }
-  } else if (operation.interface == Interface::kGcc &&
-             Percent(struct_percent_ / 2)) {
+  } else if (IsCompiled(operation.interface) && Percent(struct_percent_ / 2)) {
     const Range field = Pick(kMemberFields);
     clause.range = {StructAround(Below(kStructs.size)).begin + field.begin,
                     field.size};
@@ -53,13 +52,19 @@ Clause Generator::DataClause(const Operation& operation, Action action) {
     return clause;
   }
   if (Percent(2)) clause.range.size = 0;
-  clause.is_implicit = operation.interface == Interface::kAccx &&
-                       operation.kind == Kind::kBeginRegion && Percent(25);
+  const bool is_facts = operation.interface == Interface::kFacts;
+  const bool may_be_implicit =
+      operation.interface == Interface::kAccx || (is_facts && !clause.pointer);
+  clause.is_implicit =
+      may_be_implicit && operation.kind == Kind::kBeginRegion && Percent(25);
+  clause.is_zeroed =
+      is_facts && !is_exit && !clause.is_implicit &&
+      (action == Action::kCreate || action == Action::kCopyout) && Percent(40);
   return clause;
 }
 
 void Generator::AddUpdateClauses(Operation& operation) {
-  const Action action = OneOf({Action::kSelf, Action::kDevice});
+  Action action = OneOf({Action::kSelf, Action::kDevice});
   const bool is_routine = operation.interface == Interface::kRoutine;
   operation.if_present = !is_routine && Percent(15);
   for (size_t left = is_routine ? 1 : OneOf({1, 1, 1, 2, 4}); left > 0;
@@ -71,6 +76,7 @@ void Generator::AddUpdateClauses(Operation& operation) {
       Stride(clause);
     }
     operation.clauses.push_back(clause);
+    if (Percent(20)) action = OneOf({Action::kSelf, Action::kDevice});
   }
 }
 
@@ -176,13 +182,14 @@ bool Generator::MakeFollow(Operation& operation) {
   return true;
 }
 
-// Sets a path of one or two attached pointers, and returns bytes at its end.
+// Sets a path of one or two pointers, and returns bytes at its end.
 std::optional<Range> Generator::WalkPointers(Operation& operation) {
   const Table& table = model_->table();
-  if (table.attachments.empty()) return std::nullopt;
-  Attachment last = Pick(table.attachments);
+  const std::vector<Attachment> links = table.Links();
+  if (links.empty()) return std::nullopt;
+  Attachment last = Pick(links);
   operation.path = {last.pointer};
-  for (const Attachment& next : table.attachments) {
+  for (const Attachment& next : links) {
     if (last.value < kStructs.end() &&
         StructAround(last.value).Contains(PointerAt(next.pointer)) &&
         next.pointer >= last.value) {

@@ -83,3 +83,10 @@ size_t SumCopyin(const struct Launch* launch) {
   for (size_t i = 0; i < count; ++i) sum += from[from_first + i];
   return sum;
 }
+
+void* AddressOf(unsigned char* data, size_t size) {
+  size_t address = 0;
+#pragma acc serial present(data[0 : size]) copyout(address)
+  address = (size_t)data;
+  return (void*)address;
+}

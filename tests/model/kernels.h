@@ -56,6 +56,9 @@ void FollowSection(const struct Launch* launch);
 size_t SumPresent(const struct Launch* launch);
 size_t SumCopyin(const struct Launch* launch);
 
+/* The device's address of present data, which a kernel returns as a number. */
+void* AddressOf(unsigned char* data, size_t size);
+
 #ifdef __cplusplus
 }
 #endif

@@ -41,6 +41,9 @@ constexpr unsigned kSecondsForShrinking = 30;
 constexpr size_t kLongestHistory = 255;
 // A run of this length has had the time to try every kind of operation.
 constexpr size_t kLongRun = 100'000;
+// A device address in undefined bytes can make the runtime stop deferring, for
+// as long as the device runs. So one thread alone restarts it this often.
+constexpr uint64_t kProgramsPerRestart = 32;
 constexpr size_t kMostThreads = 64;
 
 constexpr char kUsage[] = R"(Options, where N is a positive number:
@@ -147,7 +150,18 @@ class Tester {
     return {reinterpret_cast<uintptr_t>(Arena(thread)), size};
   }
 
-  void Pin(size_t thread) const {
+  bool RestartsAfter(uint64_t seed) const {
+    return options_.threads == 1 && seed % kProgramsPerRestart == 0;
+  }
+
+  Generator NewGenerator(uint64_t seed) const {
+    using enum Generator::Afterwards;
+    return {seed, options_.sizes,
+            RestartsAfter(seed) ? kDeviceRestarts : kDeviceGoesOn};
+  }
+
+  void Prepare(size_t thread) const {
+    if (options_.threads == 1) HoldContext();
     if (options_.pinned) PinHostMemory(Arena(thread), kLargestArena);
   }
 
@@ -166,11 +180,11 @@ class Tester {
       acc_set_device_num(static_cast<int>(thread) % acc_get_num_devices(type),
                          type);
     }
-    Pin(thread);
+    Prepare(thread);
     while (progress_.operations < options_.operations) {
       alarm(kSecondsUntilHang);
       progress_.seeds[thread] = options_.first_seed + progress_.programs++;
-      Generator generator(progress_.seeds[thread], options_.sizes);
+      Generator generator = NewGenerator(progress_.seeds[thread]);
       Model model = NewModel(generator.arena_size(), thread);
       Performer performer(Arena(thread), model);
       for (size_t i = 0; i < generator.length(); ++i) {
@@ -180,6 +194,7 @@ class Tester {
         ++progress_.by_kind[static_cast<size_t>(operation.kind)];
       }
       CleanUp(model, performer, [](const Operation&) {});
+      if (RestartsAfter(progress_.seeds[thread])) acc_shutdown(type);
     }
   }
 
@@ -196,8 +211,8 @@ class Tester {
   }
 
   Program Generate(uint64_t seed) const {
-    Generator generator(seed, options_.sizes);
-    Program program = {generator.arena_size()};
+    Generator generator = NewGenerator(seed);
+    Program program = {generator.arena_size(), {}, RestartsAfter(seed)};
     Model model = NewModel(program.arena_size);
     while (program.operations.size() < generator.length()) {
       program.operations.push_back(generator.Next(model));
@@ -207,7 +222,7 @@ class Tester {
 
   void Replay(const History& history, const Watcher& watch) const {
     alarm(kSecondsForShrinking);
-    Pin(0);
+    Prepare(0);
     for (const Program& program : history) {
       Model model = NewModel(program.arena_size);
       Performer performer(Arena(0), model);
@@ -217,6 +232,7 @@ class Tester {
         performer.Perform(operation);
       }
       CleanUp(model, performer, watch);
+      if (program.ends_with_shutdown) acc_shutdown(acc_get_device_type());
     }
   }
 
@@ -234,7 +250,8 @@ class Tester {
                   Name(static_cast<Kind>(kind)));
       if (progress_.by_kind[kind] == 0) is_complete = false;
     }
-    if (!is_complete && progress_.operations >= kLongRun) {
+    if (!is_complete && options_.threads == 1 &&
+        progress_.operations >= kLongRun) {
       std::printf("The generator left out a kind of operation.\n");
       return false;
     }

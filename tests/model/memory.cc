@@ -15,14 +15,45 @@ Memory::Memory(uintptr_t arena, size_t size)
   for (size_t pointer : AllPointers()) SetPointer(pointer, std::nullopt);
 }
 
+// A pointer is adopted whole, so a write to a part of it leaves no value.
 std::optional<uint64_t> Memory::Run(const Step& step, uint8_t salt) {
+  if (!step.to || step.to->on_host()) return Apply(step, salt);
+  Byte* const cut[] = {AdoptedAround(step.to->offset),
+                       AdoptedAround(step.to->offset + step.size)};
+  Apply(step, salt);
+  for (Byte* pointer : cut) {
+    if (pointer != nullptr) {
+      std::fill_n(pointer, kPointerSize, kUndefined | kAdopted);
+    }
+  }
+  return std::nullopt;
+}
+
+Memory::Byte* Memory::AdoptedAround(size_t offset) {
+  if (offset >= kFirstArray || offset % kPointerSize == 0) return nullptr;
+  Byte* const word = &device_[offset - offset % kPointerSize];
+  return (*word & kAdopted) != 0 ? word : nullptr;
+}
+
+std::optional<uint64_t> Memory::Apply(const Step& step, uint8_t salt) {
   Byte* to = step.to ? At(*step.to) : nullptr;
   const Byte* from = step.from ? At(*step.from) : nullptr;
   const size_t size = step.size;
   switch (step.effect) {
     case Step::kTransfer:
+      for (size_t i = 0; i < size; ++i) to[i] = std::min(from[i], kUndefined);
+      break;
+    case Step::kDownload:
+      for (size_t i = 0; i < size; ++i) to[i] = from[i] & ~kAdopted;
+      break;
     case Step::kPatch:
-      std::copy_n(from, size, to);
+      if (to != from) std::copy_n(from, size, to);
+      break;
+    case Step::kAdopt:
+      for (size_t i = 0; i < size; ++i) to[i] |= kAdopted;
+      break;
+    case Step::kZero:
+      std::fill_n(to, size, 0);
       break;
     case Step::kUndefine:
       std::fill_n(to, size, kUndefined);
@@ -32,13 +63,13 @@ std::optional<uint64_t> Memory::Run(const Step& step, uint8_t salt) {
       break;
     case Step::kMix:
       for (size_t i = 0; i < size; ++i) {
-        to[i] = (from[i] & kUndefined) | MIX_BYTE(from[i], i, salt);
+        to[i] = from[i] < kUndefined ? MIX_BYTE(from[i], i, salt) : kUndefined;
       }
       break;
     case Step::kSum: {
       uint64_t sum = salt;
       for (size_t i = 0; i < size; ++i) {
-        if (from[i] & kUndefined) return std::nullopt;
+        if (from[i] >= kUndefined) return std::nullopt;
         sum += from[i];
       }
       return sum;
@@ -67,8 +98,13 @@ std::optional<size_t> Memory::Target(size_t pointer) const {
   for (size_t i = 0; i < kPointerSize; ++i) {
     value |= uintptr_t{host_[pointer + i]} << 8 * i;
   }
-  if (value - arena_ > size()) return std::nullopt;
+  if (value - arena_ >= size()) return std::nullopt;
   return value - arena_;
+}
+
+bool Memory::IsNull(size_t pointer) const {
+  return std::count(&host_[pointer], &host_[pointer] + kPointerSize, 0) ==
+         kPointerSize;
 }
 
 std::optional<size_t> Memory::FindDifference(Range range) const {

@@ -14,6 +14,10 @@ namespace libacc::model {
 // What each byte of the arena must hold, on the host and on the device. A byte
 // is undefined if no rule fixes its value: it is new, or part of a device
 // address, or computed from such a byte.
+//
+// The values are those of a runtime with no late parents. Adopting a pointer
+// changes none of them: it only marks the device's bytes as not to be looked at
+// there. What a directive brings back must be what it would be without that.
 class Memory {
  public:
   // The arena starts as FillByte(offset, 0), with null pointers.
@@ -27,6 +31,8 @@ class Memory {
   // Where the host's 8 bytes point, if they are defined and point at the arena.
   std::optional<size_t> Target(size_t pointer) const;
 
+  bool IsNull(size_t pointer) const;
+
   // The first defined byte of `range` in which the real arena differs.
   std::optional<size_t> FindDifference(Range range) const;
   uint8_t host_byte(size_t offset) const { return host_[offset]; }
@@ -34,7 +40,13 @@ class Memory {
 
  private:
   using Byte = uint16_t;
-  static constexpr Byte kUndefined = 0x100;  // A flag beside the value.
+  // Flags beside the value.
+  static constexpr Byte kUndefined = 0x100;
+  static constexpr Byte kAdopted = 0x200;
+
+  std::optional<uint64_t> Apply(const Step& step, uint8_t salt);
+  // The adopted pointer that an edge of a write at `offset` would cut in two.
+  Byte* AdoptedAround(size_t offset);
 
   Byte* At(Place place) {
     return (place.on_host() ? host_ : device_).data() + place.offset;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -27,17 +28,18 @@ class Planner {
         rules_(table, memory, steps) {}
 
   bool Plan() {
+    if (LooksLikeSectionToGcc()) return false;
     switch (operation_.kind) {
       case Kind::kEnter:
         return Enter();
       case Kind::kExit:
-        return rules_.ExitData(WithPointerMembers(operation_));
+        return rules_.ExitData(operation_);
       case Kind::kBeginRegion:
-        return rules_.BeginRegion(WithPointerMembers(operation_));
+        return rules_.BeginRegion(operation_);
       case Kind::kEndRegion:
         return !table_.regions.empty() &&
-               table_.regions.back().interface == operation_.interface &&
-               table_.regions.back().queue == operation_.queue &&
+               table_.regions.back()->interface == operation_.interface &&
+               table_.regions.back()->queue == operation_.queue &&
                rules_.EndRegion();
       case Kind::kUpdate:
         return rules_.Update(operation_);
@@ -48,7 +50,9 @@ class Planner {
         return BeginKernel() && RunKernel() && rules_.EndRegion();
       case Kind::kFill:
         steps_.push_back({Step::kFill, OnHost(to_.begin), {}, to_.size, false});
-        return !OverlapsPointer(to_);
+        return true;
+      case Kind::kFree:
+        return Free();
       case Kind::kSetPointer:
         steps_.push_back(
             {Step::kUndefine, OnHost(to_.begin), {}, kPointerSize, false});
@@ -58,6 +62,10 @@ class Planner {
       case Kind::kPoll:
         return true;
       case Kind::kHandOut:
+        return HandOut(to_);
+      case Kind::kKernelHandsOut:
+        // A launch, which waits for the queues. It reads no data.
+        steps_.push_back({Step::kMix, OnHost(0), OnHost(0), 0});
         return HandOut(to_);
       case Kind::kMapData:
         return rules_.MapData(to_);
@@ -84,11 +92,40 @@ class Planner {
 
  private:
   bool Enter() {
-    if (!rules_.EnterData(WithPointerMembers(operation_).clauses)) return false;
+    if (!rules_.EnterData(operation_.clauses)) return false;
     const Range range = operation_.clauses.front().range;
     const bool returns_address = operation_.interface == Interface::kRoutine &&
                                  operation_.queue == kSync && range.size != 0;
     return !returns_address || HandOut(range);
+  }
+
+  // In GCC's entries, `attach(p)` beside a clause on `p`'s target is the same
+  // as a clause on `p[0:n]`.
+  bool LooksLikeSectionToGcc() const {
+    if (operation_.interface != Interface::kGcc) return false;
+    for (const Clause& bare : operation_.clauses) {
+      if (NamesData(bare)) continue;
+      for (const Clause& other : operation_.clauses) {
+        const std::optional<size_t> target = memory_.Target(*bare.pointer);
+        const bool is_pointer_entry =
+            IsMemberSection(other) && target == other.pointer;
+        if (is_pointer_entry ||
+            (NamesData(other) && target == other.range.begin)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  // The bytes that the allocator leaves alone keep their values.
+  bool Free() {
+    const Place place = OnHost(to_.begin);
+    const Step::Effect effect =
+        operation_.salt % 2 != 0 ? Step::kFill : Step::kPatch;
+    steps_.push_back({effect, place, place, to_.size, false});
+    return operation_.interface == Interface::kFacts ? rules_.Expire(to_)
+                                                     : table_.IsAbsent(to_);
   }
 
   bool HandOut(Range range) {
@@ -157,22 +194,32 @@ class Planner {
   bool RunOnSection(size_t pointer) {
     const Range whole = StructAround(pointer);
     std::optional<Place> from = rules_.OnDevice(from_);
-    if (rules_.OnDevice(whole)) return Mix(Follow(to_, Step{}), from);
+    if (const Mapping* parent = table_.Outermost(whole)) {
+      // Inside its data regions, plain GCC's call for a pointer into an array
+      // may fit a section that starts above it, and libacc then stops.
+      const auto is_gccs = [](const auto& region) {
+        return region->interface == Interface::kGcc;
+      };
+      const std::span outer(table_.regions.begin(), table_.regions.end() - 1);
+      return (parent->range.begin == whole.begin ||
+              std::ranges::none_of(outer, is_gccs)) &&
+             Mix(Follow(to_, Step{}), from);
+    }
     rules_.MayMove(whole);
     steps_.push_back({.from = OnHost(0), .size = kFirstArray});
     return Mix(rules_.OnDevice(to_), from.value_or(OnHost(from_.begin)));
   }
 
-  // The device's copy of `range`, if the path's attached pointers lead there.
+  // The device's copy of `range`, if the path's pointers lead there.
   std::optional<Place> Follow(Range range, Step read) {
     const std::vector<size_t>& path = operation_.path;
     for (size_t i = 0; i < path.size(); ++i) {
-      const Attachment* attachment = table_.FindAttachment(path[i]);
+      const std::optional<Attachment> attachment = table_.FindLink(path[i]);
       const Range next = i + 1 < path.size() ? PointerAt(path[i + 1]) : range;
       const Mapping* target = table_.Outermost(next);
       read.from = rules_.OnDevice(PointerAt(path[i]));
       read.size = kPointerSize;
-      if (attachment == nullptr || !read.from || target == nullptr ||
+      if (!attachment || !read.from || target == nullptr ||
           target->id != attachment->target ||
           memory_.Target(path[i]) != attachment->value) {
         return std::nullopt;
@@ -198,11 +245,14 @@ class Planner {
            Write(Step::kMix, to, from);
   }
 
-  // Only directives and kSetPointer write pointers.
   bool Write(Step::Effect effect, std::optional<Place> to,
              std::optional<Place> from) {
     steps_.push_back({effect, to, from, operation_.size});
-    return to && from && !OverlapsPointer(to_);
+    const auto is_written = [&](size_t pointer) {
+      return PointerAt(pointer).Overlaps(to_);
+    };
+    return to && from && std::ranges::none_of(operation_.path, is_written) &&
+           (to->on_host() || rules_.Overwrite(to_));
   }
 
   bool AtOnce() {
@@ -228,17 +278,18 @@ Operation Directive(Kind kind, Clause clause) {
 }  // namespace
 
 bool Model::Accept(const Operation& operation) {
-  Table table = table_;
-  Steps steps;
+  Table& table = next_table_ = table_;
+  Steps& steps = steps_;
+  steps.clear();
   if (!Planner(operation, table, memory_, steps).Plan()) return false;
 
-  Timeline timeline = timeline_;
+  Timeline& timeline = next_timeline_ = timeline_;
   if (operation.awaited) timeline.Wait(operation.queue, *operation.awaited);
   if (operation.kind == Kind::kWaitAll) timeline.WaitAll(operation.queue);
   if (!timeline.Add(operation.queue, steps)) return false;
 
-  table_ = std::move(table);
-  timeline_ = std::move(timeline);
+  std::swap(table_, table);
+  std::swap(timeline_, timeline);
   sum_.reset();
   for (const Step& step : steps) {
     if (const auto sum = memory_.Run(step, operation.salt)) sum_ = sum;
@@ -267,7 +318,7 @@ std::optional<Operation> Model::NextCleanUp() {
     return update;
   }
   if (!table_.regions.empty()) {
-    const Region& region = table_.regions.back();
+    const Region& region = *table_.regions.back();
     return Operation{Kind::kEndRegion, region.interface, region.queue};
   }
   const Mapping& mapping = *table_.Innermost(table_.mappings.back().range);

@@ -7,6 +7,7 @@
 
 #include "tests/model/memory.h"
 #include "tests/model/program.h"
+#include "tests/model/step.h"
 #include "tests/model/table.h"
 #include "tests/model/timeline.h"
 
@@ -38,6 +39,11 @@ class Model {
   Timeline timeline_;
   std::optional<uint64_t> sum_;
   bool has_shown_device_ = false;
+
+  // Accept's working copies, kept for their capacity.
+  Table next_table_;
+  Timeline next_timeline_;
+  Steps steps_;
 };
 
 }  // namespace libacc::model

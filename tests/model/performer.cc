@@ -12,6 +12,7 @@
 #include <tuple>
 #include <vector>
 
+#include "tests/model/facts.h"
 #include "tests/model/foreign.h"
 #include "tests/model/gcc_entries.h"
 
@@ -66,7 +67,8 @@ void Performer::Perform(const Operation& operation) {
       CheckCounts(offset);
     if (clause.pointer) CheckCounts(*clause.pointer);
   }
-  if (operation.kind == Kind::kEndRegion) {
+  if (operation.kind == Kind::kFree) CheckCounts(operation.to);
+  if (operation.kind == Kind::kEndRegion || operation.kind == Kind::kFree) {
     for (const Mapping& mapping : model_.table().mappings)
       CheckCounts(mapping.range.begin);
   }
@@ -81,6 +83,8 @@ void Performer::Call(const Operation& operation) {
     case Kind::kUpdate:
       if (operation.interface == Interface::kGcc)
         return CallAsGcc(operation, arena_);
+      if (operation.interface == Interface::kFacts)
+        return CallWithFacts(operation, arena_);
       if (operation.interface == Interface::kRoutine &&
           operation.clauses[0].dimensions.empty()) {
         return CallRoutine(operation);
@@ -91,6 +95,12 @@ void Performer::Call(const Operation& operation) {
     case Kind::kFollowSection:
     case Kind::kSum:
       return CallKernel(operation);
+    case Kind::kFree:
+      if (operation.interface == Interface::kFacts) {
+        accx_expiring(arena_ + operation.to, operation.size);
+      }
+      if (operation.salt % 2 == 0) return;
+      [[fallthrough]];
     case Kind::kFill:
       for (size_t i = 0; i < operation.size; ++i) {
         arena_[operation.to + i] = FillByte(i, operation.salt);
@@ -157,15 +167,13 @@ void Performer::CallAccx(const Operation& operation) {
     for (const auto& [count, stride] : clause.dimensions)
       shape.push_back({count, stride});
     if (shape.empty()) shape.push_back({clause.range.size, 1});
-    const bool has_data =
-        clause.action != Action::kAttach && clause.action != Action::kDetach;
     clauses.push_back({
         .action = static_cast<accx_action>(clause.action),
         .flags =
             static_cast<unsigned>((clause.is_implicit ? accx_implicit : 0) |
                                   (operation.finalize ? accx_finalize : 0) |
                                   (operation.if_present ? accx_if_present : 0)),
-        .data = has_data ? arena_ + clause.range.begin : nullptr,
+        .data = NamesData(clause) ? arena_ + clause.range.begin : nullptr,
         .element_size = clause.dimensions.empty() ? 1 : clause.range.size,
         .rank = static_cast<int>(shape.size()),
         .dimensions = shape.data(),
@@ -246,6 +254,8 @@ void Performer::CallWithDeviceAddresses(const Operation& operation) {
   switch (operation.kind) {
     case Kind::kHandOut:
       return NoteDeviceAddress(to, acc_deviceptr(arena_ + to));
+    case Kind::kKernelHandsOut:
+      return NoteDeviceAddress(to, AddressOf(arena_ + to, size));
     case Kind::kMapData:
       acc_map_data(arena_ + to, users_memory_[to] = acc_malloc(size), size);
       return NoteDeviceAddress(to, users_memory_[to]);

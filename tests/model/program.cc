@@ -22,6 +22,7 @@ std::string Describe(const Clause& clause) {
   std::string text = clause.is_implicit ? "implicit " : "";
   text += kActions[static_cast<size_t>(clause.action)];
   text += clause.is_member ? "(member " : "(";
+  if (clause.is_zeroed) text += "zero: ";
   text += Describe(clause.range);
   for (const Dimension& dimension : clause.dimensions) {
     text += ", " + to_string(dimension.count) + " times every " +
@@ -70,30 +71,13 @@ std::vector<Range> Elements(const Clause& clause) {
 
 bool IsMemberSection(const Clause& clause) {
   return clause.pointer && *clause.pointer < kStructs.end() &&
-         clause.action != Action::kAttach && clause.action != Action::kDetach;
+         NamesData(clause);
 }
 
 bool NamesAllOf(const Operation& operation, Range whole) {
   return std::any_of(
       operation.clauses.begin(), operation.clauses.end(),
       [&](const Clause& clause) { return clause.range.Contains(whole); });
-}
-
-Operation WithPointerMembers(const Operation& operation) {
-  Operation result = operation;
-  const bool is_exit = operation.kind == Kind::kExit;
-  for (const Clause& clause : operation.clauses) {
-    if (operation.interface != Interface::kGcc || !IsMemberSection(clause))
-      continue;
-    if (!is_exit && NamesAllOf(operation, StructAround(*clause.pointer)))
-      continue;
-    result.clauses.push_back(
-        {.action = is_exit ? Action::kDelete : Action::kCopyin,
-         .range = PointerAt(*clause.pointer),
-         .is_member = true,
-         .is_pointer_member = true});
-  }
-  return result;
 }
 
 const char* Name(Kind kind) {
@@ -108,10 +92,12 @@ const char* Name(Kind kind) {
                                     "kernel Sum",
                                     "host fills",
                                     "host sets pointer",
+                                    "host frees",
                                     "wait",
                                     "wait all",
                                     "poll",
                                     "deviceptr",
+                                    "kernel AddressOf",
                                     "map_data",
                                     "unmap_data",
                                     "memcpy_to_device",
@@ -125,7 +111,7 @@ const char* Name(Kind kind) {
 }
 
 std::string Describe(const Operation& operation) {
-  constexpr const char* kInterfaces[] = {"acc_*", "GOACC_*", "accx_*"};
+  constexpr const char* kInterfaces[] = {"acc_*", "GOACC_*", "accx_*", "facts"};
   std::string text = Name(operation.kind);
   for (const Clause& clause : operation.clauses) text += " " + Describe(clause);
   if (operation.kind == Kind::kSetPointer) {
@@ -142,7 +128,7 @@ std::string Describe(const Operation& operation) {
   if (operation.queue != kSync) {
     text += " async(" + to_string(operation.queue) + ")";
   }
-  if (operation.kind <= Kind::kUpdate && operation.kind != Kind::kEndRegion) {
+  if (operation.kind <= Kind::kUpdate || operation.kind == Kind::kFree) {
     text += std::string("  // ") +
             kInterfaces[static_cast<size_t>(operation.interface)];
   }

@@ -78,8 +78,17 @@ struct Clause {
   std::optional<size_t> pointer;  // To attach or detach.
   bool is_member = false;         // Written `s.member`.
   bool is_implicit = false;
-  bool is_pointer_member = false;  // See WithPointerMembers.
+  bool is_zeroed = false;  // By the modifier `zero`.
 };
+
+inline bool NamesData(const Clause& clause) {
+  return clause.action != Action::kAttach && clause.action != Action::kDetach;
+}
+
+// Whether it gives absent data a device copy.
+inline bool Allocates(const Clause& clause) {
+  return clause.range.size != 0 && clause.action <= Action::kCreate;
+}
 
 // The contiguous pieces that a clause names.
 std::vector<Range> Elements(const Clause& clause);
@@ -99,12 +108,16 @@ enum class Kind : uint8_t {
   // The host changes its own memory.
   kFill,
   kSetPointer,
+  // It frees `to`, which later operations may take for data of any type. Only
+  // Interface::kFacts tells the runtime. With an odd salt the bytes change.
+  kFree,
   // `queue` is the one that waits.
   kWait,
   kWaitAll,
   kPoll,
   // Device addresses in the program's hands.
   kHandOut,
+  kKernelHandsOut,  // A kernel returns the address as a number.
   kMapData,
   kUnmapData,
   kMemcpyToDevice,
@@ -118,7 +131,12 @@ enum class Kind : uint8_t {
 inline constexpr size_t kKindCount =
     static_cast<size_t>(Kind::kForeignRead) + 1;
 
-enum class Interface : uint8_t { kRoutine, kGcc, kAccx };
+enum class Interface : uint8_t { kRoutine, kGcc, kAccx, kFacts };
+
+// Those that a compiler uses know of struct members and of wait clauses.
+inline bool IsCompiled(Interface interface) {
+  return interface == Interface::kGcc || interface == Interface::kFacts;
+}
 
 struct Operation {
   Kind kind = Kind::kWaitAll;
@@ -142,13 +160,11 @@ struct Operation {
 // Written `s.pointer[first:size]`.
 bool IsMemberSection(const Clause& clause);
 bool NamesAllOf(const Operation& operation, Range whole);
-// From GCC, a data directive on `s.pointer[first:size]` also names the member
-// `s.pointer`, unless it enters all of `s`.
-Operation WithPointerMembers(const Operation& operation);
 
 struct Program {
   size_t arena_size = kFirstArray;
   std::vector<Operation> operations;
+  bool ends_with_shutdown = false;
 };
 
 const char* Name(Kind kind);

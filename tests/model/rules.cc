@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -18,11 +19,6 @@ bool CopiesIn(const Clause& clause) {
 
 bool CopiesOut(const Clause& clause) {
   return clause.action == Action::kCopy || clause.action == Action::kCopyout;
-}
-
-bool Allocates(const Clause& clause) {
-  return clause.range.size != 0 && (CopiesIn(clause) || CopiesOut(clause) ||
-                                    clause.action == Action::kCreate);
 }
 
 // The bytes that clauses move one way. An implicit clause has no say over bytes
@@ -47,34 +43,24 @@ void SubtractPresent(const Table& table, std::vector<Range>& ranges) {
   for (const Mapping& mapping : table.mappings) Subtract(mapping.range, ranges);
 }
 
-// Drops from `smaller` the pointer members whose parent only `larger` has.
-void DropPointerMembers(const Table& larger, Table& smaller) {
-  const Table all = smaller;
-  std::erase_if(smaller.mappings, [&](const Mapping& mapping) {
-    return mapping.is_pointer_member &&
-           all.Outermost(mapping.range)->is_member &&
-           !larger.Outermost(mapping.range)->is_member;
-  });
+// 2.7.8, 2.7.9. A byte that another clause copies in is not zeroed.
+std::vector<Range> Zeroed(const std::vector<Clause>& clauses,
+                          const std::vector<Range>& copied) {
+  std::vector<Range> ranges;
+  for (const Clause& clause : clauses) {
+    if (clause.is_zeroed && Allocates(clause)) ranges.push_back(clause.range);
+  }
+  for (Range range : copied) Subtract(range, ranges);
+  return ranges;
 }
 
-// A pointer member can outlive its struct. A clause on it, or on part of it,
-// may then mean another variable; the runtime is free to guess.
-bool MayMeanAnotherVariable(const Table& table,
-                            const std::vector<Clause>& clauses) {
-  return std::any_of(clauses.begin(), clauses.end(), [&](const Clause& clause) {
-    const Mapping* mapping = table.Outermost(clause.range);
-    return Allocates(clause) && !clause.is_member && mapping != nullptr &&
-           mapping->is_pointer_member;
-  });
-}
-
-// Explicit clauses are settled first, so an implicit one can't satisfy them.
+// Explicit clauses are settled first, so an implicit one can't satisfy them. An
+// implicit clause that only looks for data is content with a part of it.
 bool LeansOnImplicitClause(const Table& table,
                            const std::vector<Clause>& clauses) {
   for (const Clause& clause : clauses) {
-    if (clause.is_implicit || Allocates(clause) ||
-        table.Innermost(clause.range) != nullptr)
-      continue;
+    if (Allocates(clause) || table.Innermost(clause.range) != nullptr) continue;
+    if (clause.is_implicit) return true;
     for (const Clause& other : clauses) {
       if (other.is_implicit && other.range.Overlaps(clause.range)) return true;
     }
@@ -101,31 +87,29 @@ bool Rules::EnterData(const std::vector<Clause>& clauses) {
 bool Rules::BeginRegion(const Operation& operation) {
   Region region = {operation.interface, operation.queue};
   if (!Enter(operation.clauses, Count::kStructured, region.holds)) return false;
-  table_.regions.push_back(std::move(region));
+  table_.regions.push_back(std::make_shared<Region>(std::move(region)));
   return true;
 }
 
-// Storage, then copies, then attaches. A byte is copied in if a clause says so
-// and it was absent. Every clause counts once.
+// 2.7.5 to 2.7.10: storage, then copies, then attaches. A byte is copied in if
+// a clause says so and it was absent. Every clause counts once.
 bool Rules::Enter(const std::vector<Clause>& clauses, Count count,
                   std::vector<Hold>& holds) {
-  Table before = {.mappings = table_.mappings};
-  if (LeansOnImplicitClause(before, clauses) ||
-      MayMeanAnotherVariable(before, clauses) || !AddWholes(clauses) ||
-      !AddMembers(clauses))
+  const Table before = {.mappings = table_.mappings};
+  if (LeansOnImplicitClause(before, clauses) || !AddWholes(clauses) ||
+      !AddMembers(clauses)) {
     return false;
+  }
 
   for (const Clause& clause : clauses) {
     Hold& hold = holds.emplace_back(Hold{clause});
     if (clause.range.size == 0) continue;
     if (const Mapping* found = table_.Innermost(clause.range)) {
-      if (clause.is_pointer_member && !found->is_member) continue;
       Mapping& mapping = table_.MappingWith(found->id);
       ++(count == Count::kStructured ? mapping.structured : mapping.dynamic);
       hold.mapping = mapping.id;
-    } else if (clause.action != Action::kNoCreate ||
-               !table_.IsAbsent(clause.range)) {
-      return false;
+    } else if (clause.action != Action::kNoCreate) {
+      return false;  // 2.7.3, which has no error for no_create.
     }
   }
 
@@ -134,14 +118,18 @@ bool Rules::Enter(const std::vector<Clause>& clauses, Count count,
   std::erase_if(arriving, [&](const Clause& clause) {
     return before.Innermost(clause.range) != nullptr;
   });
-  DropPointerMembers(table_, before);
   std::vector<Range> copied = Moved(arriving, CopiesIn);
+  std::vector<Range> zeroed = Zeroed(arriving, copied);
   SubtractPresent(before, copied);
+  SubtractPresent(before, zeroed);
   for (Range range : copied) Upload(range);
+  for (Range range : zeroed) {
+    steps_.push_back({Step::kZero, OnDevice(range), {}, range.size});
+  }
 
-  return AdoptWaitingAttachments(arriving, before) &&
-         std::all_of(holds.begin(), holds.end(), [&](Hold& hold) {
-           return !hold.clause.pointer || Attach(hold);
+  return NoteArrivals(arriving, zeroed, before) &&
+         std::ranges::all_of(holds, [&](Hold& hold) {
+           return !hold.clause.pointer || Attach(hold, holds);
          });
 }
 
@@ -165,9 +153,13 @@ bool Rules::AddWholes(const std::vector<Clause>& clauses) {
   for (Range range : wanted) {
     const bool splits_struct =
         kStructs.Overlaps(range) && (range.begin | range.size) % kStructSize;
-    const bool misaligns_pointers =
-        range.begin < kFirstArray && range.begin % kPointerSize != 0;
-    if (splits_struct || misaligns_pointers) return false;
+    const auto splits_pointer = [](size_t edge) {
+      return edge < kFirstArray && edge % kPointerSize != 0;
+    };
+    if (splits_struct || splits_pointer(range.begin) ||
+        splits_pointer(range.end())) {
+      return false;
+    }
     for (const Mapping& mapping : table_.mappings) {
       if (!mapping.is_member && mapping.range.Overlaps(range)) return false;
     }
@@ -180,13 +172,10 @@ bool Rules::AddMembers(const std::vector<Clause>& clauses) {
   for (const Clause& clause : clauses) {
     if (!clause.is_member) continue;
     const Mapping* found = table_.Innermost(clause.range);
-    if (found != nullptr && (found->is_member || clause.is_pointer_member))
-      continue;
+    if (found != nullptr && found->is_member) continue;
     if (found != nullptr && found->is_users) return false;
     if (found == nullptr && !Allocates(clause)) continue;
-    Mapping& member = Add(clause.range);
-    member.is_member = true;
-    member.is_pointer_member = clause.is_pointer_member;
+    Add(clause.range).is_member = true;
   }
   return true;
 }
@@ -194,9 +183,7 @@ bool Rules::AddMembers(const std::vector<Clause>& clauses) {
 // Bytes that were present keep their values; the others are undefined.
 Mapping& Rules::Add(Range range) {
   std::vector<Range> fresh = {range};
-  for (const Mapping& mapping : table_.mappings) {
-    if (!mapping.is_pointer_member) Subtract(mapping.range, fresh);
-  }
+  SubtractPresent(table_, fresh);
   if (!fresh.empty()) MayMove(range);
   table_.mappings.push_back({.id = ++table_.last_id, .range = range});
   for (Range part : fresh) {
@@ -205,82 +192,109 @@ Mapping& Rules::Add(Range range) {
   return table_.mappings.back();
 }
 
-bool Rules::AdoptWaitingAttachments(const std::vector<Clause>& clauses,
-                                    const Table& before) {
-  for (Attachment& attachment : table_.attachments) {
-    const Range pointer = PointerAt(attachment.pointer);
-    if (before.Outermost(pointer) != nullptr || !OnDevice(pointer)) continue;
-    if (!ReadPointer(attachment.pointer)) return false;
-    const bool is_copyout_alone =
-        std::none_of(clauses.begin(), clauses.end(), [&](const Clause& clause) {
-          return Allocates(clause) && clause.action != Action::kCopyout &&
-                 clause.range.Overlaps(pointer);
-        });
-    if (is_copyout_alone || table_.FindMapping(attachment.target) == nullptr ||
-        memory_.Target(attachment.pointer) != attachment.value) {
-      attachment.count = 0;
-    } else {
-      WriteDeviceAddress(attachment.pointer);
-    }
-  }
-  DropDeadAttachments();
-  return true;
-}
-
 // ---- Exit -------------------------------------------------------------------
 
+// 2.7.8, 2.7.11 and 2.7.13.
 bool Rules::ExitData(const Operation& operation) {
-  const Table before = {.mappings = table_.mappings};
-  std::vector<Clause> released;
+  const Detaching as_asked =
+      operation.finalize ? Detaching::kImmediately : Detaching::kOnce;
+  // At dynamic count 0 a clause takes no action, and so detaches nothing.
+  std::vector<Clause> acting;
   for (const Clause& clause : operation.clauses) {
-    if (clause.pointer &&
-        !Detach(*clause.pointer,
-                operation.finalize ? Detaching::kFinally : Detaching::kOnce)) {
+    const Range range = clause.range;
+    if (clause.action == Action::kDetach || HasDynamicCount(range)) {
+      acting.push_back(clause);
+    } else if (!table_.IsAbsent(range) && table_.Innermost(range) == nullptr) {
+      return false;
+    } else if (clause.pointer && !ReadPointer(*clause.pointer)) {
       return false;
     }
-    if (before.IsAbsent(clause.range)) continue;
-    const Mapping* found = before.Innermost(clause.range);
-    if (found != nullptr && clause.is_pointer_member && !found->is_member)
-      continue;
-    if (found == nullptr || found->is_users) return false;
-    size_t& count = table_.MappingWith(found->id).dynamic;
-    count = operation.finalize || count == 0 ? 0 : count - 1;
-    released.push_back(clause);
+    // Whether a section of no length is present is open.
+    if (clause.pointer && clause.action != Action::kDetach && range.size == 0 &&
+        (operation.finalize || !HasDynamicCount(range))) {
+      return false;
+    }
   }
-  Leave(released);
+
+  for (const Clause& clause : acting) {
+    if (clause.range.size == 0) continue;
+    Mapping& mapping = table_.MappingWith(table_.Innermost(clause.range)->id);
+    mapping.dynamic =
+        operation.finalize || mapping.dynamic == 0 ? 0 : mapping.dynamic - 1;
+    if (mapping.is_users && mapping.dynamic == 0) return false;  // 3.2.21
+  }
+
+  // `finalize` is for the pointers of detach clauses alone (2.6.6). libacc adds
+  // those whose target leaves, which no valid program can follow any more.
+  for (const Clause& clause : acting) {
+    if (!clause.pointer) continue;
+    const bool keeps_target =
+        clause.action != Action::kDetach && Stays({clause.range.begin, 1});
+    if (!Detach(*clause.pointer, keeps_target ? Detaching::kOnce : as_asked)) {
+      return false;
+    }
+  }
+
+  // Two clauses on the same data act as one, in either order.
+  Leave(operation.clauses);
   return true;
 }
 
 bool Rules::EndRegion() {
   if (table_.regions.empty()) return false;
-  const Region region = std::move(table_.regions.back());
+  const std::shared_ptr<const Region> region = table_.regions.back();
   table_.regions.pop_back();
+
   std::vector<Clause> released;
-  for (const auto& [clause, mapping, has_attached] : region.holds) {
-    if (has_attached && !Detach(*clause.pointer, Detaching::kOnce))
-      return false;
-    if (!mapping) continue;
-    --table_.MappingWith(*mapping).structured;
-    released.push_back(clause);
+  for (const Hold& hold : region->holds) {
+    if (!hold.mapping) continue;
+    --table_.MappingWith(*hold.mapping).structured;
+    released.push_back(hold.clause);
+  }
+  for (const Hold& hold : region->holds) {
+    const Detaching detaching =
+        hold.is_remembered ? Detaching::kOnce : Detaching::kCounterOnly;
+    if (hold.detaches && !Detach(*hold.clause.pointer, detaching)) return false;
   }
   Leave(released);
   return true;
 }
 
-// A byte is copied out if a clause says so and it is no longer present.
+// Whether the bytes are still present once the counts have fallen.
+bool Rules::Stays(Range range) const {
+  return std::ranges::any_of(table_.mappings, [&](const Mapping& mapping) {
+    return mapping.range.Contains(range) &&
+           mapping.structured + mapping.dynamic != 0;
+  });
+}
+
+bool Rules::HasDynamicCount(Range range) const {
+  const Mapping* mapping =
+      table_.Innermost({range.begin, std::max<size_t>(range.size, 1)});
+  return mapping != nullptr && mapping->dynamic != 0;
+}
+
+// The copyout and delete actions of 2.7.2. A byte is copied out if a clause
+// says so and it is no longer present. Both actions first detach the pointers
+// in the data, so the host keeps its own, and no attachment outlives them.
 void Rules::Leave(const std::vector<Clause>& released) {
   Table after = {.mappings = table_.mappings};
-  std::erase_if(after.mappings, [](const Mapping& mapping) {
-    return mapping.structured + mapping.dynamic == 0;
-  });
-  std::vector<Range> copied = Moved(released, CopiesOut);
-  Table staying = after;
-  DropPointerMembers(table_, staying);
-  SubtractPresent(staying, copied);
+  if (std::erase_if(after.mappings, [](const Mapping& mapping) {
+        return mapping.structured + mapping.dynamic == 0;
+      }) == 0) {
+    return;
+  }
+
+  std::vector<Clause> present = released;
+  std::erase_if(present,
+                [&](const Clause& clause) { return !OnDevice(clause.range); });
+  std::vector<Range> copied = Moved(present, CopiesOut);
+  SubtractPresent(after, copied);
   SpareAttachedPointers(copied);
   // Copying these would change nothing, so it can't be counted on to wait.
   for (size_t pointer : detached_) Subtract(PointerAt(pointer), copied);
   for (Range range : copied) Download(range);
+
   for (const Mapping& mapping : table_.mappings) {
     const bool leaves = after.FindMapping(mapping.id) == nullptr;
     if (leaves && !mapping.is_member && !after.IsAbsent(mapping.range)) {
@@ -288,19 +302,28 @@ void Rules::Leave(const std::vector<Clause>& released) {
     }
   }
   table_.mappings = std::move(after.mappings);
-  DropDeadAttachments();
+  std::erase_if(table_.attachments, [&](const Attachment& attachment) {
+    return !OnDevice(PointerAt(attachment.pointer));
+  });
+  NoteDepartures();
 }
 
-void Rules::DropDeadAttachments() {
-  std::erase_if(table_.attachments, [&](const Attachment& attachment) {
-    return attachment.count == 0 ||
-           (!OnDevice(PointerAt(attachment.pointer)) &&
-            table_.FindMapping(attachment.target) == nullptr);
-  });
+bool Rules::Expire(Range range) {
+  for (Mapping& mapping : table_.mappings) {
+    if (!mapping.range.Overlaps(range)) continue;
+    if (!range.Contains(mapping.range) || mapping.structured != 0 ||
+        mapping.is_users) {
+      return false;
+    }
+    mapping.dynamic = 0;
+  }
+  Leave({});
+  return true;
 }
 
 // ---- Updates and the user's memory ------------------------------------------
 
+// 2.14.4. By 2.6.8 an attached pointer makes it undefined; libacc spares those.
 bool Rules::Update(const Operation& operation) {
   for (const Clause& clause : operation.clauses) {
     if (clause.range.size == 0) continue;
@@ -316,6 +339,8 @@ bool Rules::Update(const Operation& operation) {
     for (Range range : elements) {
       clause.action == Action::kDevice ? Upload(range) : Download(range);
     }
+    if (clause.action == Action::kDevice && !NoteUploads(elements))
+      return false;
   }
   return true;
 }
@@ -328,8 +353,8 @@ bool Rules::MapData(Range range) {
   Mapping& mapping = table_.mappings.back();
   mapping.dynamic = 1;
   mapping.is_users = mapping.is_handed_out = true;
-  std::erase_if(table_.attachments, [&](const Attachment& attachment) {
-    return range.Contains(PointerAt(attachment.pointer));
+  std::erase_if(table_.remembered, [&](const Attachment& late) {
+    return range.Contains(PointerAt(late.pointer));
   });
   return true;
 }
@@ -354,7 +379,7 @@ void Rules::Upload(Range range) {
 
 void Rules::Download(Range range) {
   steps_.push_back(
-      {Step::kTransfer, OnHost(range.begin), OnDevice(range), range.size});
+      {Step::kDownload, OnHost(range.begin), OnDevice(range), range.size});
 }
 
 void Rules::MayMove(Range range) {

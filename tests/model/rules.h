@@ -1,4 +1,5 @@
-// The rules of the data environment. They share no code with the runtime.
+// The rules of the data environment, from the text of OpenACC 3.3, whose
+// sections the comments cite. They share no code with the runtime.
 
 #ifndef TESTS_MODEL_RULES_H_
 #define TESTS_MODEL_RULES_H_
@@ -29,6 +30,10 @@ class Rules {
   bool Update(const Operation& operation);
   bool MapData(Range range);
   bool UnmapData(Range range);
+  // The compiler reports that the memory ends.
+  bool Expire(Range range);
+  // A kernel or a copy by address writes the device's copy of `range`.
+  bool Overwrite(Range range);
 
   // The runtime may move the members of the structs that `range` touches.
   void MayMove(Range range);
@@ -37,24 +42,38 @@ class Rules {
 
  private:
   enum class Count : uint8_t { kStructured, kDynamic };
-  enum class Detaching : uint8_t { kOnce, kFinally };
+  enum class Detaching : uint8_t {
+    kOnce,
+    kImmediately,
+    kCounterOnly,  // Once, and never an attach that was remembered.
+  };
 
   bool Enter(const std::vector<Clause>& clauses, Count count,
              std::vector<Hold>& holds);
   bool AddMembers(const std::vector<Clause>& clauses);
   bool AddWholes(const std::vector<Clause>& clauses);
   Mapping& Add(Range range);
-  bool AdoptWaitingAttachments(const std::vector<Clause>& clauses,
-                               const Table& before);
   void Leave(const std::vector<Clause>& released);
-  void DropDeadAttachments();
+  bool Stays(Range range) const;
+  bool HasDynamicCount(Range range) const;
 
-  bool Attach(Hold& hold);
+  // rules_pointers.cc
+  bool Attach(Hold& hold, const std::vector<Hold>& holds);
   bool Detach(size_t pointer, Detaching detaching);
   bool ReadPointer(size_t pointer);
-  void WriteDeviceAddress(size_t pointer);
-
+  void GiveHostValue(size_t pointer);
   void SpareAttachedPointers(std::vector<Range>& ranges) const;
+
+  // late_parents.cc
+  void NoteAttach(const Attachment& attachment);
+  void NoteDetached(size_t pointer);
+  void UndoRemembered(size_t pointer, Detaching detaching);
+  bool NoteArrivals(const std::vector<Clause>& arriving,
+                    const std::vector<Range>& zeroed, const Table& before);
+  bool NoteUploads(const std::vector<Range>& ranges);
+  void NoteDepartures();
+  void Adopt(Attachment& late);
+
   void Upload(Range range);
   void Download(Range range);
 

@@ -26,7 +26,10 @@ inline Place OnHost(size_t offset) { return {Place::kHost, offset}; }
 struct Step {
   enum Effect : uint8_t {
     kTransfer,  // A copy that the program asked for.
+    kDownload,  // The same from a device copy to its own host bytes.
     kPatch,     // A copy that the runtime makes for its own ends.
+    kAdopt,     // A late parent's pointer may get a device address.
+    kZero,
     kUndefine,
     kFill,
     kMix,

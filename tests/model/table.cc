@@ -52,8 +52,34 @@ Mapping& Table::MappingWith(int id) {
   return mappings[FindMapping(id) - mappings.data()];
 }
 
-const Attachment* Table::FindAttachment(size_t pointer) const {
+std::vector<Attachment> Table::Links() const {
+  std::vector<Attachment> links = attachments;
+  for (const Attachment& late : remembered) {
+    if (late.is_adopted) links.push_back(late);
+  }
+  return links;
+}
+
+std::optional<Attachment> Table::FindLink(size_t pointer) const {
+  for (const Attachment& link : Links()) {
+    if (link.pointer == pointer) return link;
+  }
+  return std::nullopt;
+}
+
+bool Table::OverlapsAttached(Range range) const {
   return Find(attachments, [&](const Attachment& attachment) {
+           return PointerAt(attachment.pointer).Overlaps(range);
+         }) != nullptr;
+}
+
+Attachment* FindIn(std::vector<Attachment>& list, size_t pointer) {
+  const auto found = std::ranges::find(list, pointer, &Attachment::pointer);
+  return found == list.end() ? nullptr : &*found;
+}
+
+void EraseFrom(std::vector<Attachment>& list, size_t pointer) {
+  std::erase_if(list, [&](const Attachment& attachment) {
     return attachment.pointer == pointer;
   });
 }

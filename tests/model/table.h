@@ -2,6 +2,7 @@
 #define TESTS_MODEL_TABLE_H_
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -17,26 +18,26 @@ struct Mapping {
   // A struct's member, which counts apart from a parent that contains it. No
   // other mappings overlap.
   bool is_member = false;
-  // The `s.p` of `s.p[:n]`. Unlike other members, it is copied with its parent.
-  bool is_pointer_member = false;
   bool is_users = false;       // From acc_map_data.
   bool is_handed_out = false;  // The program knows its device address.
 };
 
-// It lasts while its pointer or its target is present. With the pointer absent
-// it waits for a late parent.
+// A pointer whose counter is not zero (2.6.8), or an attach that is remembered.
 struct Attachment {
   size_t pointer = 0;
   size_t value = 0;  // Where the host's pointer pointed.
   int target = 0;    // A mapping's id; the mapping may be gone.
   size_t count = 0;
+  // Of a remembered one: kernels may follow the device's pointer.
+  bool is_adopted = false;
 };
 
 // What a clause of an open region or a running kernel has to undo.
 struct Hold {
   Clause clause;
   std::optional<int> mapping;
-  bool has_attached = false;
+  bool detaches = false;
+  bool is_remembered = false;  // Its attach found the pointer absent.
 };
 
 struct Region {
@@ -53,13 +54,21 @@ struct Table {
   bool IsAbsent(Range range) const;
   const Mapping* FindMapping(int id) const;
   Mapping& MappingWith(int id);
-  const Attachment* FindAttachment(size_t pointer) const;
+  // Those that a kernel may follow: attached or adopted.
+  std::vector<Attachment> Links() const;
+  std::optional<Attachment> FindLink(size_t pointer) const;
+  bool OverlapsAttached(Range range) const;
 
   std::vector<Mapping> mappings;
   std::vector<Attachment> attachments;
-  std::vector<Region> regions;
+  std::vector<Attachment> remembered;  // For late parents.
+  // Shared, since the table is copied for each operation.
+  std::vector<std::shared_ptr<const Region>> regions;
   int last_id = 0;
 };
+
+Attachment* FindIn(std::vector<Attachment>& list, size_t pointer);
+void EraseFrom(std::vector<Attachment>& list, size_t pointer);
 
 // The bytes of `ranges` that are not in `hole`.
 void Subtract(Range hole, std::vector<Range>& ranges);

@@ -13,8 +13,8 @@ constexpr size_t kMostExactAccesses = 64;
 
 bool MovesDataOrLaunches(const Step& step) {
   return step.is_queued &&
-         (step.effect == Step::kTransfer || step.effect == Step::kMix ||
-          step.effect == Step::kSum);
+         (step.effect == Step::kTransfer || step.effect == Step::kDownload ||
+          step.effect == Step::kMix || step.effect == Step::kSum);
 }
 
 Range Hull(Range a, Range b) {
