@@ -15,6 +15,10 @@ wrapped_programs(
             "-Minfo=accel",
             "-gpu=cc80",
         ],
+        "openmp_regions.f90": [
+            "-fopenmp",
+            "-std=legacy",
+        ],
         "openmp_threads.c": ["-fopenmp"],
         "routine_automatic.f90": ["-Ofast"],
     },

@@ -55,6 +55,14 @@ namespace libacc::marker {
 // it off again, and silences warnings on those lines.
 inline constexpr std::string_view kGeneratedSuffix = "<libacc>";
 
+// Beside OpenMP in Fortran, a construct is disguised as a `critical` with
+// this and its own name: `!$omp critical (accx_kernels)`. A loop is an
+// `!$omp do` whose chunk size is kDisguisedLoop plus a bit for each clause.
+inline constexpr char kDisguisedRegion[] = "accx_";
+inline constexpr int kDisguisedLoop = 0x7acc0000;
+inline constexpr std::string_view kLoopClauses[] = {
+    "gang", "worker", "vector", "seq", "auto", "independent"};
+
 enum class Directive : uint8_t {
   // GCC's own directive follows, with the clauses that shape its loop. For
   // host_data, that is a bare `data`.

@@ -3,6 +3,7 @@
 #include "tools/compiler/plugin/data_directives.h"
 #include "tools/compiler/plugin/device_pointers.h"
 #include "tools/compiler/plugin/lifetimes.h"
+#include "tools/compiler/plugin/openmp_disguise.h"
 #include "tools/compiler/plugin/outline.h"
 #include "tools/compiler/plugin/routines.h"
 #include "tools/compiler/plugin/scratch.h"
@@ -128,6 +129,7 @@ void LowerSource(const Options& options) {
   std::ranges::for_each(FunctionsWithBodies(), FindPointersAimedOnDevice);
   for (tree function : FunctionsWithBodies()) {
     Inside(function, [&] {
+      if (flag_openmp) RemoveOpenMpDisguises(&DECL_SAVED_TREE(function));
       Lowerer(function, options).Visit(&DECL_SAVED_TREE(function), {});
     });
   }

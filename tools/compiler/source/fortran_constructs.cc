@@ -6,6 +6,7 @@
 #include "runtime/base/status.h"
 #include "tools/compiler/source/do_concurrent.h"
 #include "tools/compiler/source/loop_nest.h"
+#include "tools/compiler/source/openmp_disguise.h"
 
 namespace libacc::source {
 namespace {
@@ -18,6 +19,11 @@ class ConstructRewriter {
       : context_(context), statements_(context.statements), bare_(bare) {}
 
   absl::Status Run() {
+    for (size_t i = 0; i < statements_.size(); ++i) {
+      if (statements_[i].follows_openmp_directive && !IsInRoutine(i)) {
+        scopes_with_openmp_.insert(context_.structure.scope_of[i]);
+      }
+    }
     for (size_t i = 0; i < statements_.size(); ++i) {
       std::erase_if(open_loops_,
                     [&](const OpenLoop& loop) { return loop.last < i; });
@@ -104,10 +110,21 @@ class ConstructRewriter {
                        context_.WriteMarker(directive, index));
       Append(output, marker);
     }
-    if (const std::string text = RemainderForGcc(directive); !text.empty()) {
-      output.push_back({"!$acc " + text, statements_[index].position});
+    const Position& position = statements_[index].position;
+    if (NeedsDisguise(index)) {
+      for (const std::string& text : DisguiseAsOpenMp(directive)) {
+        output.push_back({text, position});
+      }
+    } else if (const std::string text = RemainderForGcc(directive);
+               !text.empty()) {
+      output.push_back({"!$acc " + text, position});
     }
     return absl::OkStatus();
+  }
+
+  // A disguise does no harm where the two kinds of construct do not nest.
+  bool NeedsDisguise(size_t index) const {
+    return scopes_with_openmp_.contains(context_.structure.scope_of[index]);
   }
 
   void FindInnerLoops(size_t first, LoopNest& nest) const {
@@ -164,6 +181,13 @@ class ConstructRewriter {
     } else {
       ASSIGN_OR_RETURN(own_indices, Unfold(directive, first, output));
       nest.indices = own_indices;
+    }
+    if (directive.is_combined && NeedsDisguise(index)) {
+      // It follows the END DO of each index that Unfold has given a loop.
+      Statement& last = statements_[loop->last];
+      last.after.insert(
+          last.after.begin() + own_indices.size() - 1,
+          {DisguiseAsOpenMp({directive.kind, false, true})[0], last.position});
     }
     context_.warnings += FitToNest(directive, nest, statements_[index].position,
                                    Language::kFortran);
@@ -249,6 +273,7 @@ class ConstructRewriter {
   const BareConcurrent bare_;
   std::optional<Kind> open_construct_;  // A compute construct with no loop.
   std::vector<OpenLoop> open_loops_;
+  std::set<size_t> scopes_with_openmp_;
 };
 
 }  // namespace

@@ -200,6 +200,11 @@ std::optional<JoinedLine> JoinStatements(std::span<const std::string> lines,
   return joined;
 }
 
+bool IsOpenMpDirective(std::string_view line, const SourceForm& form) {
+  const std::optional<std::string_view> comment = CommentOf(line, form);
+  return form.openmp && comment && absl::StartsWithIgnoreCase(*comment, "$omp");
+}
+
 std::optional<std::string> IncludedName(std::string_view statement) {
   statement = Trim(statement);
   for (const char letter : std::string_view("include")) {
@@ -219,9 +224,10 @@ std::optional<std::string> IncludedName(std::string_view statement) {
 
 std::string WriteStatement(std::string_view statement, const Position& position,
                            const SourceForm& form) {
-  const bool is_directive = absl::ConsumePrefix(&statement, "!$acc ");
-  const std::string margin(is_directive ? kSentinel : "     ");
-  statement = Trim(statement);
+  const bool is_directive = statement.starts_with("!$");
+  const std::string margin(is_directive ? statement.substr(0, kSentinel.size())
+                                        : "     ");
+  statement = Trim(statement.substr(is_directive ? margin.size() : 0));
   std::string first_margin = margin;
   if (form.fixed && !is_directive) {
     const size_t digits = std::min({statement.find_first_not_of("0123456789"),

@@ -33,10 +33,12 @@ std::optional<JoinedLine> JoinDirective(std::span<const std::string> lines,
 std::optional<JoinedLine> JoinStatements(std::span<const std::string> lines,
                                          const SourceForm& form);
 
+bool IsOpenMpDirective(std::string_view line, const SourceForm& form);
+
 // The file that `statement` includes, if it is an INCLUDE line.
 std::optional<std::string> IncludedName(std::string_view statement);
 
-// Lays out a statement, with any label, or a directive that starts `!$acc `.
+// Lays out a statement, with any label, or a directive with its sentinel.
 // Every line claims `position`.
 std::string WriteStatement(std::string_view statement, const Position& position,
                            const SourceForm& form);

@@ -136,6 +136,9 @@ class FortranProgram::Reader {
     }
 
     Statement statement = {position, program_.lines_.size()};
+    statement.follows_openmp_directive = has_met_openmp_;
+    if (directive || code) has_met_openmp_ = false;
+    has_met_openmp_ |= IsOpenMpDirective(lines[0], form);
     AddLines(lines, position);
     statement.line_count = program_.lines_.size() - statement.first_line;
     if (directive) {
@@ -200,6 +203,7 @@ class FortranProgram::Reader {
   FortranProgram& program_;
   const IncludeFinder& find_include_;
   std::vector<std::string> open_files_;
+  bool has_met_openmp_ = false;  // Since the last statement.
 };
 
 absl::StatusOr<FortranProgram> FortranProgram::Read(

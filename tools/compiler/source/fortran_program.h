@@ -55,6 +55,7 @@ struct Statement {
   std::string text;  // Without the label. Empty for a directive.
   std::string code;  // The text, squeezed.
   std::optional<Directive> directive;
+  bool follows_openmp_directive = false;
 
   NewStatements before;
   std::optional<NewStatements> replacement;

@@ -1,0 +1,43 @@
+#include "tools/compiler/source/openmp_disguise.h"
+
+#include "absl/strings/str_cat.h"
+#include "tools/compiler/marker/marker.h"
+#include "tools/compiler/source/marking.h"
+
+namespace libacc::source {
+namespace {
+
+using Kind = Directive::Kind;
+
+std::string DisguiseLoop(const Directive& loop) {
+  int chunk = marker::kDisguisedLoop;
+  for (size_t bit = 0; bit < std::size(marker::kLoopClauses); ++bit) {
+    if (loop.Find(marker::kLoopClauses[bit]) != nullptr) chunk += 1 << bit;
+  }
+  std::string depth = "1";
+  if (const Clause* collapse = loop.Find("collapse"))
+    depth = collapse->argument;
+  if (const Clause* tile = loop.Find("tile")) {
+    depth = absl::StrCat(Split(tile->argument, ',', Language::kFortran).size());
+  }
+  return absl::StrCat("!$omp do schedule(static,", chunk, ") collapse(", depth,
+                      ")");
+}
+
+}  // namespace
+
+std::vector<std::string> DisguiseAsOpenMp(const Directive& directive) {
+  const std::string remainder = RemainderForGcc(directive);
+  if (remainder.empty()) return {};
+  if (directive.kind == Kind::kAtomic) return {"!$omp " + remainder};
+  if (directive.kind == Kind::kLoop) return {DisguiseLoop(directive)};
+  const std::string critical = absl::StrCat(
+      "critical (", marker::kDisguisedRegion,
+      directive.is_compute() ? LeadingName(directive.name()) : "data", ")");
+  if (directive.is_end) return {"!$omp end " + critical};
+  // An OpenMP construct that starts with a BLOCK would end with it.
+  return {"!$omp " + critical,
+          directive.is_combined ? DisguiseLoop(directive) : "continue"};
+}
+
+}  // namespace libacc::source
