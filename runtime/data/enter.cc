@@ -215,6 +215,23 @@ inline void AttachAll(Transaction& transaction, const Directive& directive,
   }
 }
 
+// 2.7.10: the kernel gets the host's address of such data, also where its start
+// is present; unless another clause has named that part.
+void ViewSkippedData(const PresentTable& table, const Directive& directive,
+                     Region& region) {
+  for (size_t i = 0; i < directive.data.size(); ++i) {
+    const HostRange range = directive.data[i].range;
+    const auto is_part = [&](const Mapping* held) {
+      return held != nullptr && held->host.Overlaps(range);
+    };
+    if (directive.data[i].action == Action::kNoCreate &&
+        !directive.data[i].implicit && table.OverlapsAny(range) &&
+        std::ranges::none_of(region.held, is_part)) {
+      region.views.push_back({range, DeviceAddress(range.begin.value())});
+    }
+  }
+}
+
 absl::Status EnterWithMissing(Transaction& transaction,
                               const Directive& directive,
                               absl::Span<const PartialStruct> structs,
@@ -252,6 +269,8 @@ absl::Status EnterWithMissing(Transaction& transaction,
     region.views.push_back({range, mapping->ToDevice(range.begin)});
   }
   storage.CompleteStructs(region);
+  if (survey.skips_data)
+    ViewSkippedData(transaction.table(), directive, region);
   return absl::OkStatus();
 }
 

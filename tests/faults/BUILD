@@ -119,17 +119,27 @@ acc_program_test(
     ),
 ]]
 
+# An empty file hides the machine's own driver, if it has one.
+genrule(
+    name = "empty_driver",
+    outs = ["no_driver/libcuda.so.1"],
+    cmd = "touch $@",
+)
+
 # `emulated` keeps the stand-in off the library path.
 acc_program_test(
     name = "no_driver_test",
-    args = ["no_driver"],
+    args = ["run_workload"],
+    data = [":empty_driver"],
     devices = ["emulated"],
-    env = {"ACC_DEVICE_TYPE": "nvidia"},
+    env = {
+        "ACC_DEVICE_TYPE": "nvidia",
+        "LD_LIBRARY_PATH": "tests/faults/no_driver:runtime",
+    },
     expect_failure = True,
-    expect_output = ["libacc: error: .*no NVIDIA driver|^skipped"],
+    expect_output = ["libacc: error: .*no NVIDIA driver"],
     fast_paths = ["on"],
     program = ":shortages",
-    tags = ["threads"],
 )
 
 FAULT = "libacc: error: .*CUDA_ERROR_ILLEGAL_ADDRESS.*"

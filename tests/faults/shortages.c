@@ -117,23 +117,11 @@ static void no_threads(void) {
   CHECK(refused_threads > 0);
 }
 
-static void no_driver(void) {
-  if (dlopen("libcuda.so.1", RTLD_LAZY) != NULL) {
-    puts("skipped: this machine has a driver");
-    exit(EXIT_FAILURE);
-  }
-  run_workload();
-}
-
 int main(int argc, char** argv) {
-  const struct Case cases[] = {CASE(trims_and_retries),
-                               CASE(waits_for_queued_frees),
-                               CASE(malloc_returns_null),
-                               CASE(enter_data_is_undone),
-                               CASE(construct_is_undone),
-                               CASE(no_threads),
-                               CASE(no_driver),
-                               CASE(run_workload),
-                               {0}};
+  const struct Case cases[] = {
+      CASE(trims_and_retries),   CASE(waits_for_queued_frees),
+      CASE(malloc_returns_null), CASE(enter_data_is_undone),
+      CASE(construct_is_undone), CASE(no_threads),
+      CASE(run_workload),        {0}};
   return run_case(cases, argc, argv);
 }
