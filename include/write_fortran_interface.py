@@ -134,10 +134,8 @@ def is_present() -> list[Procedure]:
     """Declares acc_is_present.
 
     Its default logical rules out bind(c), so gfortran may describe a copy of the argument.
-    acc-gfortran adds `accx_exact` to select a form that has bind(c), and converts the result.
     """
-    exact = on_data("present", "logical(c_bool)", accx_exact="logical(c_bool), value")
-    return [*on_data("is_present", LOGICAL), *exact, marked_present()]
+    return [*on_data("is_present", LOGICAL), marked_present()]
 
 
 def marked_present() -> Procedure:

@@ -26,7 +26,6 @@ cc_library(
         "data_routines.cc",
         "decode.h",
         "device_routines.cc",
-        "lowered_update.cc",
         "memory_routines.cc",
         "pointer_routines.cc",
         "section_routines.cc",

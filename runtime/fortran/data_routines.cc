@@ -175,24 +175,5 @@ int accx_f_is_present_(const GfortranDescriptor* data) {
       FortranArgument::FromStrided(*data, data->element_size, data->span));
 }
 
-// What acc-gfortran turns those three into. The last argument only selects
-// them.
-bool accx_f_present_32(const CFI_cdesc_t* data, int32_t bytes, bool /*exact*/) {
-  LIBACC_ENTRY_POINT("acc_is_present");
-  return acc_is_present(FortranArgument::FromC(data).data(),
-                        ByteCount(bytes)) != 0;
-}
-
-bool accx_f_present_64(const CFI_cdesc_t* data, int64_t bytes, bool /*exact*/) {
-  LIBACC_ENTRY_POINT("acc_is_present");
-  return acc_is_present(FortranArgument::FromC(data).data(),
-                        ByteCount(bytes)) != 0;
-}
-
-bool accx_f_present(const CFI_cdesc_t* data, bool /*exact*/) {
-  LIBACC_ENTRY_POINT("acc_is_present");
-  return IsPresent(FortranArgument::FromC(data)) != 0;
-}
-
 }  // extern "C"
 }  // namespace libacc

@@ -83,20 +83,6 @@ ALL_ROUTINES(4)
 ALL_ROUTINES(5)
 ALL_ROUTINES(6)
 ALL_ROUTINES(7)
-
-// With these two, acc-gfortran finds out whether the routines above would get
-// the pointer itself.
-bool accx_f_lowered_find(const CFI_cdesc_t* array, void** start) {
-  if (array == nullptr || array->type == CFI_type_other) return false;
-  const auto argument = FortranArgument::FromC(array);
-  *start = argument.data();
-  return argument.Bytes() != 0;
-}
-
-bool accx_f_lowered_is_original_(const GfortranDescriptor* array,
-                                 const void* start) {
-  return array->data == start;
-}
 }
 
 }  // namespace libacc

@@ -28,8 +28,8 @@ LATER = {
     ),
     *((f"GOACC_{name}", "GOACC_2.5") for name in ("init", "shutdown", "set_device")),
 }
-# acc-gfortran declares it in the code that it writes.
-FOR_WRAPPERS = {"accx_f_lowered_add_objects_"}
+# The plugin replaces every call of it.
+MARKERS = {"accx_f_marked_present_"}
 
 
 def output(*command: str) -> str:
@@ -76,12 +76,12 @@ class ExportsTest(unittest.TestCase):
 
     def test_has_what_the_headers_declare(self) -> None:
         self.assertLessEqual({"acc_init", "acc_prof_register", "accx_trim"}, declared_in_c())
-        self.assertEqual((declared_in_c() | declared_in_fortran()) - self.names, set())
+        self.assertEqual((declared_in_c() | declared_in_fortran()) - self.names, MARKERS)
 
     def test_has_nothing_else(self) -> None:
         of_gcc = {name for name, _ in self.of_gcc | LATER}
         declared = declared_in_c() | declared_in_fortran()
-        self.assertEqual(self.names - of_gcc - declared, FOR_WRAPPERS)
+        self.assertEqual(self.names - of_gcc - declared, set())
 
     def test_has_a_soname_and_needs_only_glibc(self) -> None:
         dynamic = output("readelf", "--dynamic", LIBACC)
