@@ -32,8 +32,8 @@ class OpenSpans {
   bool empty() const { return depth_ == 0; }
 
  private:
-  // The runtime nests three deep; a profiler that calls it, deeper.
-  std::array<T, 8> values_ = {};
+  // The runtime nests three deep, and again if a profiler calls it.
+  std::array<T, 6> values_ = {};
   size_t depth_ = 0;
 };
 

@@ -77,7 +77,7 @@ int main(void) {
 #pragma acc wait
   check_toggle_per_thread();
   acc_shutdown(acc_get_device_type());
-  for (int event = 1; event < acc_ev_last; event++) {
+  for (int event = 1; event <= acc_ev_wait_end; event++) {
     CHECK((seen[event] > 0) == (event != acc_ev_runtime_shutdown));
   }
   return 0;

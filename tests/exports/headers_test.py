@@ -13,8 +13,7 @@ MODES = [[], ["-O2", "-fopenacc", "-foffload=disable"]]
 
 LIKE_GCC = """
 #include <acc_prof.h>
-void acc_callback(int acc_callback_info);
-static_assert(acc_ev_last == 26 && _ACC_PROF_INFO_VERSION == 201711, "");
+static_assert(acc_ev_wait_end == 25 && _ACC_PROF_INFO_VERSION == 201711, "");
 static_assert(_ACC_PROF_INFO_VALID_BYTES == 72 && _ACC_API_INFO_VALID_BYTES == 40, "");
 static_assert(_ACC_DATA_EVENT_INFO_VALID_BYTES == 56, "");
 static_assert(_ACC_LAUNCH_EVENT_INFO_VALID_BYTES == 56, "");

@@ -8,6 +8,7 @@
 #include "tests/faults/workload.h"
 #include "tests/stand_in/program.h"
 #include "tests/support/children.h"
+#include "tests/support/one_case.h"
 
 // From cuda.h.
 enum { kOutOfMemory = 2, kIllegalAddress = 700, kUnknownError = 999 };
@@ -95,8 +96,10 @@ static void finds_no_memory(void) {
 }
 
 int main(int argc, char** argv) {
-  const struct Case cases[] = {
-      CASE(fails_once), CASE(poisons_the_context), CASE(finds_no_memory), {0}};
+  const struct Case cases[] = {NAMED(fails_once),
+                               NAMED(poisons_the_context),
+                               NAMED(finds_no_memory),
+                               {0}};
   STAND_IN(reset)();  // Loads the driver once for all children.
   return run_case(cases, argc, argv);
 }
