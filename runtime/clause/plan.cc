@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/clause/section.h"
+
 namespace libacc {
 namespace {
 
@@ -13,6 +15,24 @@ Ranges BytesOf(absl::Span<const DataClause> clauses, Predicate wanted) {
     if (wanted(clause)) ranges.push_back(clause.range);
   }
   return Normalize(std::move(ranges));
+}
+
+// The bytes that explicit clauses keep from `implied`. Elements with gaps may
+// as well be sent with the rest, unless they must start as zeros.
+Ranges BytesNamed(absl::Span<const DataClause> clauses, const Ranges& implied,
+                  Direction direction) {
+  Ranges named;
+  for (const DataClause& clause : clauses) {
+    if (clause.implicit) continue;
+    if (clause.elements == nullptr) {
+      named.push_back(clause.range);
+    } else if ((direction == Direction::kToHost || clause.zero) &&
+               !Intersect(implied, clause.range).empty()) {
+      const Ranges runs = RunsOf(clause.range.begin, *clause.elements);
+      named.insert(named.end(), runs.begin(), runs.end());
+    }
+  }
+  return Normalize(std::move(named));
 }
 
 bool IsSatisfied(const DataClause& present,
@@ -40,9 +60,7 @@ Ranges BytesMoved(absl::Span<const DataClause> clauses, Direction direction) {
     return clause.implicit && is_dense(clause) &&
            Moves(clause.action, direction);
   });
-  const Ranges named = BytesOf(clauses, [](const DataClause& clause) {
-    return !clause.implicit && clause.elements == nullptr;
-  });
+  const Ranges named = BytesNamed(clauses, implied, direction);
   for (const HostRange range : Subtract(implied, named)) moved.push_back(range);
   return Normalize(std::move(moved));
 }
