@@ -157,6 +157,11 @@ void accx_launch(const accx_site* site, const intptr_t* values,
                  void (*kernel)(void*), size_t slot_count, void** addresses,
                  const size_t* sizes);
 
+/* For a call of acc_copyin or acc_create whose result is unused. Since no
+   device address is given out, small copies may be batched. */
+void accx_copyin_without_result(void* data, size_t bytes);
+void accx_create_without_result(void* data, size_t bytes);
+
 /* Host memory is about to end: a block from malloc, or null; and a variable.
    What is still mapped there leaves the present table, with no copy. */
 void accx_freeing(void* block);

@@ -30,6 +30,13 @@ void* EnterAndLocate(Action action, void* data, size_t bytes) {
   return Perform(thread, {Operation::kEnterAndExpose, {{&clause, 1}}});
 }
 
+void EnterUnseen(Action action, void* data, size_t bytes) {
+  ThreadState& thread = gcc::BeginDirective();
+  const DataClause clause = {RoutineRange(data, bytes), action};
+  if (clause.range.empty()) return;
+  Perform(thread, {Operation::kCheckAndEnter, {{&clause, 1}}});
+}
+
 void Exit(Action action, Finalize finalize, void* data, size_t bytes,
           int async) {
   ThreadState& thread = ThreadState::Get();
@@ -108,6 +115,16 @@ void* acc_present_or_create(void* data_arg, size_t bytes) {
 void acc_create_async(void* data_arg, size_t bytes, int async_arg) {
   LIBACC_ENTRY_POINT("acc_create_async");
   Enter(Action::kCreate, data_arg, bytes, async_arg);
+}
+
+void accx_copyin_without_result(void* data, size_t bytes) {
+  LIBACC_ENTRY_POINT("acc_copyin");
+  EnterUnseen(Action::kCopyIn, data, bytes);
+}
+
+void accx_create_without_result(void* data, size_t bytes) {
+  LIBACC_ENTRY_POINT("acc_create");
+  EnterUnseen(Action::kCreate, data, bytes);
 }
 
 void acc_copyout(void* data_arg, size_t bytes) {
@@ -224,8 +241,8 @@ int acc_is_present(void* data_arg, size_t bytes) {
 
 int accx_get_counts(const void* data, size_t* structured, size_t* dynamic) {
   LIBACC_ENTRY_POINT("accx_get_counts");
-  Transaction transaction(ThreadState::Get().device().environment());
-  const Mapping* const mapping = transaction.table().Find(HostAddress(data));
+  LockedEnvironment locked(ThreadState::Get().device().environment());
+  const Mapping* const mapping = locked.table().Find(HostAddress(data));
   if (mapping == nullptr) return 0;
   if (structured != nullptr) *structured = mapping->structured;
   if (dynamic != nullptr) *dynamic = mapping->dynamic;

@@ -22,9 +22,9 @@ struct Leak {
 };
 
 std::map<std::string, Leak> LeaksByLine(DataEnvironment& environment) {
-  Transaction transaction(environment);
+  LockedEnvironment locked(environment);
   std::map<std::string, Leak> leaks;
-  for (const Mapping* mapping : transaction.table().All()) {
+  for (const Mapping* mapping : locked.table().All()) {
     if (mapping->dynamic == 0 || mapping->kind == MappingKind::kDeclared) {
       continue;
     }

@@ -86,16 +86,16 @@ void PointerCheck::NotePointers(HostRange range) {
   });
 }
 
-void PointerCheck::AddSuspectsIn(Transaction& transaction,
+void PointerCheck::AddSuspectsIn(LockedEnvironment& locked,
                                  const Mapping& parent,
                                  std::vector<Suspect>& suspects) {
-  const Attachments& attachments = transaction.attachments();
+  const Attachments& attachments = locked.attachments();
   for (auto it = sent_.lower_bound(parent.host.begin);
        it != sent_.end() && parent.host.Contains(it->first) &&
        suspects.size() < kMostSuspects;
        ++it) {
     const auto [location, value] = *it;
-    const Mapping* const target = TargetOf(transaction.table(), value);
+    const Mapping* const target = TargetOf(locked.table(), value);
     if (target == nullptr ||
         (parent.host.size > kLargestStruct && value != target->host.begin) ||
         attachments.AnyPointerIn({location, sizeof(void*)}) ||
@@ -110,8 +110,8 @@ void PointerCheck::AddSuspectsIn(Transaction& transaction,
 // Starts at the kernel's arguments and follows the attached pointers.
 std::vector<PointerCheck::Suspect> PointerCheck::FindSuspects(
     const Event& launch) {
-  Transaction transaction(environment_);
-  const PresentTable& table = transaction.table();
+  LockedEnvironment locked(environment_);
+  const PresentTable& table = locked.table();
   std::vector<Suspect> suspects;
   std::vector<const Mapping*> pending;
   absl::flat_hash_set<const Mapping*> seen;
@@ -134,9 +134,9 @@ std::vector<PointerCheck::Suspect> PointerCheck::FindSuspects(
   while (!pending.empty() && !sent_.empty()) {
     const Mapping& parent = *pending.back();
     pending.pop_back();
-    AddSuspectsIn(transaction, parent, suspects);
+    AddSuspectsIn(locked, parent, suspects);
     for (const Attachment& attachment :
-         transaction.attachments().WithPointerIn(parent.host)) {
+         locked.attachments().WithPointerIn(parent.host)) {
       if (attachment.target) reach(table.Find(attachment.target));
     }
   }
@@ -211,10 +211,9 @@ void PointerCheck::Report(const Suspect& suspect, const char* evidence) {
 void PointerCheck::OnTargetLeft(const Event& event) {
   CallSite parent_created_at;
   {
-    Transaction transaction(environment_);
-    const Attachment* const attachment =
-        transaction.attachments().Find(event.host);
-    const Mapping* const parent = transaction.table().Find(event.host);
+    LockedEnvironment locked(environment_);
+    const Attachment* const attachment = locked.attachments().Find(event.host);
+    const Mapping* const parent = locked.table().Find(event.host);
     if (attachment == nullptr || attachment->target || parent == nullptr)
       return;
     parent_created_at = parent->created_at;

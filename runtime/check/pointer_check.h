@@ -42,7 +42,7 @@ class PointerCheck {
 
   void Forget(HostRange range);
   void NotePointers(HostRange range);
-  void AddSuspectsIn(Transaction& transaction, const Mapping& parent,
+  void AddSuspectsIn(LockedEnvironment& locked, const Mapping& parent,
                      std::vector<Suspect>& suspects);
   std::vector<Suspect> FindSuspects(const Event& launch);
   void BeforeLaunch(const Event& event);

@@ -107,10 +107,10 @@ void ResultCheck::OnSkippedCopyOut(const Event& event) {
   std::string holder;
   DeviceAddress device;
   {
-    Transaction transaction(environment_);
-    const Mapping* const mapping = transaction.table().Find(range);
+    LockedEnvironment locked(environment_);
+    const Mapping* const mapping = locked.table().Find(range);
     // Attached pointers differ by design.
-    if (mapping == nullptr || transaction.attachments().AnyPointerIn(range)) {
+    if (mapping == nullptr || locked.attachments().AnyPointerIn(range)) {
       return;
     }
     device = mapping->ToDevice(range.begin);

@@ -29,26 +29,47 @@ void Scatter(const std::vector<Strip<HostSpace>>& deliveries) {
 }  // namespace
 
 bool UploadBatch::Add(DeviceAddress to, HostRange from) {
-  const HostAddress place = FindPlace({to, from.size});
-  if (!place) return false;
+  const DeviceRange range = {to, from.size};
+  HostAddress place;
+  if (const Upload* earlier = Cover(range) ? FindOverlapping(range) : nullptr) {
+    if (!DeviceRange{earlier->begin, earlier->place.size}.Contains(range))
+      return false;
+    place = earlier->place.begin + (to - earlier->begin);
+  } else {
+    place = ranges_.Add(to, from.size);
+    if (!place) return false;
+    unsorted_.emplace_back() = {to, {place, from.size}};
+  }
   std::memcpy(place.pointer(), from.begin.pointer(), from.size);
   return true;
 }
 
-HostAddress UploadBatch::FindPlace(DeviceRange range) {
-  // Only the last upload that starts before the end of `range` can contain it,
-  // and if that one doesn't overlap it, none does.
-  const bool is_last = places_.empty() || places_.rbegin()->first < range.end();
-  const auto after = is_last ? places_.end() : places_.lower_bound(range.end());
-  if (after != places_.begin()) {
-    const auto& [begin, place] = *std::prev(after);
-    const DeviceRange earlier = {begin, place.size};
-    if (earlier.Contains(range)) return place.begin + (range.begin - begin);
-    if (earlier.Overlaps(range)) return {};
+bool UploadBatch::Cover(DeviceRange range) {
+  constexpr size_t kWidestGap = 4096;
+  constexpr size_t kMostHulls = 8;
+  bool overlaps = false;
+  DeviceRange* grown = nullptr;
+  for (DeviceRange& hull : hulls_) {
+    overlaps |= hull.Overlaps(range);
+    if (range.begin - hull.begin <= hull.size + kWidestGap) grown = &hull;
   }
-  const HostAddress place = ranges_.Add(range.begin, range.size);
-  if (place) places_.insert(after, {range.begin, {place, range.size}});
-  return place;
+  if (grown == nullptr) {
+    grown = hulls_.size() < kMostHulls ? &hulls_.emplace_back(range)
+                                       : &hulls_.back();
+  }
+  *grown = grown->Hull(range);
+  return overlaps;
+}
+
+const UploadBatch::Upload* UploadBatch::FindOverlapping(DeviceRange range) {
+  for (const Upload& upload : unsorted_)
+    sorted_.insert(sorted_.end(), {upload.begin, upload});
+  unsorted_.clear();
+  // If the last that starts before the end of the range misses it, all do.
+  const auto after = sorted_.lower_bound(range.end());
+  if (after == sorted_.begin()) return nullptr;
+  const Upload& last = std::prev(after)->second;
+  return last.begin + last.place.size > range.begin ? &last : nullptr;
 }
 
 absl::Status UploadBatch::Flush(Submission& submission) {
@@ -58,7 +79,7 @@ absl::Status UploadBatch::Flush(Submission& submission) {
   return status;
 }
 
-bool DownloadBatch::Add(DeviceAddress from, HostRange to) {
+bool DownloadBatch::AddAnywhere(DeviceAddress from, HostRange to) {
   const HostRange hull = deliveries_.empty() ? to : hull_.Hull(to);
   const HostAddress place = ranges_.Add(from, to.size);
   if (!place) return false;

@@ -3,11 +3,13 @@
 #ifndef RUNTIME_COPY_BATCHES_H_
 #define RUNTIME_COPY_BATCHES_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 #include <vector>
 
 #include "absl/container/btree_map.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
 #include "runtime/base/address.h"
 #include "runtime/copy/address_watch.h"
@@ -30,11 +32,22 @@ class UploadBatch final : public Batch {
   bool DownloadsInto(HostRange) const override { return false; }
 
  private:
-  HostAddress FindPlace(DeviceRange range);
+  struct Upload {
+    DeviceAddress begin;
+    HostRange place;  // Where its bytes are captured.
+  };
+
+  // Returns whether the range may overlap one that was given before.
+  bool Cover(DeviceRange range);
+  // Null if no earlier upload overlaps the range.
+  const Upload* FindOverlapping(DeviceRange range);
 
   StagedRanges ranges_;
-  // Where the bytes for each device address are captured.
-  absl::btree_map<DeviceAddress, HostRange> places_;
+  // Uploads mostly ascend, in a few places at once, and then overlap none of
+  // these. Only one that does needs the others in order.
+  absl::InlinedVector<DeviceRange, 8> hulls_;
+  std::vector<Upload> unsorted_;
+  absl::btree_map<DeviceAddress, Upload> sorted_;
 };
 
 // The completion scatters the bytes in the order in which they were added.
@@ -44,7 +57,16 @@ class DownloadBatch final : public Batch {
 
   void set_watch(AddressWatch* watch) { watch_ = watch; }
   // False if the bytes don't fit.
-  bool Add(DeviceAddress from, HostRange to);
+  bool Add(DeviceAddress from, HostRange to) {
+    if (deliveries_.empty() ||
+        !deliveries_.back().IsNextRow(to.begin, to.size) ||
+        !ranges_.AddNextRow(from, to.size)) {
+      return AddAnywhere(from, to);
+    }
+    ++deliveries_.back().count;
+    hull_.size = std::max(hull_.size, to.end() - hull_.begin);
+    return true;
+  }
 
   absl::Status Flush(Submission& submission) override;
   bool DownloadsInto(HostRange range) const override {
@@ -52,6 +74,8 @@ class DownloadBatch final : public Batch {
   }
 
  private:
+  bool AddAnywhere(DeviceAddress from, HostRange to);
+
   StagedRanges ranges_;
   std::vector<Strip<HostSpace>> deliveries_;
   HostRange hull_;

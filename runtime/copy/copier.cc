@@ -175,14 +175,23 @@ absl::StatusOr<bool> Copier::DeferUpload(DeviceAddress to, HostRange from,
 }
 
 template <typename BatchType>
-absl::StatusOr<bool> Copier::AddToBatch(QueueId queue, Effect effect,
-                                        DeviceAddress device, HostRange host) {
+inline absl::StatusOr<bool> Copier::AddToBatch(QueueId queue, Effect effect,
+                                               DeviceAddress device,
+                                               HostRange host) {
   const auto add = [&](Batch& open) {
     return typeid(open) == typeid(BatchType) &&
            static_cast<BatchType&>(open).Add(device, host);
   };
   ASSIGN_OR_RETURN(const bool added, queues_.Append(queue, effect, add));
   if (added) return true;
+  return OpenBatch<BatchType>(queue, effect, device, host);
+}
+
+template <typename BatchType>
+[[gnu::noinline]] absl::StatusOr<bool> Copier::OpenBatch(QueueId queue,
+                                                         Effect effect,
+                                                         DeviceAddress device,
+                                                         HostRange host) {
   if (queue != QueueId::kSync && queues_.IsShared(queue)) return false;
 
   ASSIGN_OR_RETURN(Staging::Buffer buffer, staging_.Lease(batch_bytes_));

@@ -77,6 +77,9 @@ class Copier {
   template <typename BatchType>
   absl::StatusOr<bool> AddToBatch(QueueId queue, Effect effect,
                                   DeviceAddress device, HostRange host);
+  template <typename BatchType>
+  absl::StatusOr<bool> OpenBatch(QueueId queue, Effect effect,
+                                 DeviceAddress device, HostRange host);
 
   Device& device_;
   Queues& queues_;

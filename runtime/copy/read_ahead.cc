@@ -32,7 +32,7 @@ absl::StatusOr<bool> ReadAhead::Download(HostRange to, DeviceAddress from) {
   std::unique_lock lock(mutex_);
   CatchUp();
   if (Serve(to, from)) return true;
-  const bool reads_ahead = std::exchange(in_run_, true);
+  const bool reads_ahead = in_run_.exchange(true);
   const size_t window_bytes = reads_ahead ? SpendCredit() : 0;
   const Version before = version_;
   lock.unlock();
@@ -50,6 +50,7 @@ absl::StatusOr<bool> ReadAhead::Download(HostRange to, DeviceAddress from) {
 }
 
 void ReadAhead::NoteWrite(DeviceAddress to, HostRange from) {
+  if (!in_run_) return;
   const DeviceRange written = {to, from.size};
   const std::lock_guard lock(mutex_);
   CatchUp();

@@ -1,6 +1,7 @@
 #ifndef RUNTIME_COPY_READ_AHEAD_H_
 #define RUNTIME_COPY_READ_AHEAD_H_
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
@@ -8,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "runtime/base/address.h"
+#include "runtime/base/brief_mutex.h"
 #include "runtime/memory/pool.h"
 #include "runtime/memory/staging.h"
 #include "runtime/queue/queues.h"
@@ -68,9 +70,11 @@ class ReadAhead {
   Staging& staging_;
   const size_t most_kept_bytes_;
 
-  std::mutex mutex_;  // Never held during a download.
+  BriefMutex mutex_;  // Never held during a download.
   Version version_;
-  bool in_run_ = false;
+  // Set before any fetch. A write that finds it unset has joined its batch
+  // before that, and so needs no lock.
+  std::atomic<bool> in_run_ = false;
   size_t credit_ = 0;            // Bytes.
   std::vector<Window> windows_;  // Oldest first.
   size_t kept_bytes_ = 0;

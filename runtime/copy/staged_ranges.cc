@@ -11,10 +11,6 @@
 namespace libacc {
 namespace {
 
-// The kernel gives each piece one warp, and each of its steps crosses the link.
-// Short pieces keep that to a few steps.
-constexpr size_t kLongestPiece = 1024;
-constexpr size_t kWidestAccess = 16;
 // A launch takes about as long as this many flat copies.
 constexpr size_t kCopiesPerLaunch = 2;
 
@@ -28,12 +24,7 @@ StagedRanges::StagedRanges(Staging::Buffer buffer, DeviceRange allocation,
       gate_(gate) {}
 
 HostAddress StagedRanges::Add(DeviceAddress begin, size_t size) {
-  const size_t table_bytes =
-      table_bytes_ + (size / kLongestPiece + 1) * sizeof(Piece);
-  const size_t most_padding = kWidestAccess + alignof(Piece);
-  if (used_ + size + most_padding + table_bytes > buffer_.size()) return {};
-  table_bytes_ = table_bytes;
-
+  if (!Reserve(size)) return {};
   const bool joins = !strips_.empty() && allocation_.Contains(begin) &&
                      allocation_.Contains(strips_.back().first) &&
                      strips_.back().Extend(begin, size, buffer_.host() + used_);

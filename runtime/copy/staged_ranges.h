@@ -36,6 +36,10 @@ struct Strip {
     return true;
   }
 
+  // Whether the range would be one more of several rows.
+  bool IsNextRow(Address<Space> begin, size_t size) const {
+    return count > 1 && size == bytes && begin == first + count * pitch;
+  }
   // Between `first` and `place`, which is on `side`.
   Layout PackedOn(Side side) const {
     Layout layout = {.row_bytes = bytes};
@@ -64,11 +68,36 @@ class StagedRanges {
   // Returns the place of the range, or null if it doesn't fit.
   HostAddress Add(DeviceAddress begin, size_t size);
 
+  // The same if it is one more row of the last strip; otherwise false.
+  bool AddNextRow(DeviceAddress begin, size_t size) {
+    Strip<DeviceSpace>& last = strips_.back();
+    if (!last.IsNextRow(begin, size) || !allocation_.Contains(begin) ||
+        !Reserve(size))
+      return false;
+    ++last.count;
+    used_ += size;
+    return true;
+  }
   absl::Status Submit(Stream& stream, Direction direction);
   // For the completion, after Submit.
   Staging::Buffer TakeBuffer();
 
  private:
+  // The kernel gives each piece one warp, and each of its steps crosses the
+  // link. Short pieces keep that to a few steps.
+  static constexpr size_t kLongestPiece = 1024;
+  static constexpr size_t kWidestAccess = 16;
+
+  // Sees that a range fits, and keeps room for it in the kernel's table.
+  bool Reserve(size_t size) {
+    const size_t table_bytes =
+        table_bytes_ + (size / kLongestPiece + 1) * sizeof(Piece);
+    constexpr size_t kMostPadding = kWidestAccess + alignof(Piece);
+    if (used_ + size + kMostPadding + table_bytes > buffer_.size())
+      return false;
+    table_bytes_ = table_bytes;
+    return true;
+  }
   absl::Status SubmitPieces(Stream& stream, Direction direction);
 
   Staging::Buffer buffer_;

@@ -16,6 +16,7 @@ cc_library(
         "transaction.cc",
         "transfer.cc",
         "update.cc",
+        "user_blocks.cc",
         "user_memory.cc",
     ],
     hdrs = [
@@ -29,11 +30,13 @@ cc_library(
         "host_memory.h",
         "messages.h",
         "present_region.h",
+        "present_row.h",
         "region.h",
         "storage.h",
         "transaction.h",
         "transfer.h",
         "update.h",
+        "user_blocks.h",
         "user_memory.h",
     ],
     visibility = [

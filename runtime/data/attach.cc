@@ -14,18 +14,18 @@ bool IsDescriptor(HostRange pointer) { return pointer.size > sizeof(void*); }
 
 // Gives the device copy of a pointer the value, if there is such a copy.
 void Patch(Transaction& transaction, HostRange pointer, DeviceAddress value) {
-  if (const Mapping* parent = transaction.table().Find(pointer)) {
-    WritePointer(transaction, {.pointer = pointer, .device_value = value},
-                 parent->ToDevice(pointer.begin), WhoSees(*parent));
+  if (const Mapping* parent = transaction.table().FindAgain(pointer)) {
+    WritePointer(transaction, pointer, value, parent->ToDevice(pointer.begin),
+                 WhoSees(*parent));
   }
 }
 
 // Whether the bytes will be present when the directive is over.
-bool Stays(const PresentTable& table, HostRange range) {
+bool Stays(PresentTable& table, HostRange range) {
   const auto stays = [](const Mapping* mapping) {
     return mapping != nullptr && !mapping->is_unreferenced();
   };
-  return stays(table.FindWhole(range)) || stays(table.FindMember(range));
+  return stays(table.FindAgain(range)) || stays(table.FindMember(range));
 }
 
 void GiveHostValue(Transaction& transaction, HostRange pointer) {
@@ -43,7 +43,7 @@ void Unattach(Transaction& transaction, const PointerClause& clause,
 }
 
 // Whether a remembered attach keeps the device's pointer as it is at count 0.
-bool StaysAdopted(const PresentTable& table, const Attachment& attachment) {
+bool StaysAdopted(PresentTable& table, const Attachment& attachment) {
   return attachment.remembered > 0 && attachment.target &&
          Stays(table, {attachment.target, 1}) &&
          (!Stays(table, attachment.pointer) || IsCurrent(attachment));
@@ -102,30 +102,27 @@ void CopyAdopted(Transaction& transaction, const Mapping& mapping,
   }
   const HostRange word = {pointer.begin, sizeof(void*)};
   for (const HostRange part : Intersect(named, word)) {
-    transaction.Add({.kind = Transfer::Kind::kAdoptedPointer,
-                     .seen_by = WhoSees(mapping),
-                     .host = part,
-                     .device = mapping.ToDevice(part.begin),
-                     .value = adopted.device_value,
-                     .adopted = std::make_unique<Transfer::Adopted>(
-                         Transfer::Adopted{word.begin, adopted.host_value})});
+    Transfer& transfer =
+        transaction.Add(Transfer::Kind::kAdoptedPointer, WhoSees(mapping), part,
+                        mapping.ToDevice(part.begin));
+    transfer.value = adopted.device_value;
+    transfer.adopted = std::make_unique<Transfer::Adopted>(
+        Transfer::Adopted{word.begin, adopted.host_value});
     skipped.push_back(part);
   }
 }
 
-Transfer TransferOf(const Mapping& mapping, const RangeSeries& series,
-                    Transfer::Kind kind) {
+void CopySeries(Transaction& transaction, const Mapping& mapping,
+                const RangeSeries& series, Transfer::Kind kind) {
   const auto& [first, count, stride] = series;
-  Transfer transfer = {kind,
-                       WhoSees(mapping),
-                       {first.begin, (count - 1) * stride + first.size},
-                       mapping.ToDevice(first.begin)};
+  Transfer& transfer = transaction.Add(
+      kind, WhoSees(mapping), {first.begin, (count - 1) * stride + first.size},
+      mapping.ToDevice(first.begin));
   if (count > 1) {
     const auto step = static_cast<ptrdiff_t>(stride);
     transfer.section = std::make_unique<Transfer::Section>(
         Transfer::Section{{first.size, {{count, step, step}}}});
   }
-  return transfer;
 }
 
 }  // namespace
@@ -138,7 +135,7 @@ uint64_t PointerFingerprint(HostRange pointer) {
 
 bool Attach(Transaction& transaction, const PointerClause& clause) {
   const HostRange pointer = clause.pointer;
-  const Mapping* const parent = transaction.table().Find(pointer);
+  const Mapping* const parent = transaction.table().FindAgain(pointer);
   if (parent == nullptr &&
       clause.if_absent == PointerClause::IfAbsent::kIgnore) {
     return false;
@@ -183,7 +180,7 @@ void Detach(Transaction& transaction, const PointerClause& clause) {
   Attachment* const attachment =
       transaction.attachments().Find(clause.pointer.begin);
   if (attachment == nullptr) return;
-  const PresentTable& table = transaction.table();
+  PresentTable& table = transaction.table();
   // 2.6.6: `finalize` is for detach clauses. Data that stays keeps its others.
   const bool is_final =
       clause.finalize && !(clause.section && Stays(table, {clause.section, 1}));
@@ -210,11 +207,11 @@ bool IsCurrent(const Attachment& attachment) {
          attachment.fingerprint == PointerFingerprint(attachment.pointer);
 }
 
-void WritePointer(Transaction& transaction, const Attachment& attachment,
-                  DeviceAddress device, SeenBy seen_by) {
+void WritePointer(Transaction& transaction, HostRange pointer,
+                  DeviceAddress value, DeviceAddress device, SeenBy seen_by) {
   transaction.OrderPatch(device);
-  transaction.Add({Transfer::Kind::kPatch, seen_by, attachment.pointer, device,
-                   attachment.device_value});
+  transaction.Add(Transfer::Kind::kPatch, seen_by, pointer, device).value =
+      value;
 }
 
 // Without its target, an attachment still keeps the device address from
@@ -267,13 +264,11 @@ void CopyElements(Transaction& transaction, const Mapping& mapping,
                               RunsOf(hull.begin + first_element, elements),
                               kind);
   }
-  transaction.Add({.kind = kind,
-                   .seen_by = WhoSees(mapping),
-                   .host = hull,
-                   .device = mapping.ToDevice(hull.begin),
-                   .section = std::make_unique<Transfer::Section>(
-                       Transfer::Section{elements, first_element}),
-                   .name = name});
+  Transfer& transfer = transaction.Add(kind, WhoSees(mapping), hull,
+                                       mapping.ToDevice(hull.begin));
+  transfer.section = std::make_unique<Transfer::Section>(
+      Transfer::Section{elements, first_element});
+  if (name != nullptr) transfer.name = name;
 }
 
 void CopyAroundPointers(Transaction& transaction, const Mapping& mapping,
@@ -291,7 +286,7 @@ void CopyAroundPointers(Transaction& transaction, const Mapping& mapping,
     }
   }
   for (const RangeSeries& series : FindSeries(Subtract(ranges, pointers))) {
-    transaction.Add(TransferOf(mapping, series, kind));
+    CopySeries(transaction, mapping, series, kind);
   }
 }
 

@@ -25,9 +25,9 @@ void Detach(Transaction& transaction, const PointerClause& clause);
 // Whether the target is still present and the host pointer is as it was.
 bool IsCurrent(const Attachment& attachment);
 
-// Writes the attachment's device value to `device`, where its pointer lies.
-void WritePointer(Transaction& transaction, const Attachment& attachment,
-                  DeviceAddress device, SeenBy seen_by);
+// Writes the pointer to `device`, with `value` in its first 8 bytes.
+void WritePointer(Transaction& transaction, HostRange pointer,
+                  DeviceAddress value, DeviceAddress device, SeenBy seen_by);
 
 // The mapping that held `range` has just been removed.
 void ForgetAttachments(Transaction& transaction, HostRange range);

@@ -14,7 +14,7 @@ absl::Status Declare(DataEnvironment& environment,
   static constexpr Caller kDeclare = {"declare"};
   Transaction transaction(environment);
   if (variable.is_link) {
-    transaction.links().push_back({variable.host, device});
+    transaction.AddLink({variable.host, device});
     return transaction.Commit();
   }
   if (variable.host.empty()) return transaction.Commit();
@@ -36,8 +36,7 @@ absl::Status Declare(DataEnvironment& environment,
 absl::Status Undeclare(DataEnvironment& environment,
                        const Image::Variable& variable, DeviceAddress device) {
   Transaction transaction(environment);
-  std::erase_if(transaction.links(),
-                [&](const Link& link) { return link.cell == device; });
+  transaction.RemoveLink(device);
   for (Mapping* mapping : transaction.table().Overlapping(variable.host)) {
     if (mapping->structured == 0 || mapping->is_permanent()) {
       Unmap(transaction, *mapping);

@@ -53,12 +53,13 @@ bool HasMembers(Transaction& transaction, const Directive& directive,
          std::ranges::any_of(directive.pointers, is_attached_member);
 }
 
-absl::Status Classify(Transaction& transaction, const Directive& directive,
-                      DataClause clause, Missing& missing) {
+absl::Status Classify(Transaction& transaction, Construct construct,
+                      const Directive& directive, DataClause clause,
+                      Missing& missing) {
   const bool may_take_piece =
-      transaction.construct() == Construct::kCompute
+      construct == Construct::kCompute
           ? clause.implicit || Creates(clause.action)
-          : clause.implicit && transaction.construct() == Construct::kData;
+          : clause.implicit && construct == Construct::kData;
   if (Mapping* piece =
           may_take_piece ? OnlyPiece(transaction.table(), clause) : nullptr) {
     if (transaction.services().settings.strict && !clause.implicit) {
@@ -110,11 +111,11 @@ void AddMember(PresentTable& table, const DataClause& clause,
   member->device = whole.ToDevice(clause.range.begin);
   member->exposure = whole.exposure.load();
   member->kind = MappingKind::kMember;
-  member->block = whole.block;
+  member->block = whole.block.Share();
   member->parent = clause.parent;
   member->created_at = CallScope::Current();
   member->name = clause.name;
-  ++whole.block->users;
+
   table.Insert(std::move(member));
 }
 
@@ -164,9 +165,8 @@ Survey FindMappings(PresentTable& table, const Directive& directive,
   return survey;
 }
 
-inline void Hold(Transaction& transaction, const Directive& directive,
-                 Survey survey, Region& region) {
-  const Construct construct = transaction.construct();
+inline void Hold(Transaction& transaction, Construct construct,
+                 const Directive& directive, Survey survey, Region& region) {
   if (survey.names_members && construct != Construct::kCompute) {
     AddMembers(transaction.table(), directive, region);
   }
@@ -196,8 +196,9 @@ bool IsOfAbsentNoCreate(const Directive& directive, const Region& region,
   return is_named;
 }
 
-inline void AttachAll(Transaction& transaction, const Directive& directive,
-                      Survey survey, Region& region) {
+inline void AttachAll(Transaction& transaction, Construct construct,
+                      const Directive& directive, Survey survey,
+                      Region& region) {
   using IfAbsent = PointerClause::IfAbsent;
   for (const PointerClause& clause : directive.pointers) {
     if (survey.skips_data && IsOfAbsentNoCreate(directive, region, clause))
@@ -207,9 +208,11 @@ inline void AttachAll(Transaction& transaction, const Directive& directive,
     // attach.
     const bool is_bare = !clause.section && !clause.implicit &&
                          clause.if_absent == IfAbsent::kRemember;
-    if (!is_attached && !is_bare) continue;
+    if (construct == Construct::kExecutable || (!is_attached && !is_bare))
+      continue;
     region.attached.push_back(clause);
-    if (!is_attached || transaction.table().Find(clause.pointer) != nullptr) {
+    if (!is_attached ||
+        transaction.table().FindAgain(clause.pointer) != nullptr) {
       region.attached.back().if_absent = IfAbsent::kIgnore;  // Not remembered.
     }
   }
@@ -232,15 +235,15 @@ void ViewSkippedData(const PresentTable& table, const Directive& directive,
   }
 }
 
-absl::Status EnterWithMissing(Transaction& transaction,
+absl::Status EnterWithMissing(Transaction& transaction, Construct construct,
                               const Directive& directive,
                               absl::Span<const PartialStruct> structs,
                               Survey survey, Region& region) {
   Missing missing;
   for (size_t i = 0; i < directive.data.size(); ++i) {
     if (region.held[i] != nullptr) continue;
-    RETURN_IF_ERROR(
-        Classify(transaction, directive, directive.data[i], missing));
+    RETURN_IF_ERROR(Classify(transaction, construct, directive,
+                             directive.data[i], missing));
   }
   if (const DataClause* clause = FindUnsatisfied(missing.clauses)) {
     return NotPresentError(transaction, RequestOf(*clause));
@@ -248,7 +251,7 @@ absl::Status EnterWithMissing(Transaction& transaction,
   for (const PartialStruct& partial : structs) {
     RETURN_IF_ERROR(Classify(transaction, directive, partial, missing));
   }
-  NewStorage storage(transaction);
+  NewStorage storage(transaction, construct);
   RETURN_IF_ERROR(storage.Prepare(missing.clauses, missing.structs));
 
   storage.Create();
@@ -256,10 +259,10 @@ absl::Status EnterWithMissing(Transaction& transaction,
     if (region.held[i] != nullptr) continue;
     region.held[i] = CountedMapping(transaction.table(), directive.data[i]);
   }
-  AttachAll(transaction, directive, survey,
+  AttachAll(transaction, construct, directive, survey,
             region);  // New mappings have no count yet.
   survey.copies_out |= missing.has_new_copies;
-  Hold(transaction, directive, survey, region);
+  Hold(transaction, construct, directive, survey, region);
   if (missing.has_new_copies) {
     for (const DataClause& clause : missing.clauses) region.Keep(clause);
   }
@@ -274,6 +277,20 @@ absl::Status EnterWithMissing(Transaction& transaction,
   return absl::OkStatus();
 }
 
+absl::Status CheckIfAbsent(DataEnvironment& environment,
+                           const DataClause& clause) {
+  const HostRange range = clause.range;
+  if (environment.Locate(range).device) return absl::OkStatus();
+  // A page that holds present data needs no system call to show that it is
+  // there.
+  const HostRange page = {range.begin - range.begin.value() % kPageBytes,
+                          kPageBytes};
+  if (page.Contains(range) && environment.OverlapsAny(page)) {
+    return RefuseDeviceMemory(environment.services(), clause);
+  }
+  return CheckHostData(environment.services(), clause);
+}
+
 // `then` may add to the transaction.
 template <typename Then>
 absl::Status EnterAndCommit(DataEnvironment& environment,
@@ -284,24 +301,38 @@ absl::Status EnterAndCommit(DataEnvironment& environment,
                  .device_id = environment.services().id,
                  .queue = directive.queue};
   });
-  Transaction transaction(environment, directive.queue, construct);
+  Transaction transaction(environment, directive.queue);
   transaction.AwaitTransits(directive);
-  RETURN_IF_ERROR(Enter(transaction, directive, {}, region));
+  RETURN_IF_ERROR(Enter(transaction, construct, directive, {}, region));
   then(transaction);
   return transaction.Commit();
 }
 
 }  // namespace
 
-absl::Status Enter(Transaction& transaction, const Directive& directive,
+absl::Status Enter(Transaction& transaction, Construct construct,
+                   const Directive& directive,
                    absl::Span<const PartialStruct> structs, Region& region) {
   transaction.set_clauses(directive.data);
   const Survey survey = FindMappings(transaction.table(), directive, region);
-  if (survey.misses_data || !structs.empty()) {
-    return EnterWithMissing(transaction, directive, structs, survey, region);
+  bool has_storage = structs.empty();
+  if (has_storage && survey.misses_data) {
+    ASSIGN_OR_RETURN(has_storage, CreateSeparateArrays(
+                                      transaction, construct, directive.data,
+                                      absl::MakeSpan(region.held)));
   }
-  Hold(transaction, directive, survey, region);
-  AttachAll(transaction, directive, survey, region);
+  if (!has_storage) {
+    return EnterWithMissing(transaction, construct, directive, structs, survey,
+                            region);
+  }
+  if (survey.misses_data) {  // An implicit pointer tells a new parent by its
+                             // count of 0.
+    AttachAll(transaction, construct, directive, survey, region);
+    Hold(transaction, construct, directive, survey, region);
+  } else {
+    Hold(transaction, construct, directive, survey, region);
+    AttachAll(transaction, construct, directive, survey, region);
+  }
   return absl::OkStatus();
 }
 
@@ -312,11 +343,15 @@ absl::Status EnterData(DataEnvironment& environment,
                         [](Transaction&) {});
 }
 
+absl::Status CheckAndEnter(DataEnvironment& environment,
+                           const DataClause& clause) {
+  RETURN_IF_ERROR(CheckIfAbsent(environment, clause));
+  return EnterData(environment, {{&clause, 1}});
+}
+
 absl::StatusOr<DeviceAddress> EnterAndExpose(DataEnvironment& environment,
                                              const DataClause& clause) {
-  if (!environment.Locate(clause.range).device) {
-    RETURN_IF_ERROR(CheckHostData(environment.services(), clause));
-  }
+  RETURN_IF_ERROR(CheckIfAbsent(environment, clause));
   Region unused;
   DeviceAddress address;
   const auto expose = [&](Transaction& transaction) {

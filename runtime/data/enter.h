@@ -14,7 +14,10 @@ namespace libacc {
 
 absl::Status EnterData(DataEnvironment& environment,
                        const Directive& directive);
-// Also gives the program the data's device address.
+// Also refuses bad host memory of any size: see host_memory.h.
+absl::Status CheckAndEnter(DataEnvironment& environment,
+                           const DataClause& clause);
+// The same, and gives the program the data's device address.
 absl::StatusOr<DeviceAddress> EnterAndExpose(DataEnvironment& environment,
                                              const DataClause& clause);
 absl::Status BeginRegion(DataEnvironment& environment,
@@ -22,15 +25,14 @@ absl::Status BeginRegion(DataEnvironment& environment,
 
 // The step that those share, for a compute construct to build on. The caller
 // has awaited the directive's transits.
-absl::Status Enter(Transaction& transaction, const Directive& directive,
+absl::Status Enter(Transaction& transaction, Construct construct,
+                   const Directive& directive,
                    absl::Span<const PartialStruct> structs, Region& region);
 
 // Another directive comes to use the mapping, perhaps on another queue. If it
 // has a dynamic count, one has done so before.
 inline void JoinIn(Mapping& mapping) {
-  if (mapping.dynamic == 0 && mapping.block != nullptr) {
-    mapping.block->on_one_queue = false;
-  }
+  if (mapping.dynamic == 0 && mapping.block) mapping.block.OpenToAllQueues();
 }
 
 // The mapping whose count a clause changes; null if its data is not present.

@@ -11,15 +11,6 @@ DataEnvironment::DataEnvironment(const DeviceServices& services)
   });
 }
 
-// The pool frees the device memory when it goes.
-DataEnvironment::~DataEnvironment() {
-  for (const Mapping* mapping : table_.All()) {
-    if (mapping->block != nullptr && --mapping->block->users == 0) {
-      delete mapping->block;
-    }
-  }
-}
-
 HostAddress DataEnvironment::HostAddressOf(DeviceAddress address) const {
   const ReadGate::Reader reader(table_.gate());
   const Mapping* const mapping = table_.Find(address);

@@ -22,7 +22,6 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -34,6 +33,7 @@
 #include "runtime/base/settings.h"
 #include "runtime/clause/ranges.h"
 #include "runtime/copy/copier.h"
+#include "runtime/data/user_blocks.h"
 #include "runtime/device/device.h"
 #include "runtime/memory/pool.h"
 #include "runtime/present/attachments.h"
@@ -53,18 +53,6 @@ struct DeviceServices {
   Copier& copier;
 };
 
-// A block from acc_malloc.
-struct Allocation {
-  size_t size = 0;
-  CallSite site;
-};
-
-// A block that acc_free has released.
-struct FreedBlock {
-  DeviceRange range;
-  CallSite site;
-};
-
 // A `declare link` variable, and the device's pointer to it.
 struct Link {
   HostRange variable;
@@ -75,6 +63,7 @@ struct Link {
 class FrontEndState {
  public:
   virtual ~FrontEndState() = default;
+  virtual std::vector<DeviceRange> DeviceMemory() const = 0;
 };
 
 class DataEnvironment {
@@ -85,7 +74,6 @@ class DataEnvironment {
   };
 
   explicit DataEnvironment(const DeviceServices& services);
-  ~DataEnvironment();
   DataEnvironment(const DataEnvironment&) = delete;
   DataEnvironment& operator=(const DataEnvironment&) = delete;
 
@@ -108,6 +96,8 @@ class DataEnvironment {
   bool IsInWhole(HostRange range) const;
   // Whether any byte of the range, which is not empty, is present.
   bool OverlapsAny(HostRange range) const;
+  // How many mappings have been exposed so far.
+  uint64_t exposures() const { return exposures_; }
 
  private:
   friend class LockedEnvironment;
@@ -119,8 +109,7 @@ class DataEnvironment {
   BriefMutex mutex_;
   PresentTable table_;
   Attachments attachments_;
-  absl::btree_map<DeviceAddress, Allocation> allocations_;
-  std::deque<FreedBlock> freed_blocks_;  // The last few, latest first.
+  UserBlocks user_blocks_;
   std::unique_ptr<FrontEndState> front_end_state_;
   std::vector<Link> links_;
   // The queue that last wrote each pointer, while any queue is busy.
@@ -129,7 +118,8 @@ class DataEnvironment {
   std::vector<std::unique_ptr<Mapping>> retired_;
   std::vector<const Ranges*> in_transit_;
   std::condition_variable_any arrived_;
-  // How many mappings have been exposed. Written under the mutex.
+  size_t waiting_threads_ = 0;  // For `arrived_`.
+  // Written under the mutex.
   std::atomic<uint64_t> exposures_ = 0;
 };
 

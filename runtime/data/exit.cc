@@ -15,8 +15,9 @@ namespace {
 
 // Bytes that stay present are not copied: those of a member inside a parent
 // that stays, and those of members that outlast their parent.
-void CopyOut(Transaction& transaction, const Mapping& mapping,
-             const Ranges& wanted, absl::Span<const DataClause* const> gapped) {
+void CopyOut(Transaction& transaction, Construct construct,
+             const Mapping& mapping, const Ranges& wanted,
+             absl::Span<const DataClause* const> gapped) {
   const PresentTable& table = transaction.table();
   Ranges staying;
   if (mapping.is_member()) {
@@ -29,7 +30,7 @@ void CopyOut(Transaction& transaction, const Mapping& mapping,
     }
   }
   const Ranges ranges = Subtract(Intersect(wanted, mapping.host), staying);
-  const bool is_structured = transaction.construct() != Construct::kExecutable;
+  const bool is_structured = construct != Construct::kExecutable;
   if ((ranges.empty() && gapped.empty()) ||
       (is_structured && IsReadOnly(mapping.host.begin))) {
     return;
@@ -49,8 +50,38 @@ void CopyOut(Transaction& transaction, const Mapping& mapping,
   }
 }
 
-void CopyOut(Transaction& transaction, absl::Span<const DataClause> clauses,
+// The short way, where each clause names all of an array that leaves with it.
+bool CopyOutSeparateArrays(Transaction& transaction, Construct construct,
+                           absl::Span<const DataClause> clauses,
+                           const PresentTable::Mappings& leaving) {
+  if (clauses.size() != leaving.size() || !transaction.MayTakeShortWay() ||
+      transaction.table().has_members()) {
+    return false;
+  }
+  for (size_t i = 0; i < clauses.size(); ++i) {
+    const DataClause& clause = clauses[i];
+    if (clause.range != leaving[i]->host || clause.elements != nullptr ||
+        (Moves(clause.action, Direction::kToHost) &&
+         transaction.attachments().AnyPointerIn(clause.range))) {
+      return false;
+    }
+  }
+  for (size_t i = 0; i < clauses.size(); ++i) {
+    const Mapping& mapping = *leaving[i];
+    if (Moves(clauses[i].action, Direction::kToHost) &&
+        (construct == Construct::kExecutable ||
+         !IsReadOnly(mapping.host.begin))) {
+      transaction.Add(Transfer::Kind::kDownload, WhoSees(mapping), mapping.host,
+                      mapping.device);
+    }
+  }
+  return true;
+}
+
+void CopyOut(Transaction& transaction, Construct construct,
+             absl::Span<const DataClause> clauses,
              const PresentTable::Mappings& leaving) {
+  if (CopyOutSeparateArrays(transaction, construct, clauses, leaving)) return;
   const Ranges wanted = BytesMoved(clauses, Direction::kToHost);
   absl::InlinedVector<const DataClause*, 2> gapped;
   for (const DataClause& clause : clauses) {
@@ -61,16 +92,17 @@ void CopyOut(Transaction& transaction, absl::Span<const DataClause> clauses,
   }
   if (wanted.empty() && gapped.empty()) return;
   for (const Mapping* mapping : leaving) {
-    CopyOut(transaction, *mapping, wanted, gapped);
+    CopyOut(transaction, construct, *mapping, wanted, gapped);
   }
 }
 
 // The copies are planned first, while the attachments still mark the pointers
 // to leave out. A parent that leaves then needs no detached value written.
-void Leave(Transaction& transaction, const Directive& directive,
-           const PresentTable::Mappings& leaving) {
+void Leave(Transaction& transaction, Construct construct,
+           const Directive& directive, const PresentTable::Mappings& leaving) {
   transaction.set_clauses(directive.data);
-  if (!leaving.empty()) CopyOut(transaction, directive.data, leaving);
+  if (!leaving.empty())
+    CopyOut(transaction, construct, directive.data, leaving);
   for (const PointerClause& clause : directive.pointers) {
     Detach(transaction, clause);
   }
@@ -129,13 +161,8 @@ void Unmap(Transaction& transaction, Mapping& mapping) {
                      gone->host.size, gone->name);
   }
   ForgetAttachments(transaction, gone->host);
-  if (gone->block != nullptr) transaction.Release(gone->block);
-  if (gone->structured > 0) {
-    gone->kind = MappingKind::kUser;  // So the region's end only counts down.
-    std::erase_if(transaction.retired(),
-                  [](const auto& old) { return old->structured == 0; });
-    transaction.retired().push_back(std::move(gone));
-  }
+  transaction.Release(std::move(gone->block));
+  if (gone->structured > 0) transaction.Retire(std::move(gone));
 }
 
 absl::Status ExitData(DataEnvironment& environment,
@@ -162,16 +189,18 @@ absl::Status ExitData(DataEnvironment& environment,
   for (const DataClause& clause : directive.data) {
     ReleaseDynamic(table, clause, leaving);
   }
-  Leave(transaction, {directive.data, detached}, leaving);
+  Leave(transaction, Construct::kExecutable, {directive.data, detached},
+        leaving);
   NoteSkippedCopyOuts(transaction, directive);
   return transaction.Commit();
 }
 
-absl::Status EndRegion(DataEnvironment& environment, const Region& region,
+absl::Status EndRegion(DataEnvironment& environment, Region& region,
                        QueueId queue, Construct construct) {
   const EventScope scope(ExitEvent(environment, queue, construct));
   const Directive directive = {region.clauses, region.attached, queue};
-  Transaction transaction(environment, queue, construct);
+  Transaction transaction(environment, queue);
+  if (construct == Construct::kCompute) transaction.AssumeImplicit();
   transaction.AwaitTransits([&](HostRange busy) {
     return std::ranges::any_of(region.held,
                                [&](const Mapping* mapping) {
@@ -189,10 +218,11 @@ absl::Status EndRegion(DataEnvironment& environment, const Region& region,
     }
   }
   if (!leaving.empty() || !region.attached.empty()) {
-    Leave(transaction, directive, leaving);
+    Leave(transaction, construct, directive, leaving);
   }
   NoteSkippedCopyOuts(transaction, directive);
-  for (Block* block : region.blocks) transaction.Release(block);
+  for (SharedBlock& block : region.blocks)
+    transaction.Release(std::move(block));
   return transaction.Commit();
 }
 

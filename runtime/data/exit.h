@@ -10,7 +10,7 @@
 namespace libacc {
 
 absl::Status ExitData(DataEnvironment& environment, const Directive& directive);
-absl::Status EndRegion(DataEnvironment& environment, const Region& region,
+absl::Status EndRegion(DataEnvironment& environment, Region& region,
                        QueueId queue, Construct construct);
 
 // Takes a mapping out of the table and copies nothing. A region may still hold

@@ -25,7 +25,8 @@ absl::Status HoldTarget(Transaction& transaction, const DataClause& clause) {
     Abandon(transaction, *old);  // Code without the plugin has freed it.
   }
   Region region;
-  RETURN_IF_ERROR(Enter(transaction, {{&clause, 1}}, {}, region));
+  RETURN_IF_ERROR(
+      Enter(transaction, Construct::kData, {{&clause, 1}}, {}, region));
   Mapping* const mapping = region.held[0];
   if (mapping == nullptr) return absl::OkStatus();
   if (mapping->is_declared_target) --mapping->structured;
@@ -37,7 +38,7 @@ absl::Status HoldTarget(Transaction& transaction, const DataClause& clause) {
 
 absl::Status FollowDeclared(DataEnvironment& environment,
                             const Directive& directive) {
-  Transaction transaction(environment, directive.queue, Construct::kData);
+  Transaction transaction(environment, directive.queue);
   transaction.AwaitTransits(directive);
   for (const DataClause& clause : directive.data) {
     RETURN_IF_ERROR(HoldTarget(transaction, clause));

@@ -11,6 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "runtime/base/link_map.h"
+#include "runtime/base/status.h"
 
 namespace libacc {
 namespace {
@@ -21,6 +22,12 @@ __attribute__((no_sanitize("address", "thread"))) void ReadUnchecked(
   const auto* bytes = static_cast<const volatile std::byte*>(from.pointer());
   std::byte* const place = to.data();
   for (size_t i = 0, size = to.size(); i < size; ++i) place[i] = bytes[i];
+}
+
+absl::Status Refuse(const DataClause& clause, const char* why) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      Name(clause.action), " of ", clause.name != nullptr ? clause.name : "",
+      clause.name != nullptr ? " " : "", ToString(clause.range), ": ", why));
 }
 
 }  // namespace
@@ -63,21 +70,22 @@ void ReadPastObject(HostAddress from, HostAddress object_end,
   process_vm_readv(getpid(), &rest, 1, &doubtful, 1, 0);
 }
 
+absl::Status RefuseDeviceMemory(const DeviceServices& services,
+                                const DataClause& clause) {
+  if (services.pool.SlabOf(DeviceAddress(clause.range.begin.value())).empty())
+    return absl::OkStatus();
+  return Refuse(
+      clause,
+      "this is device memory\n  Name the host data, or use `deviceptr`.");
+}
+
 absl::Status CheckHostData(const DeviceServices& services,
                            const DataClause& clause) {
   if (!Creates(clause.action)) return absl::OkStatus();
-  const auto refuse = [&](const char* why) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        Name(clause.action), " of ", clause.name != nullptr ? clause.name : "",
-        clause.name != nullptr ? " " : "", ToString(clause.range), ": ", why));
-  };
-  if (!services.pool.SlabOf(DeviceAddress(clause.range.begin.value()))
-           .empty()) {
-    return refuse(
-        "this is device memory\n  Name the host data, or use `deviceptr`.");
-  }
+  RETURN_IF_ERROR(RefuseDeviceMemory(services, clause));
   if (Moves(clause.action, Direction::kToDevice) && !IsReadable(clause.range)) {
-    return refuse(
+    return Refuse(
+        clause,
         "the host can't read all of it\n  Check the length. It may also be "
         "device memory, or have been freed.");
   }

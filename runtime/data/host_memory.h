@@ -28,8 +28,11 @@ bool IsReadable(HostRange range);
 void ReadPastObject(HostAddress from, HostAddress object_end,
                     absl::Span<std::byte> to);
 
-// For a clause whose data is absent: refuses device memory, and memory that the
-// clause would have to copy but can't.
+// For a clause whose data is absent.
+absl::Status RefuseDeviceMemory(const DeviceServices& services,
+                                const DataClause& clause);
+// The same, and also refuses memory that the clause would have to copy but
+// can't.
 absl::Status CheckHostData(const DeviceServices& services,
                            const DataClause& clause);
 

@@ -85,7 +85,7 @@ std::string Absent(const PresentTable& table, HostRange range) {
                      "this device, or an `exit data` came too early.");
 }
 
-std::string LargestUsers(Transaction& transaction) {
+std::string LargestUsers(LockedEnvironment& locked) {
   struct User {
     CallSite site;
     size_t bytes = 0;
@@ -96,11 +96,11 @@ std::string LargestUsers(Transaction& transaction) {
     User& user = by_site[{site.caller, site.return_address}];
     user = {site, user.bytes + bytes, user.count + 1};
   };
-  for (const Mapping* mapping : transaction.table().All()) {
+  for (const Mapping* mapping : locked.table().All()) {
     if (!mapping->is_permanent()) add(mapping->created_at, mapping->host.size);
   }
-  for (const auto& [address, allocation] : transaction.allocations()) {
-    add(allocation.site, allocation.size);
+  for (const UserBlock& block : locked.user_blocks().All()) {
+    add(block.site, block.range.size);
   }
 
   std::vector<User> users;
@@ -136,27 +136,27 @@ std::string Describe(const Mapping& mapping) {
   }
 }
 
-absl::Status NotPresentError(Transaction& transaction, const Request& request,
+absl::Status NotPresentError(LockedEnvironment& locked, const Request& request,
                              std::string_view advice) {
   const PresentTable::Mappings found =
-      transaction.table().Overlapping(request.range);
-  const std::string head = absl::StrCat(
-      " on ", Describe(transaction.services().id), AskedFor(request));
+      locked.table().Overlapping(request.range);
+  const std::string head =
+      absl::StrCat(" on ", Describe(locked.services().id), AskedFor(request));
   const std::string tail = advice.empty() ? "" : Line("", advice);
   if (found.empty()) {
     return absl::NotFoundError(
         absl::StrCat("data is not present", head,
-                     Absent(transaction.table(), request.range), tail));
+                     Absent(locked.table(), request.range), tail));
   }
   return absl::OutOfRangeError(absl::StrCat("data is only partly present", head,
                                             PartlyPresent(request, found),
                                             tail));
 }
 
-absl::Status OutOfMemoryError(Transaction& transaction, absl::Status status,
+absl::Status OutOfMemoryError(LockedEnvironment& locked, absl::Status status,
                               const Request& request, size_t bytes) {
   if (!absl::IsResourceExhausted(status)) return status;
-  const DeviceServices& services = transaction.services();
+  const DeviceServices& services = locked.services();
   const MemoryInfo memory =
       services.device.GetMemoryInfo().value_or(MemoryInfo());
   const Pool::Usage usage = services.pool.usage();
@@ -168,7 +168,7 @@ absl::Status OutOfMemoryError(Transaction& transaction, absl::Status status,
                            "more pooled",
                            memory.free, memory.total, usage.live,
                            usage.held - usage.live)),
-      LargestUsers(transaction)));
+      LargestUsers(locked)));
 }
 
 absl::Status NotPortableError(const Request& request, std::string_view what,
@@ -179,17 +179,17 @@ absl::Status NotPortableError(const Request& request, std::string_view what,
 }
 
 std::string DumpTable(DataEnvironment& environment) {
-  Transaction transaction(environment);
-  const PresentTable::Mappings mappings = transaction.table().All();
-  std::string text = absl::StrCat("libacc: present table of ",
-                                  Describe(transaction.services().id), ": ",
-                                  mappings.size(), " mappings\n");
+  LockedEnvironment locked(environment);
+  const PresentTable::Mappings mappings = locked.table().All();
+  std::string text =
+      absl::StrCat("libacc: present table of ", Describe(locked.services().id),
+                   ": ", mappings.size(), " mappings\n");
   for (const Mapping* mapping : mappings) {
     absl::StrAppend(&text, "  ", Describe(*mapping), "\n    at ",
                     ToString(mapping->device), " on the device, created by ",
                     Describe(mapping->created_at), "\n");
     for (const Attachment& attachment :
-         transaction.attachments().WithPointerIn(mapping->host)) {
+         locked.attachments().WithPointerIn(mapping->host)) {
       absl::StrAppendFormat(
           &text, "    +%d is attached to %s, count %d\n",
           attachment.pointer.begin - mapping->host.begin,

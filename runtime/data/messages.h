@@ -33,12 +33,12 @@ std::string Describe(const Mapping& mapping);
 
 // For a range that no mapping contains: "not present" or "partly present".
 // `advice` is one more line.
-absl::Status NotPresentError(Transaction& transaction, const Request& request,
+absl::Status NotPresentError(LockedEnvironment& locked, const Request& request,
                              std::string_view advice = {});
 
 // `status` is the pool's answer to a request for `bytes`. Other failures than a
 // lack of memory are passed on.
-absl::Status OutOfMemoryError(Transaction& transaction, absl::Status status,
+absl::Status OutOfMemoryError(LockedEnvironment& locked, absl::Status status,
                               const Request& request, size_t bytes);
 
 // For what only libacc's extensions of the rules make work.

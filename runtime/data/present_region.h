@@ -15,21 +15,48 @@
 
 namespace libacc {
 
-inline bool MayTakeShortWay(const LockedEnvironment& locked) {
-  return !IsObserved() && locked.services().settings.fast_paths &&
-         !locked.AnyInTransit();
+// Counts the clauses from `first` on, of whatever action. False if one is
+// absent.
+template <typename ClauseAt>
+[[gnu::noinline]] bool HoldOtherClauses(PresentTable& table, size_t first,
+                                        ClauseAt clause_at, Region& region) {
+  const absl::Span<Mapping*> held = absl::MakeSpan(region.held);
+  for (size_t i = first; i < held.size(); ++i) {
+    const std::optional<DataClause> clause = clause_at(i);
+    held[i] = clause ? CountedMapping(table, *clause) : nullptr;
+    if (held[i] == nullptr || held[i]->is_member()) {
+      for (Mapping* mapping : held.first(i)) --mapping->structured;
+      region.Clear();
+      return false;
+    }
+    JoinIn(*held[i]);
+    ++held[i]->structured;
+    if (Moves(clause->action, Direction::kToHost)) region.Keep(*clause);
+  }
+  // An implicit copy spares the bytes that any other clause names.
+  if (std::ranges::any_of(region.clauses, &DataClause::implicit)) {
+    for (size_t i = 0; i < held.size(); ++i) {
+      const std::optional<DataClause> clause = clause_at(i);
+      if (clause && !clause->implicit &&
+          !Moves(clause->action, Direction::kToHost)) {
+        region.Keep(*clause);
+      }
+    }
+  }
+  return true;
 }
 
 // Does what BeginRegion would, if that is only to count. Otherwise it returns
-// false and leaves `region` empty. `clause_at(i)` gives a plain array's clause,
-// or nothing if there is more to it. The pointers must need no attach.
+// false. `clause_at(i)` gives a plain array's clause, or nothing if there is
+// more to it. The pointers must need no attach. Only `region.held` may have
+// contents.
 template <typename ClauseAt>
 bool BeginPresentRegion(DataEnvironment& environment, size_t count,
                         ClauseAt clause_at,
                         absl::Span<const PointerClause> pointers,
                         Region& region) {
   LockedEnvironment locked(environment);
-  if (!MayTakeShortWay(locked)) return false;
+  if (!locked.MayTakeShortWay()) return false;
 
   PresentTable& table = locked.table();
   for (const PointerClause& clause : pointers) {
@@ -38,7 +65,7 @@ bool BeginPresentRegion(DataEnvironment& environment, size_t count,
       return false;
     }
   }
-  region.held.resize(count);
+  if (region.held.size() != count) region.held.resize(count);
   Mapping** const held = region.held.data();
 
   // This loop calls nothing, so its values stay in registers.
@@ -47,36 +74,14 @@ bool BeginPresentRegion(DataEnvironment& environment, size_t count,
     for (; next < count; ++next) {
       const std::optional<DataClause> clause = clause_at(next);
       if (!clause || Moves(clause->action, Direction::kToHost)) break;
-      held[next] = table.RecallOnly(clause->range);
-      if (held[next] == nullptr) break;
+      Mapping* const mapping = table.RecallOnly(clause->range);
+      if (mapping == nullptr) break;
+      JoinIn(*mapping);
+      ++mapping->structured;
+      held[next] = mapping;
     }
   }
-  for (; next < count; ++next) {
-    const std::optional<DataClause> clause = clause_at(next);
-    held[next] = clause ? CountedMapping(table, *clause) : nullptr;
-    if (held[next] == nullptr || held[next]->is_member()) {
-      region.Clear();
-      return false;
-    }
-    if (Moves(clause->action, Direction::kToHost)) {
-      region.Keep(*clause);
-    }
-  }
-  // An implicit copy spares the bytes that any other clause names.
-  if (std::ranges::any_of(region.clauses, &DataClause::implicit)) {
-    for (size_t i = 0; i < count; ++i) {
-      const std::optional<DataClause> clause = clause_at(i);
-      if (clause && !clause->implicit &&
-          !Moves(clause->action, Direction::kToHost)) {
-        region.Keep(*clause);
-      }
-    }
-  }
-  for (Mapping* mapping : absl::MakeSpan(held, count)) {
-    JoinIn(*mapping);
-    ++mapping->structured;
-  }
-  return true;
+  return next == count || HoldOtherClauses(table, next, clause_at, region);
 }
 
 // Does what EndRegion would, if that is only to count; or else nothing.
@@ -84,7 +89,7 @@ inline bool EndPresentRegion(DataEnvironment& environment,
                              const Region& region) {
   if (!region.attached.empty() || !region.blocks.empty()) return false;
   LockedEnvironment locked(environment);
-  if (!MayTakeShortWay(locked)) return false;
+  if (!locked.MayTakeShortWay()) return false;
 
   const absl::Span<Mapping* const> held = region.held;
   for (size_t i = 0; i < held.size(); ++i) {

@@ -11,6 +11,13 @@
 
 namespace libacc {
 
+// What is doing the work, which decides which count it holds.
+enum class Construct : uint8_t {
+  kExecutable,  // enter data, exit data or a routine: the dynamic one.
+  kData,        // A data region: the structured one.
+  kCompute,     // Likewise, for one launch.
+};
+
 // Bytes of a PartialStruct that no mapping holds, and their place on the
 // device.
 struct UnnamedBytes {
@@ -45,7 +52,7 @@ struct Region {
   absl::InlinedVector<Mapping*, 32> held;
   absl::InlinedVector<DataClause, 16> clauses;  // At least the copy-outs.
   absl::InlinedVector<PointerClause, 2> attached;
-  absl::InlinedVector<Block*, 1> blocks;  // Behind the views.
+  absl::InlinedVector<SharedBlock, 1> blocks;  // Behind the views.
   absl::InlinedVector<View, 2> views;
   std::vector<UnnamedBytes> unnamed;  // Only of a compute construct.
   std::forward_list<Shape> shapes;    // Of the clauses with gaps.

@@ -1,7 +1,9 @@
 #include "runtime/data/storage.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <utility>
 
 #include "runtime/base/status.h"
 #include "runtime/data/attach.h"
@@ -13,6 +15,53 @@ namespace {
 
 constexpr size_t kPoolAlignment = 16;  // Of even the smallest block.
 
+// Beside a copy of this size, asking the system about it costs nothing.
+constexpr size_t kSmallestChecked = size_t{512} << 10;
+
+// A launch's upload may be a firstprivate array, whose values are those of this
+// moment.
+Transfer::Kind UploadKind(Construct construct) {
+  return construct == Construct::kCompute ? Transfer::Kind::kCapture
+                                          : Transfer::Kind::kUpload;
+}
+
+absl::StatusOr<DeviceAddress> Allocate(Transaction& transaction, size_t bytes,
+                                       bool on_one_queue) {
+  const DeviceServices& services = transaction.services();
+  absl::StatusOr<DeviceAddress> address = services.pool.AllocateOn(
+      on_one_queue ? transaction.queue() : QueueId::kSync, bytes);
+  if (address.ok()) services.copier.address_watch().Cover({*address, bytes});
+  return address;
+}
+
+Mapping& AddMapping(Transaction& transaction, HostRange host,
+                    DeviceAddress device, SharedBlock block, HostAddress parent,
+                    const char* name) {
+  auto mapping = std::make_unique<Mapping>();
+  mapping->host = host;
+  mapping->device = device;
+  mapping->kind = parent ? MappingKind::kMember : MappingKind::kWhole;
+  mapping->block = std::move(block);
+  mapping->parent = parent;
+  mapping->created_at = CallScope::Current();
+  mapping->name = name;
+  transaction.Note(EventKind::kMap, host.begin, device, host.size, name);
+  return transaction.table().Insert(std::move(mapping));
+}
+
+bool IsSeparateArray(LockedEnvironment& locked, const DataClause& clause,
+                     absl::Span<const DataClause> all) {
+  const auto overlaps = [&](const DataClause& other) {
+    return &other != &clause && other.range.Overlaps(clause.range);
+  };
+  return Creates(clause.action) && !clause.parent && !clause.zero &&
+         clause.alignment <= kPoolAlignment &&
+         clause.range.size < kSmallestChecked &&
+         std::ranges::none_of(all, overlaps) &&
+         !locked.table().OverlapsAny(clause.range) &&
+         !locked.attachments().AnyPointerIn(clause.range);
+}
+
 Ranges HostRangesOf(const PresentTable::Mappings& mappings) {
   Ranges ranges;
   for (const Mapping* mapping : mappings) ranges.push_back(mapping->host);
@@ -23,9 +72,8 @@ Ranges HostRangesOf(const PresentTable::Mappings& mappings) {
 
 NewStorage::~NewStorage() {
   for (const Frame& frame : frames_) {
-    if (frame.block != nullptr && frame.block->users == 0) {
-      transaction_.services().pool.Free(frame.block->range);
-      delete frame.block;
+    if (frame.has_new_block && !frame.block.is_shared()) {
+      transaction_.services().pool.Free(frame.block.range());
     }
   }
 }
@@ -40,8 +88,6 @@ absl::Status NewStorage::Prepare(absl::Span<const DataClause> absent,
   uploads_ = BytesMoved(absent, Direction::kToDevice);
   zeros_ = BytesZeroed(absent);
   for (Frame& frame : frames_) RETURN_IF_ERROR(Place(frame));
-  // Beside a copy of this size, asking the system costs nothing.
-  constexpr size_t kSmallestChecked = size_t{512} << 10;
   for (const DataClause& clause : absent) {
     if (clause.range.size >= kSmallestChecked) {
       RETURN_IF_ERROR(CheckHostData(transaction_.services(), clause));
@@ -115,8 +161,8 @@ absl::Status NewStorage::Place(Frame& frame) {
   // A member that was left behind by its parent still has room for it.
   for (const Mapping* member : frame.adopted) {
     const DeviceAddress device = member->ToDevice(frame.host.begin);
-    if (member->block->range.Contains({device, frame.host.size})) {
-      frame.block = member->block;
+    if (member->block.range().Contains({device, frame.host.size})) {
+      frame.block = member->block.Share();
       frame.device = device;
       return absl::OkStatus();
     }
@@ -130,34 +176,35 @@ absl::Status NewStorage::Place(Frame& frame) {
   const size_t extra = lead + (alignment - kPoolAlignment);
   const size_t bytes = std::min(frame.host.size, SIZE_MAX - extra) + extra;
 
-  Pool& pool = transaction_.services().pool;
   const bool on_one_queue =
-      transaction_.construct() == Construct::kCompute && frame.adopted.empty();
+      construct_ == Construct::kCompute && frame.adopted.empty();
   const absl::StatusOr<DeviceAddress> address =
-      on_one_queue ? pool.AllocateOn(transaction_.queue(), bytes)
-                   : pool.Allocate(bytes);
+      Allocate(transaction_, bytes, on_one_queue);
   if (!address.ok()) {
     return OutOfMemoryError(transaction_, address.status(), frame.request,
                             bytes);
   }
-  frame.block = new Block({*address, bytes}, 0);
-  transaction_.services().copier.address_watch().Cover(frame.block->range);
-  frame.block->on_one_queue = on_one_queue;
+  frame.block = SharedBlock({*address, bytes}, on_one_queue);
+  frame.has_new_block = true;
   frame.device = DeviceAddress(RoundUp(address->value(), alignment)) + lead;
   return absl::OkStatus();
 }
 
 void NewStorage::Create() {
   for (const Frame& frame : frames_) {
-    if (frame.block->users == 0) {
+    if (frame.has_new_block) {
       transaction_.Note(EventKind::kAllocate, frame.host.begin,
-                        frame.block->range.begin, frame.block->range.size,
+                        frame.block.range().begin, frame.block.range().size,
                         frame.request.name);
     }
-    if (frame.partial != nullptr) ++frame.block->users;  // For the region.
+
     for (Mapping* member : frame.adopted) MoveIn(*member, frame);
     for (const Storage& storage : frame.fresh) {
-      CopyIn(Insert(storage, frame), frame);
+      CopyIn(
+          AddMapping(transaction_, storage.range,
+                     frame.ToDevice(storage.range.begin), frame.block.Share(),
+                     storage.parent, storage.clause->name),
+          frame);
     }
   }
 }
@@ -166,28 +213,11 @@ void NewStorage::MoveIn(Mapping& member, const Frame& frame) {
   if (member.block == frame.block) return;
   const DeviceAddress from = member.device;
   const DeviceAddress to = frame.ToDevice(member.host.begin);
-  transaction_.Add(
-      {Transfer::Kind::kMove, SeenBy::kProgram, member.host, to, from});
+  transaction_.Add(Transfer::Kind::kMove, SeenBy::kProgram, member.host, to)
+      .value = from;
   transaction_.table().Move(member, to);
-  transaction_.Release(member.block);
-  member.block = frame.block;
-  ++member.block->users;
+  transaction_.Release(std::exchange(member.block, frame.block.Share()));
   FollowMove(transaction_, member, from);
-}
-
-Mapping& NewStorage::Insert(const Storage& storage, const Frame& frame) {
-  auto mapping = std::make_unique<Mapping>();
-  mapping->host = storage.range;
-  mapping->device = frame.ToDevice(storage.range.begin);
-  mapping->kind = storage.parent ? MappingKind::kMember : MappingKind::kWhole;
-  mapping->block = frame.block;
-  mapping->parent = storage.parent;
-  mapping->created_at = CallScope::Current();
-  mapping->name = storage.clause->name;
-  ++frame.block->users;
-  transaction_.Note(EventKind::kMap, mapping->host.begin, mapping->device,
-                    mapping->host.size, mapping->name);
-  return transaction_.table().Insert(std::move(mapping));
 }
 
 // Members that were present keep the values that they have on the device.
@@ -199,20 +229,20 @@ void NewStorage::CopyIn(Mapping& mapping, const Frame& frame) {
   // Even what is sent next, which would otherwise seem unchanged if it is zero.
   if (transaction_.services().settings.check != CheckMode::kOff) [[unlikely]] {
     for (const HostRange range : Subtract({mapping.host}, members)) {
-      transaction_.Add({Transfer::Kind::kPoison, SeenBy::kLibacc, range,
-                        mapping.ToDevice(range.begin)});
+      transaction_.Add(Transfer::Kind::kPoison, SeenBy::kLibacc, range,
+                       mapping.ToDevice(range.begin));
     }
   }
   for (const HostRange range :
        Subtract(Intersect(uploads_, mapping.host), members)) {
-    transaction_.Add({Transfer::Kind::kUpload, SeenBy::kLibacc, range,
-                      mapping.ToDevice(range.begin)});
+    transaction_.Add(UploadKind(construct_), SeenBy::kLibacc, range,
+                     mapping.ToDevice(range.begin));
   }
   if (!zeros_.empty()) [[unlikely]] {
     for (const HostRange range :
          Subtract(Intersect(zeros_, mapping.host), members)) {
-      transaction_.Add({Transfer::Kind::kZero, SeenBy::kLibacc, range,
-                        mapping.ToDevice(range.begin)});
+      transaction_.Add(Transfer::Kind::kZero, SeenBy::kLibacc, range,
+                       mapping.ToDevice(range.begin));
     }
   }
   if (!transaction_.attachments().empty()) {
@@ -222,10 +252,8 @@ void NewStorage::CopyIn(Mapping& mapping, const Frame& frame) {
   }
   for (const auto& [variable, cell] : transaction_.links()) {
     if (!variable.Overlaps(mapping.host)) continue;
-    WritePointer(transaction_,
-                 {.pointer = {variable.begin, sizeof(void*)},
-                  .device_value = mapping.ToDevice(variable.begin)},
-                 cell, SeenBy::kLibacc);
+    WritePointer(transaction_, {variable.begin, sizeof(void*)},
+                 mapping.ToDevice(variable.begin), cell, SeenBy::kLibacc);
   }
   if (std::ranges::any_of(frame.adopted, [&](const Mapping* member) {
         return mapping.host.Contains(member->host) &&
@@ -252,15 +280,15 @@ void NewStorage::AdoptPointers(const Mapping& mapping, HostRange fresh) {
     }
     transaction_.Note(EventKind::kAttach, pointer.begin,
                       attachment.device_value, pointer.size);
-    WritePointer(transaction_, attachment, mapping.ToDevice(pointer.begin),
-                 SeenBy::kLibacc);
+    WritePointer(transaction_, pointer, attachment.device_value,
+                 mapping.ToDevice(pointer.begin), SeenBy::kLibacc);
   }
 }
 
 void NewStorage::CompleteStructs(Region& region) {
   for (const Frame& frame : frames_) {
     if (frame.partial == nullptr) continue;
-    region.blocks.push_back(frame.block);
+    region.blocks.push_back(frame.block.Share());
     region.views.push_back({{frame.parent, 1}, frame.ToDevice(frame.parent)});
     // A kernel on another queue may still read its own values in this block.
     if (!frame.adopted.empty()) {
@@ -286,6 +314,54 @@ void NewStorage::CompleteStructs(Region& region) {
       region.unnamed.push_back(std::move(unnamed));
     }
   }
+}
+
+absl::StatusOr<bool> CreateSeparateArrays(Transaction& transaction,
+                                          Construct construct,
+                                          absl::Span<const DataClause> clauses,
+                                          absl::Span<Mapping*> held) {
+  constexpr size_t kMostClauses = 16;  // Each is compared with all the others.
+  if (clauses.size() > kMostClauses || !transaction.MayTakeShortWay() ||
+      !transaction.links().empty()) {
+    return false;
+  }
+  for (size_t i = 0; i < clauses.size(); ++i) {
+    if (held[i] == nullptr &&
+        !IsSeparateArray(transaction, clauses[i], clauses))
+      return false;
+  }
+
+  const bool on_one_queue = construct == Construct::kCompute;
+  std::array<uintptr_t, kMostClauses> places;
+  for (size_t i = 0; i < clauses.size(); ++i) {
+    if (held[i] != nullptr) continue;
+    const size_t bytes = clauses[i].range.size;
+    const absl::StatusOr<DeviceAddress> address =
+        Allocate(transaction, bytes, on_one_queue);
+    if (!address.ok()) [[unlikely]] {
+      for (size_t earlier = 0; earlier < i; ++earlier) {
+        if (held[earlier] != nullptr) continue;
+        transaction.services().pool.Free(
+            {DeviceAddress(places[earlier]), clauses[earlier].range.size});
+      }
+      return OutOfMemoryError(transaction, address.status(),
+                              RequestOf(clauses[i]), bytes);
+    }
+    places[i] = address->value();
+  }
+
+  for (size_t i = 0; i < clauses.size(); ++i) {
+    if (held[i] != nullptr) continue;
+    const HostRange host = clauses[i].range;
+    const DeviceAddress device(places[i]);
+    held[i] = &AddMapping(transaction, host, device,
+                          SharedBlock({device, host.size}, on_one_queue), {},
+                          clauses[i].name);
+    if (Moves(clauses[i].action, Direction::kToDevice)) {
+      transaction.Add(UploadKind(construct), SeenBy::kLibacc, host, device);
+    }
+  }
+  return true;
 }
 
 }  // namespace libacc

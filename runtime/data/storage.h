@@ -3,6 +3,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "runtime/clause/compute.h"
 #include "runtime/clause/plan.h"
@@ -18,7 +19,8 @@ namespace libacc {
 // can't fail. So a directive happens entirely or not at all.
 class NewStorage {
  public:
-  explicit NewStorage(Transaction& transaction) : transaction_(transaction) {}
+  NewStorage(Transaction& transaction, Construct construct)
+      : transaction_(transaction), construct_(construct) {}
   ~NewStorage();  // Returns the memory if Create never came.
   NewStorage(const NewStorage&) = delete;
   NewStorage& operator=(const NewStorage&) = delete;
@@ -45,7 +47,8 @@ class NewStorage {
     size_t alignment = 1;
     absl::InlinedVector<Storage, 1> fresh = {};
     PresentTable::Mappings adopted = {};  // Members that are present already.
-    Block* block = nullptr;
+    SharedBlock block = {};
+    bool has_new_block = false;
     DeviceAddress device = {};
   };
 
@@ -54,16 +57,26 @@ class NewStorage {
   absl::Status CheckPortable(const Frame& frame);
   absl::Status Place(Frame& frame);
   void MoveIn(Mapping& member, const Frame& frame);
-  Mapping& Insert(const Storage& storage, const Frame& frame);
+
   void CopyIn(Mapping& mapping, const Frame& frame);
   void AdoptPointers(const Mapping& mapping, HostRange fresh);
 
   Transaction& transaction_;
+  const Construct construct_;
   absl::Span<const DataClause> absent_;
   Ranges uploads_;
   Ranges zeros_;
   absl::InlinedVector<Frame, 2> frames_;
 };
+
+// The short way for a few arrays that have nothing to do with each other, or
+// with anything that is present. `held` has the mapping of each clause, or
+// null. It does what NewStorage would and fills the rest in, or does nothing
+// and returns false.
+absl::StatusOr<bool> CreateSeparateArrays(Transaction& transaction,
+                                          Construct construct,
+                                          absl::Span<const DataClause> clauses,
+                                          absl::Span<Mapping*> held);
 
 }  // namespace libacc
 

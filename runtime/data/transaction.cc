@@ -28,33 +28,52 @@ EventKind EventKindOf(const Transfer& transfer) {
   }
 }
 
-// A launch's upload may be a firstprivate array, whose values are those of this
-// moment. Staging reads them at once; without it they need a copy.
-absl::Status RunForLaunch(const Transfer& transfer,
-                          const DeviceServices& services, QueueId queue) {
-  const Settings& settings = services.settings;
-  if (transfer.kind != Transfer::Kind::kUpload || queue == QueueId::kSync ||
-      (settings.fast_paths && settings.pinned_memory > 0)) {
-    return Run(transfer, services.copier, services.queues, queue);
-  }
-  const HostRange host = transfer.host;
-  RETURN_IF_ERROR(services.queues.SettleDownloads(host));
-  return services.copier.Write(
-      transfer.device,
-      {static_cast<const std::byte*>(host.begin.pointer()), host.size},
-      {queue, transfer.seen_by});
+}  // namespace
+
+void LockedEnvironment::RemoveLink(DeviceAddress cell) {
+  std::erase_if(environment_.links_,
+                [&](const Link& link) { return link.cell == cell; });
 }
 
-}  // namespace
+std::vector<DeviceRange> LockedEnvironment::DeviceMemory() {
+  std::vector<DeviceRange> blocks;
+  if (environment_.front_end_state_ != nullptr) {
+    blocks = environment_.front_end_state_->DeviceMemory();
+  }
+  for (const Mapping* mapping : table().All()) {
+    if (mapping->block) blocks.push_back(mapping->block.range());
+  }
+  for (const UserBlock& block : user_blocks().All())
+    blocks.push_back(block.range);
+  std::ranges::sort(blocks, {}, &DeviceRange::begin);
+  blocks.erase(std::unique(blocks.begin(), blocks.end()), blocks.end());
+  return blocks;
+}
 
 void Transaction::AwaitTransitsSlowly(
     absl::FunctionRef<bool(HostRange)> touches) {
+  ++environment_.waiting_threads_;
   environment_.arrived_.wait(lock_, [&] {
     return std::ranges::none_of(environment_.in_transit_,
                                 [&](const Ranges* ranges) {
                                   return std::ranges::any_of(*ranges, touches);
                                 });
   });
+  --environment_.waiting_threads_;
+}
+
+Transfer& Transaction::Add(Transfer::Kind kind, SeenBy seen_by, HostRange host,
+                           DeviceAddress device) {
+  Transfer& transfer = transfers_.emplace_back();
+  transfer.kind = kind;
+  transfer.seen_by = seen_by;
+  transfer.host = host;
+  transfer.device = device;
+  if (IsObserved()) [[unlikely]] {
+    if (const Mapping* mapping = table().Find(host.begin))
+      transfer.name = mapping->name;
+  }
+  return transfer;
 }
 
 void Transaction::OrderPatch(DeviceAddress pointer) {
@@ -66,22 +85,29 @@ void Transaction::OrderPatch(DeviceAddress pointer) {
     patches.clear();
   }
   QueueId& last = patches.try_emplace(pointer, queue_).first->second;
-  if (last != queue_) work().awaited.push_back(std::exchange(last, queue_));
+  if (last != queue_) awaited_.push_back(std::exchange(last, queue_));
 }
 
-void Transaction::Release(Block* block) {
-  if (--block->users > 0) return;
-  Note(EventKind::kFree, {}, block->range.begin, block->range.size);
-  work().freed.emplace_back(block);
+void Transaction::Release(SharedBlock block) {
+  if (!block || block.is_shared()) return;
+  Note(EventKind::kFree, {}, block.range().begin, block.range().size);
+  freed_.emplace_back() = block.get();
+}
+
+void Transaction::Retire(std::unique_ptr<Mapping> mapping) {
+  mapping->kind = MappingKind::kUser;  // So a region's end only counts down.
+  std::erase_if(environment_.retired_,
+                [](const auto& old) { return old->structured == 0; });
+  environment_.retired_.push_back(std::move(mapping));
 }
 
 void Transaction::Expose(Mapping& mapping) {
   mapping.exposure = Exposure::kFlushing;
   ++environment_.exposures_;
-  work().exposed.push_back(mapping.host.begin);
+  exposed_.push_back(mapping.host.begin);
   // A single copy has nothing to be batched with before the flush.
-  if (work().transfers.size() == 1) {
-    work().transfers[0].seen_by = SeenBy::kProgram;
+  if (transfers_.size() == 1) {
+    transfers_[0].seen_by = SeenBy::kProgram;
   }
 }
 
@@ -101,45 +127,40 @@ Event Transaction::MakeEvent(EventKind kind, HostAddress host,
           .host = host,
           .device = device,
           .bytes = bytes,
-          .implicit =
-              is_known ? clause->implicit : construct_ == Construct::kCompute,
+          .implicit = is_known ? clause->implicit : assumes_implicit_,
           .is_inferred = is_known && clause->name == nullptr,
           .name = name};
 }
 
-void Transaction::Label(Transfer& transfer) {
-  if (transfer.name != nullptr) return;
-  const Mapping* const mapping = table().Find(transfer.host.begin);
-  if (mapping != nullptr) transfer.name = mapping->name;
-}
-
-absl::Status Transaction::CommitWork(Others others) {
+absl::Status Transaction::Commit() {
   Transit transit;
-  if (others == Others::kWait && !work().transfers.empty()) {
-    Ranges ranges;
-    for (const Transfer& transfer : work().transfers) {
-      ranges.push_back(transfer.host);
-    }
+  if (!transfers_.empty()) {
+    Ranges ranges(transfers_.size());
+    std::ranges::transform(transfers_, ranges.begin(), &Transfer::host);
     transit.Begin(*this, std::move(ranges));
   }
+  return CommitWithoutTransit();
+}
+
+absl::Status Transaction::CommitWithoutTransit() {
   const uint64_t exposures = environment_.exposures_;
   lock_.unlock();
 
-  for (const Event& event : work().events) {
+  for (const Event& event : events_) {
     if (!IsRemoval(event)) Emit([&] { return event; });
   }
-  for (const QueueId awaited : work().awaited) {
+  for (const QueueId awaited : awaited_) {
     RETURN_IF_ERROR(services().queues.Order(awaited, queue_));
   }
-  for (const Transfer& transfer : work().transfers) {
+  for (const Transfer& transfer : transfers_) {
     RETURN_IF_ERROR(RunTransfer(transfer));
   }
   // Another thread may have exposed a mapping that these took for private.
-  if (!work().exposed.empty() || environment_.exposures_ != exposures) {
+  if (!exposed_.empty() || environment_.exposures_ != exposures) {
     RETURN_IF_ERROR(services().queues.Flush());
     FinishExposures();
   }
-  for (const Event& event : work().events) {
+  for (const Event& event : events_) {
     if (IsRemoval(event)) Emit([&] { return event; });
   }
   FreeBlocks();
@@ -147,11 +168,7 @@ absl::Status Transaction::CommitWork(Others others) {
 }
 
 absl::Status Transaction::RunTransfer(const Transfer& transfer) {
-  const auto run = [&] {
-    return construct_ == Construct::kCompute
-               ? RunForLaunch(transfer, services(), queue_)
-               : Run(transfer, services().copier, services().queues, queue_);
-  };
+  const auto run = [&] { return Run(transfer, services(), queue_); };
   if (!IsObserved() || !IsAskedFor(transfer)) return run();
   const EventScope scope([&] {
     Event event = MakeEvent(EventKindOf(transfer), transfer.host.begin,
@@ -163,11 +180,11 @@ absl::Status Transaction::RunTransfer(const Transfer& transfer) {
 }
 
 void Transaction::FreeBlocks() {
-  for (const std::unique_ptr<Block>& block : work().freed) {
-    if (block->on_one_queue) {
-      services().pool.FreeOn(queue_, block->range);
+  for (const Block& block : freed_) {
+    if (block.on_one_queue) {
+      services().pool.FreeOn(queue_, block.range);
     } else {
-      services().pool.Free(block->range);
+      services().pool.Free(block.range);
     }
   }
 }
@@ -176,7 +193,7 @@ void Transaction::FreeBlocks() {
 // kFlushing, unless its own transaction is about to flush it.
 void Transaction::FinishExposures() {
   const ReadGate::Reader reader(table().gate());
-  for (const HostAddress address : work().exposed) {
+  for (const HostAddress address : exposed_) {
     Mapping* const mapping = table().Find(address);
     if (mapping != nullptr && mapping->exposure == Exposure::kFlushing) {
       mapping->exposure = Exposure::kExposed;
@@ -184,7 +201,7 @@ void Transaction::FinishExposures() {
   }
 }
 
-void Transit::Begin(Transaction& transaction, Ranges ranges) {
+void Transit::Begin(Transaction& transaction, Ranges&& ranges) {
   if (ranges.empty()) return;
   environment_ = &transaction.environment_;
   ranges_ = std::move(ranges);
@@ -195,7 +212,7 @@ void Transit::End() {
   if (environment_ == nullptr) return;
   const std::lock_guard lock(environment_->mutex_);
   std::erase(environment_->in_transit_, &ranges_);
-  environment_->arrived_.notify_all();
+  if (environment_->waiting_threads_ > 0) environment_->arrived_.notify_all();
   environment_ = nullptr;
 }
 

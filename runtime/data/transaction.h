@@ -2,10 +2,8 @@
 #define RUNTIME_DATA_TRANSACTION_H_
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
@@ -17,13 +15,6 @@
 
 namespace libacc {
 
-// What is doing the work, which decides which count it holds.
-enum class Construct : uint8_t {
-  kExecutable,  // enter data, exit data, update or a routine: the dynamic one.
-  kData,        // A data region: the structured one.
-  kCompute,     // Likewise, for one launch.
-};
-
 // The environment while its mutex is held. See the locking contract in
 // environment.h.
 class LockedEnvironment {
@@ -34,19 +25,28 @@ class LockedEnvironment {
   const DeviceServices& services() const { return environment_.services_; }
   PresentTable& table() { return environment_.table_; }
   Attachments& attachments() { return environment_.attachments_; }
-  std::unique_ptr<FrontEndState>& front_end_state() {
-    return environment_.front_end_state_;
+  UserBlocks& user_blocks() { return environment_.user_blocks_; }
+
+  absl::Span<const Link> links() const { return environment_.links_; }
+  void AddLink(Link link) { environment_.links_.push_back(link); }
+  void RemoveLink(DeviceAddress cell);
+
+  // Made on first use. All callers name the same type.
+  template <typename State>
+  State& front_end() {
+    std::unique_ptr<FrontEndState>& state = environment_.front_end_state_;
+    if (state == nullptr) state = std::make_unique<State>();
+    return static_cast<State&>(*state);
   }
-  std::vector<std::unique_ptr<Mapping>>& retired() {
-    return environment_.retired_;
-  }
-  std::vector<Link>& links() { return environment_.links_; }
-  absl::btree_map<DeviceAddress, Allocation>& allocations() {
-    return environment_.allocations_;
-  }
-  std::deque<FreedBlock>& freed_blocks() { return environment_.freed_blocks_; }
+
+  // Every block that is in use, once each.
+  std::vector<DeviceRange> DeviceMemory();
 
   bool AnyInTransit() const { return !environment_.in_transit_.empty(); }
+  // Whether a directive may skip its transaction, and with that its events.
+  bool MayTakeShortWay() const {
+    return !IsObserved() && services().settings.fast_paths && !AnyInTransit();
+  }
 
  protected:
   DataEnvironment& environment_;
@@ -58,12 +58,10 @@ class LockedEnvironment {
 class Transaction : public LockedEnvironment {
  public:
   explicit Transaction(DataEnvironment& environment,
-                       QueueId queue = QueueId::kSync,
-                       Construct construct = Construct::kExecutable)
-      : LockedEnvironment(environment), queue_(queue), construct_(construct) {}
+                       QueueId queue = QueueId::kSync)
+      : LockedEnvironment(environment), queue_(queue) {}
 
   QueueId queue() const { return queue_; }
-  Construct construct() const { return construct_; }
 
   // Returns once `touches` is false for every range in transit. It may release
   // the mutex meanwhile, so it comes before anything else.
@@ -78,78 +76,55 @@ class Transaction : public LockedEnvironment {
 
   // Lets the events tell what asked for them. The clauses outlive Commit.
   void set_clauses(absl::Span<const DataClause> clauses) { clauses_ = clauses; }
+  // An event that no clause is known to have asked for counts as implicit.
+  void AssumeImplicit() { assumes_implicit_ = true; }
 
-  // Work for Commit. Transfers are made in this order.
-  void Add(Transfer transfer) {
-    if (IsObserved()) [[unlikely]] {
-      Label(transfer);
-    }
-    work().transfers.push_back(std::move(transfer));
-  }
+  // Work for Commit. Transfers are made in this order. The result is valid
+  // until the next is added, and bears the name of its mapping.
+  Transfer& Add(Transfer::Kind kind, SeenBy seen_by, HostRange host,
+                DeviceAddress device);
   // The program can't know that two constructs on different queues attach and
   // detach the same pointer, so the later one waits for the earlier.
   void OrderPatch(DeviceAddress pointer);
-  // Drops one use of the block; after the last it is freed.
-  void Release(Block* block);
+  // After the last hold on a block, its memory is freed.
+  void Release(SharedBlock block);
+  // Keeps a mapping that has left the table for the regions that still hold it.
+  void Retire(std::unique_ptr<Mapping> mapping);
   // Completes the deferred copies of a mapping whose address is given out.
   void Expose(Mapping& mapping);
   void Note(EventKind kind, HostAddress host, DeviceAddress device,
             size_t bytes, const char* name = nullptr) {
     if (IsObserved()) [[unlikely]] {
-      work().events.push_back(MakeEvent(kind, host, device, bytes, name));
+      events_.push_back(MakeEvent(kind, host, device, bytes, name));
     }
   }
 
   // Releases the mutex and does the work. Only other threads' directives on
   // the same data wait for it.
-  absl::Status Commit() {
-    if (work_.has_value()) return CommitWork(Others::kWait);
-    lock_.unlock();
-    return absl::OkStatus();
-  }
-  // The same for an update, which changes nothing that others must wait for.
-  absl::Status CommitUpdate() {
-    return work_.has_value() ? CommitWork(Others::kGoAhead) : Commit();
-  }
-  // The same when one transfer is all the work, which then needs no list.
-  absl::Status CommitUpdate(const Transfer& transfer) {
-    const uint64_t exposures = environment_.exposures_;
-    lock_.unlock();
-    absl::Status status = RunTransfer(transfer);
-    if (status.ok() && environment_.exposures_ != exposures) [[unlikely]] {
-      return services().queues.Flush();
-    }
-    return status;
-  }
+  absl::Status Commit();
+  // The same if no mapping has changed, so that nobody need wait.
+  absl::Status CommitWithoutTransit();
 
  private:
   friend class Transit;
 
-  enum class Others { kWait, kGoAhead };
-  struct Work {
-    absl::InlinedVector<Transfer, 4> transfers;
-    absl::InlinedVector<std::unique_ptr<Block>, 2> freed;
-    absl::InlinedVector<HostAddress, 2> exposed;
-    absl::InlinedVector<QueueId, 1> awaited;
-    std::vector<Event> events;
-  };
-
-  Work& work() { return work_.has_value() ? *work_ : work_.emplace(); }
   Event MakeEvent(EventKind kind, HostAddress host, DeviceAddress device,
                   size_t bytes, const char* name) const;
-  // Gives a transfer that has no name that of its mapping.
-  void Label(Transfer& transfer);
   void AwaitTransitsSlowly(absl::FunctionRef<bool(HostRange)> touches);
-  absl::Status CommitWork(Others others);
   absl::Status RunTransfer(const Transfer& transfer);
   void FreeBlocks();
   void FinishExposures();
 
   const QueueId queue_;
-  const Construct construct_;
   absl::Span<const DataClause> clauses_;
+  bool assumes_implicit_ = false;
   bool has_queued_patch_ = false;
-  std::optional<Work> work_;
+
+  absl::InlinedVector<Transfer, 4> transfers_;
+  absl::InlinedVector<Block, 4> freed_;
+  absl::InlinedVector<HostAddress, 2> exposed_;
+  absl::InlinedVector<QueueId, 1> awaited_;
+  std::vector<Event> events_;
 };
 
 // Keeps host ranges in transit while it lives. It must outlive the lock of the
@@ -161,7 +136,7 @@ class Transit {
   Transit(const Transit&) = delete;
   Transit& operator=(const Transit&) = delete;
 
-  void Begin(Transaction& transaction, Ranges ranges);
+  void Begin(Transaction& transaction, Ranges&& ranges);
   void End();
 
  private:

@@ -14,12 +14,31 @@ namespace {
 absl::Status Patch(const Transfer& transfer, Copier& copier,
                    Copier::Route route) {
   const uintptr_t value = transfer.value.value();
+  if (transfer.host.size == sizeof value) {
+    return copier.Write(
+        transfer.device,
+        {reinterpret_cast<const std::byte*>(&value), sizeof value}, route);
+  }
   absl::FixedArray<std::byte, 256> bytes(transfer.host.size);
   std::memcpy(bytes.data(), &value, sizeof value);
   std::memcpy(bytes.data() + sizeof value,
               (transfer.host.begin + sizeof value).pointer(),
               bytes.size() - sizeof value);
   return copier.Write(transfer.device, bytes, route);
+}
+
+// Staging reads the bytes at once; without it they need a copy.
+absl::Status Capture(const Transfer& transfer, const DeviceServices& services,
+                     Copier::Route route) {
+  const HostRange host = transfer.host;
+  if (route.is_sync() ||
+      (services.settings.fast_paths && services.settings.pinned_memory > 0)) {
+    return services.copier.Upload(transfer.device, host, route);
+  }
+  RETURN_IF_ERROR(services.queues.SettleDownloads(host));
+  return services.copier.Write(
+      transfer.device,
+      {static_cast<const std::byte*>(host.begin.pointer()), host.size}, route);
 }
 
 // Awaited, because what the host gets depends on what the device has.
@@ -89,19 +108,22 @@ absl::Status RunSection(const Transfer& transfer, Copier& copier,
 
 }  // namespace
 
-absl::Status Run(const Transfer& transfer, Copier& copier, Queues& queues,
+absl::Status Run(const Transfer& transfer, const DeviceServices& services,
                  QueueId queue) {
+  Copier& copier = services.copier;
   const Copier::Route route = {queue, transfer.seen_by};
   if (transfer.section != nullptr) return RunSection(transfer, copier, route);
   switch (transfer.kind) {
     case Transfer::Kind::kUpload:
       return copier.Upload(transfer.device, transfer.host, route);
+    case Transfer::Kind::kCapture:
+      return Capture(transfer, services, route);
     case Transfer::Kind::kDownload:
       return copier.Download(transfer.host, transfer.device, route);
     case Transfer::Kind::kPatch:
       return Patch(transfer, copier, route);
     case Transfer::Kind::kAdoptedPointer:
-      return DownloadAdopted(transfer, copier, queues, route);
+      return DownloadAdopted(transfer, copier, services.queues, route);
     case Transfer::Kind::kZero:
       return Zero(transfer, copier, route);
     case Transfer::Kind::kPoison:

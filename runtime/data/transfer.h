@@ -7,6 +7,7 @@
 #include "absl/status/status.h"
 #include "runtime/base/address.h"
 #include "runtime/copy/copier.h"
+#include "runtime/data/environment.h"
 #include "runtime/shape/shape.h"
 
 namespace libacc {
@@ -15,6 +16,7 @@ namespace libacc {
 struct Transfer {
   enum class Kind : uint8_t {
     kUpload,
+    kCapture,  // An upload of the bytes as they are now, also on a queue.
     kDownload,
     kMove,   // Within the device, from `value`.
     kPatch,  // An upload of a pointer, with `value` in its first 8 bytes.
@@ -43,7 +45,7 @@ struct Transfer {
   const char* name = nullptr;
 };
 
-absl::Status Run(const Transfer& transfer, Copier& copier, Queues& queues,
+absl::Status Run(const Transfer& transfer, const DeviceServices& services,
                  QueueId queue);
 
 // How many bytes the transfer moves.

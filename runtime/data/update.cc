@@ -81,14 +81,6 @@ absl::Status Refuse(Transaction& transaction, const UpdateClause& clause) {
                                                     : "");
 }
 
-Transfer FlatTransfer(const Mapping& mapping, const UpdateClause& clause) {
-  return {.kind = KindOf(clause),
-          .seen_by = WhoSees(mapping),
-          .host = clause.range,
-          .device = mapping.ToDevice(clause.range.begin),
-          .name = clause.name != nullptr ? clause.name : mapping.name};
-}
-
 void CopyInside(Transaction& transaction, const Mapping& mapping,
                 const UpdateClause& clause) {
   if (clause.shape != nullptr) {
@@ -98,7 +90,10 @@ void CopyInside(Transaction& transaction, const Mapping& mapping,
   } else if (transaction.attachments().AnyPointerIn(clause.range)) {
     CopyAroundPointers(transaction, mapping, {clause.range}, KindOf(clause));
   } else {
-    transaction.Add(FlatTransfer(mapping, clause));
+    Transfer& transfer =
+        transaction.Add(KindOf(clause), WhoSees(mapping), clause.range,
+                        mapping.ToDevice(clause.range.begin));
+    if (clause.name != nullptr) transfer.name = clause.name;
   }
 }
 
@@ -146,19 +141,10 @@ absl::Status Update(DataEnvironment& environment,
       return clause.range.Overlaps(busy);
     });
   });
-  // A halo may come row by row, in thousands of such updates.
-  if (clauses.size() == 1 && clauses[0].shape == nullptr) {
-    const HostRange range = clauses[0].range;
-    const Mapping* const mapping = transaction.table().FindWhole(range);
-    if (mapping != nullptr && !range.empty() &&
-        !transaction.attachments().AnyPointerIn(range)) {
-      return transaction.CommitUpdate(FlatTransfer(*mapping, clauses[0]));
-    }
-  }
   for (const UpdateClause& clause : clauses) {
     if (!clause.range.empty()) RETURN_IF_ERROR(Plan(transaction, clause));
   }
-  return transaction.CommitUpdate();
+  return transaction.CommitWithoutTransit();
 }
 
 absl::StatusOr<UpdateClause> SectionClause(HostAddress first_element,

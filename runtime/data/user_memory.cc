@@ -19,38 +19,18 @@
 namespace libacc {
 namespace {
 
-constexpr size_t kMaxFreedBlocks = 256;
-
-// Empty if acc_malloc has not handed out the address.
-DeviceRange AllocationAround(Transaction& transaction, DeviceAddress address) {
-  const auto& allocations = transaction.allocations();
-  const auto above = allocations.upper_bound(address);
-  if (above == allocations.begin()) return {};
-  const auto& [begin, allocation] = *std::prev(above);
-  const DeviceRange range = {begin, allocation.size};
-  return range.Contains(address) ? range : DeviceRange();
-}
-
 // The block of the pool that is in use at the address; empty if none is.
 DeviceRange BlockAround(Transaction& transaction, DeviceAddress address) {
-  const DeviceRange block = AllocationAround(transaction, address);
+  const DeviceRange block = transaction.user_blocks().Around(address);
   const Mapping* const mapping = transaction.table().Find(address);
-  return block.empty() && mapping != nullptr && mapping->block != nullptr
-             ? mapping->block->range
+  return block.empty() && mapping != nullptr && mapping->block
+             ? mapping->block.range()
              : block;
-}
-
-std::optional<FreedBlock> FreedBlockAround(Transaction& transaction,
-                                           DeviceAddress address) {
-  for (const FreedBlock& freed : transaction.freed_blocks()) {
-    if (freed.range.Contains(address)) return freed;
-  }
-  return std::nullopt;
 }
 
 // A line for a message; empty if the address was not freed lately.
 std::string WhereFreed(Transaction& transaction, DeviceAddress address) {
-  const auto freed = FreedBlockAround(transaction, address);
+  const auto freed = transaction.user_blocks().FreedAround(address);
   return freed ? "\n  freed by " + Describe(freed->site) : "";
 }
 
@@ -72,7 +52,7 @@ absl::Status CheckInside(Transaction& transaction, DeviceRange range) {
 }
 
 void AddAllocation(Transaction& transaction, DeviceRange block) {
-  transaction.allocations()[block.begin] = {block.size, CallScope::Current()};
+  transaction.user_blocks().Add({block, CallScope::Current()});
   transaction.Note(EventKind::kAllocate, {}, block.begin, block.size);
 }
 
@@ -82,7 +62,7 @@ void AddAllocation(Transaction& transaction, DeviceRange block) {
 // Returns whether the range lay in a freed block, which is now in use again.
 absl::StatusOr<bool> TakeBackIfFreed(Transaction& transaction,
                                      DeviceRange range) {
-  const auto freed = FreedBlockAround(transaction, range.begin);
+  const auto freed = transaction.user_blocks().FreedAround(range.begin);
   if (!freed || !freed->range.Contains(range)) return false;
   ASSIGN_OR_RETURN(const bool is_taken,
                    transaction.services().pool.TakeBack(freed->range));
@@ -171,7 +151,7 @@ absl::StatusOr<DeviceAddress> Malloc(DataEnvironment& environment,
 
 absl::Status Free(DataEnvironment& environment, DeviceAddress address) {
   Transaction transaction(environment);
-  const DeviceRange block = AllocationAround(transaction, address);
+  const DeviceRange block = transaction.user_blocks().Around(address);
   const PresentTable::Mappings users = transaction.table().Overlapping(
       block.begin == address ? block : DeviceRange{address, 1});
   if (!users.empty()) {
@@ -179,8 +159,7 @@ absl::Status Free(DataEnvironment& environment, DeviceAddress address) {
         "the memory at ", ToString(address), " is still the device copy of ",
         Describe(*users[0]), "\n  created by ", Describe(users[0]->created_at),
         "\n  Use ",
-        users[0]->block != nullptr ? "acc_delete instead."
-                                   : "acc_unmap_data first."));
+        users[0]->block ? "acc_delete instead." : "acc_unmap_data first."));
   }
   if (block.begin != address) {
     return absl::InvalidArgumentError(absl::StrCat(
@@ -188,11 +167,8 @@ absl::Status Free(DataEnvironment& environment, DeviceAddress address) {
         Describe(transaction.services().id), ", or was freed before",
         WhereFreed(transaction, address)));
   }
-  transaction.allocations().erase(address);
-  auto& freed = transaction.freed_blocks();
-  freed.push_front({block, CallScope::Current()});
-  if (freed.size() > kMaxFreedBlocks) freed.pop_back();
-  transaction.Release(new Block(block, 1));
+  transaction.user_blocks().Remove({block, CallScope::Current()});
+  transaction.Release(SharedBlock(block));
   return transaction.Commit();
 }
 

@@ -11,6 +11,7 @@ cc_library(
     hdrs = [
         "decoder.h",
         "implicit.h",
+        "item.h",
         "known_site.h",
     ],
     deps = [

@@ -122,13 +122,13 @@ extern "C" void accx_launch(const accx_site* site, const intptr_t* values,
   if (call.options().on_host || call.thread().device().shares_memory()) {
     return RunOnHost(call, kernel, addresses);
   }
-  Slots slots;
+  Slots slots(slot_count);
   for (size_t i = 0; i < slot_count; ++i) {
-    const HostAddress address(addresses[i]);
-    slots.push_back(
-        {address,
-         sizes[i] > 0 ? Slot::Kind::kPrivate : KindOfShared(call, address),
-         sizes[i]});
+    Slot& slot = slots[i];
+    slot.address = HostAddress(addresses[i]);
+    slot.kind =
+        sizes[i] > 0 ? Slot::Kind::kPrivate : KindOfShared(call, slot.address);
+    slot.size = sizes[i];
   }
   RunOnDevice(call, kernel, slots);
 }

@@ -4,10 +4,14 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
+#include <utility>
 
 #include "include/accx_facts.h"
 #include "runtime/facts/call.h"
 #include "runtime/facts/device_directives.h"
+#include "runtime/facts/item.h"
+#include "runtime/facts/known_site.h"
 #include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/process/directives.h"
 #include "runtime/process/process.h"
@@ -108,12 +112,52 @@ void Begin(Call& call) {
   open.awaits_end = awaits_end;
 }
 
-}  // namespace
+// Empty unless the data is dense. Bad values give a range that is not present.
+HostRange DenseRange(PlainItem item, const intptr_t* values) {
+  values += item.first_value;
+  // With a constant rank the loop unfolds.
+  return {HostAddress(static_cast<uintptr_t>(values[0])),
+          item.rank == 1 ? DenseSize(values, 1) : DenseSize(values, item.rank)};
+}
 
-extern "C" {
+[[gnu::flatten]] bool BeginPlainRegion(const KnownSite& known,
+                                       const intptr_t* values,
+                                       const void* return_address) {
+  const CallScope scope({&known.caller, return_address});
+  ThreadState& thread = gcc::BeginDirective();
+  const auto clause_at = [&known, items = known.plain_items.data(),
+                          values](size_t i) -> std::optional<DataClause> {
+    const HostRange range = DenseRange(items[i], values);
+    if (range.empty()) return std::nullopt;
+    return DataClause{.range = range,
+                      .action = static_cast<Action>(items[i].kind),
+                      .name = known.names[i]};
+  };
+  if (!BeginPresentRegion(thread, known.site.item_count, clause_at))
+    return false;
+  thread.InnermostRegion().end = &known.end;
+  return true;
+}
 
-int accx_execute(const accx_site* site, const intptr_t* values) {
-  Call call(site, values, __builtin_return_address(0));
+bool UpdatePlainRow(const KnownSite& known, const intptr_t* values,
+                    const void* return_address) {
+  const PlainItem item = known.plain_items[0];
+  const intptr_t async =
+      item.first_value > 0 ? values[0] : intptr_t{acc_async_sync};
+  if (!std::in_range<int>(async)) return false;
+  const CallScope scope({&known.caller, return_address});
+  ThreadState& thread = gcc::BeginDirective();
+  return UpdatePresentRow(
+      thread, DenseRange(item, values),
+      item.kind == accx_item_self ? Direction::kToHost : Direction::kToDevice,
+      thread.Queue(static_cast<int>(async)));
+}
+
+// These two keep the room for the clauses out of the short ways' frames.
+[[gnu::noinline]] int DecodeAndExecute(const accx_site* site,
+                                       const intptr_t* values,
+                                       const void* return_address) {
+  Call call(site, values, return_address);
   if (call.kind() == accx_site_is_present) {
     return IsPresent(call, HostAddress(static_cast<uintptr_t>(values[0])));
   }
@@ -121,9 +165,34 @@ int accx_execute(const accx_site* site, const intptr_t* values) {
   return 0;
 }
 
-void accx_region_begin(const accx_site* site, const intptr_t* values) {
-  Call call(site, values, __builtin_return_address(0));
+[[gnu::noinline]] void DecodeAndBegin(const accx_site* site,
+                                      const intptr_t* values,
+                                      const void* return_address) {
+  Call call(site, values, return_address);
   Begin(call);
+}
+
+}  // namespace
+
+extern "C" {
+
+int accx_execute(const accx_site* site, const intptr_t* values) {
+  const void* const caller = __builtin_return_address(0);
+  const KnownSite* const known = Recall(site);
+  if (known != nullptr && known->form == KnownSite::Form::kPlainUpdate &&
+      UpdatePlainRow(*known, values, caller)) {
+    return 0;
+  }
+  return DecodeAndExecute(site, values, caller);
+}
+
+void accx_region_begin(const accx_site* site, const intptr_t* values) {
+  const void* const caller = __builtin_return_address(0);
+  const KnownSite* const known = Recall(site);
+  if (known == nullptr || known->form != KnownSite::Form::kPlainRegion ||
+      !BeginPlainRegion(*known, values, caller)) {
+    DecodeAndBegin(site, values, caller);
+  }
 }
 
 void accx_region_end() {

@@ -1,13 +1,13 @@
 #include "runtime/facts/decoder.h"
 
 #include <algorithm>
-#include <bit>
 #include <climits>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "runtime/base/status.h"
 #include "runtime/clause/section.h"
+#include "runtime/facts/item.h"
 
 namespace libacc::facts {
 namespace {
@@ -22,42 +22,6 @@ static_assert(static_cast<int>(Action::kCopy) == accx_item_copy &&
               static_cast<int>(Action::kNoCreate) == accx_item_no_create &&
               static_cast<int>(Action::kDelete) == accx_item_delete);
 
-// One item, and its values.
-struct Item {
-  bool Has(int flag) const { return (facts.flags & flag) != 0; }
-  bool is_data() const { return facts.kind <= accx_item_device; }
-  bool is_update() const { return is_data() && facts.kind >= accx_item_self; }
-  uint32_t alignment() const {
-    constexpr int kLargestShift = 28;
-    return uint32_t{1} << std::min<int>(facts.alignment_log2, kLargestShift);
-  }
-  HostAddress AddressAt(size_t index) const {
-    return HostAddress(static_cast<uintptr_t>(values[index]));
-  }
-  HostRange RangeAt(size_t index) const {
-    return {AddressAt(index), static_cast<size_t>(values[index + 1])};
-  }
-
-  // For data: where the values that follow the dimensions start.
-  size_t pointer_index() const {
-    const size_t offsets =
-        facts.indirections == 0 ? 0 : std::popcount(facts.indirections);
-    return 2 + 2 * size_t{facts.rank} + offsets;
-  }
-  size_t parent_index() const {
-    return pointer_index() + (Has(accx_item_has_pointer) ? 2 : 0);
-  }
-  size_t value_count() const {
-    if (is_data()) return parent_index() + (Has(accx_item_has_parent) ? 2 : 0);
-    if (facts.kind == accx_item_firstprivate) return 3;
-    return facts.kind < accx_item_async ? 2 : 1;
-  }
-
-  const accx_item& facts;
-  const char* name;
-  const intptr_t* values;
-};
-
 absl::Status About(const Item& item, std::string_view problem) {
   return absl::InvalidArgumentError(absl::StrCat(
       item.name != nullptr ? item.name : "a clause", ": ", problem));
@@ -65,23 +29,6 @@ absl::Status About(const Item& item, std::string_view problem) {
 
 absl::Status NegativeLength(const Item& item, intptr_t length) {
   return About(item, absl::StrCat("the length is negative, ", length));
-}
-
-// The size of data that runs forward with no gaps, as most does; or nothing.
-std::optional<size_t> PlainSize(const Item& item) {
-  if (item.facts.indirections != 0) return std::nullopt;
-  intptr_t size = item.values[1];
-  for (size_t i = item.facts.rank; i > 0; --i) {
-    const intptr_t count = item.values[2 * i];
-    if (count < 0 || (count > 1 && item.values[2 * i + 1] != size) ||
-        __builtin_mul_overflow(size, count, &size)) {
-      return std::nullopt;
-    }
-  }
-  if (size < 0 || HostRange{item.AddressAt(0), size_t(size)}.wraps()) {
-    return std::nullopt;
-  }
-  return size;
 }
 
 class Decoder {
@@ -99,10 +46,13 @@ class Decoder {
     if (kind == accx_item_translate) {
       clauses_.is_unsettled |= item.Has(accx_item_unwritten);
       clauses_.if_present |= item.Has(accx_item_if_present);
-      clauses_.translations.push_back({item.AddressAt(0), item.AddressAt(1),
-                                       item.name, item.Has(accx_item_unwritten),
-                                       item.Has(accx_item_followed),
-                                       item.Has(accx_item_may_be_end)});
+      Translation& translation = clauses_.translations.emplace_back();
+      translation.cell = item.AddressAt(0);
+      translation.anchor = item.AddressAt(1);
+      translation.name = item.name;
+      translation.is_unwritten = item.Has(accx_item_unwritten);
+      translation.is_only_followed = item.Has(accx_item_followed);
+      translation.may_be_end = item.Has(accx_item_may_be_end);
     } else {
       AddPointer(item, item.RangeAt(0));
     }
@@ -185,14 +135,16 @@ class Decoder {
     if (!pointer.begin || site_.kind == accx_site_update) return nullptr;
     const bool implicit = item.Has(accx_item_implicit);
     clauses_.is_unsettled |= implicit;
-    return &clauses_.pointers.emplace_back(PointerClause{
-        .pointer = {pointer.begin, std::max(pointer.size, sizeof(void*))},
-        .if_absent = item.Has(accx_item_pointer_is_member) && !implicit
-                         ? IfAbsent::kRemember
-                         : IfAbsent::kIgnore,
-        .finalize = item.Has(accx_item_finalize),
-        .implicit = implicit,
-        .name = item.name});
+    PointerClause& clause = clauses_.pointers.emplace_back();
+    clause.pointer.begin = pointer.begin;
+    clause.pointer.size = std::max(pointer.size, sizeof(void*));
+    clause.if_absent = item.Has(accx_item_pointer_is_member) && !implicit
+                           ? IfAbsent::kRemember
+                           : IfAbsent::kIgnore;
+    clause.finalize = item.Has(accx_item_finalize);
+    clause.implicit = implicit;
+    clause.name = item.name;
+    return &clause;
   }
 
   absl::Status AddData(const Item& item) {
@@ -212,8 +164,12 @@ class Decoder {
       const HostAddress parent = item.Has(accx_item_has_parent)
                                      ? item.AddressAt(item.parent_index())
                                      : HostAddress();
-      if (const std::optional<size_t> size = PlainSize(item)) [[likely]] {
-        AddBytes(item, {first, *size}, nullptr, parent);
+      const HostRange dense = {first,
+                               item.facts.indirections == 0
+                                   ? DenseSize(item.values, item.facts.rank)
+                                   : 0};
+      if (static_cast<ptrdiff_t>(dense.size) > 0 && !dense.wraps()) [[likely]] {
+        AddBytes(item, dense, nullptr, parent);
       } else {
         RETURN_IF_ERROR(AddLevel(item, first, 0, 2, parent));
       }
@@ -257,17 +213,20 @@ class Decoder {
       return;
     }
     clauses_.is_unsettled |= item.Has(accx_item_unwritten);
-    clauses_.data.push_back({.range = hull,
-                             .action = static_cast<Action>(item.facts.kind),
-                             .implicit = item.Has(accx_item_implicit),
-                             .finalize = item.Has(accx_item_finalize),
-                             .zero = item.Has(accx_item_zero),
-                             .is_scalar = item.Has(accx_item_is_scalar),
-                             .is_unwritten = item.Has(accx_item_unwritten),
-                             .alignment = item.alignment(),
-                             .parent = parent,
-                             .name = item.name,
-                             .elements = elements});
+    // In place: a copy of what was just written field by field stalls the
+    // processor.
+    DataClause& clause = clauses_.data.emplace_back();
+    clause.range = hull;
+    clause.action = static_cast<Action>(item.facts.kind);
+    clause.implicit = item.Has(accx_item_implicit);
+    clause.finalize = item.Has(accx_item_finalize);
+    clause.zero = item.Has(accx_item_zero);
+    clause.is_scalar = item.Has(accx_item_is_scalar);
+    clause.is_unwritten = item.Has(accx_item_unwritten);
+    clause.alignment = item.alignment();
+    clause.parent = parent;
+    clause.name = item.name;
+    clause.elements = elements;
   }
 
   // Adds the dimensions from `dimension` on, whose values start at `index`. A

@@ -47,6 +47,12 @@ struct Pointers {
   int* q;
 };
 void CopyFirst(const Pointers& in) { in.p[0] = in.q[0]; }
+void CopyInTheMiddle(const Pointers& in) { in.p[500] = in.p[501]; }
+void TestForNull(const Pointers& in) { *in.p = in.q != nullptr; }
+void FillAndMeasure(const Pointers& in) {
+  std::fill_n(in.q, 1000, 0);
+  *in.p = static_cast<int>(reinterpret_cast<uintptr_t>(in.q) % 1024);
+}
 
 TEST(FactsTest, OnlyNamedElementsComeBack) {
   int a[5] = {0, 1, 2, 3, 4};
@@ -55,6 +61,56 @@ TEST(FactsTest, OnlyNamedElementsComeBack) {
   std::ranges::fill(OnDevice(a), 9);
   accx_region_end();
   EXPECT_THAT(a, ElementsAre(9, 1, 9, 3, 9));
+}
+
+// A site takes a short way from its second call on.
+TEST(FactsTest, KnownUpdateMovesOnlyWhatItsValuesNameNow) {
+  int a[6] = {};
+  acc_copyin_async(a, sizeof a, acc_async_sync);
+  SiteBuilder update(accx_site_update);
+  update.Add({"async", accx_item_async}, {0})
+      .Add({"a", accx_item_self, 1}, {0, 0, 0, 0});
+  const auto fetch = [&](int first, int count, int step) {
+    std::ranges::fill(a, 1);
+    const intptr_t values[] = {3, reinterpret_cast<intptr_t>(&a[first]), 4,
+                               count, intptr_t{4} * step};
+    accx_execute(update.site(), values);
+    acc_wait(3);
+    return std::vector(a, a + 6);
+  };
+  EXPECT_THAT(fetch(0, 1, 1), ElementsAre(0, 1, 1, 1, 1, 1));
+  EXPECT_THAT(fetch(1, 3, 1), ElementsAre(1, 0, 0, 0, 1, 1));
+  EXPECT_THAT(fetch(1, 3, 2), ElementsAre(1, 0, 1, 0, 1, 0));
+  EXPECT_THAT(fetch(2, 2, -1), ElementsAre(1, 0, 0, 1, 1, 1));
+  EXPECT_THAT(fetch(2, 0, 1), Each(1));
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(fetch(2, -1, 1), ExitedWithCode(1), "a: the length is negative");
+  EXPECT_EXIT(fetch(2, 5, 1), ExitedWithCode(1), "partly present");
+  acc_delete(a, sizeof a);
+}
+
+TEST(FactsTest, KnownRegionCountsOnceAndCopiesIfItIsLast) {
+  int a[2] = {};
+  int b[2] = {};
+  SiteBuilder region(accx_site_data);
+  region.Add({"a", accx_item_present, 1}, {a, 4, 2, 4})
+      .Add({"b", accx_item_copy, 1}, {b, 4, 2, 4});
+  acc_copyin(a, sizeof a);
+  for (int round = 1; round <= 4; ++round) {
+    const bool is_entered = round % 2 == 0;
+    if (is_entered) acc_copyin(b, sizeof b);
+    Begin(region);
+    size_t structured = 0;
+    ASSERT_TRUE(accx_get_counts(a, &structured, nullptr));
+    EXPECT_EQ(structured, 1);
+    OnDevice(b[1]) = round;
+    if (is_entered) acc_delete(b, sizeof b);
+    accx_region_end();
+    EXPECT_EQ(b[1], round);
+    EXPECT_FALSE(acc_is_present(b, 1));
+  }
+  acc_delete(a, sizeof a);
+  EXPECT_FALSE(acc_is_present(a, 1));
 }
 
 TEST(FactsTest, ZeroFillsNewMemory) {
@@ -90,7 +146,7 @@ TEST(FactsTest, ImplicitDataUsesThePieceThatIsPresent) {
   acc_copyin(&a[500], 8);
   OnDevice(a[501]) = 7;
   Pointers captured = {a.data(), nullptr};
-  Launch<+[](const Pointers& in) { in.p[500] = in.p[501]; }>(
+  Launch<CopyInTheMiddle>(
       SiteBuilder(accx_site_parallel)
           .Add({"a", accx_item_copy, 0, accx_item_implicit}, {a.data(), 4000})
           .Add({"a", accx_item_translate}, {&captured.p, a.data()}),
@@ -123,16 +179,14 @@ TEST(FactsTest, ScratchIsAlignedOnTheDeviceAndOnTheHost) {
   for (const int on_host : {0, 1}) {
     int misalignment = -1;
     Pointers captured = {&misalignment, nullptr};
-    Launch<+[](const Pointers& in) {
-      std::fill_n(in.q, 1000, 0);
-      *in.p = static_cast<int>(reinterpret_cast<uintptr_t>(in.q) % 1024);
-    }>(SiteBuilder(accx_site_parallel)
-           .Add({"if", accx_item_on_host}, {on_host})
-           .Add({"m", accx_item_copy}, {&misalignment, 4})
-           .Add({"m", accx_item_translate}, {&captured.p, &misalignment})
-           .Add({"t", accx_item_lane_scratch, 0, 0, 0, 10},
-                {&captured.q, 4000}),
-       captured);
+    Launch<FillAndMeasure>(
+        SiteBuilder(accx_site_parallel)
+            .Add({"if", accx_item_on_host}, {on_host})
+            .Add({"m", accx_item_copy}, {&misalignment, 4})
+            .Add({"m", accx_item_translate}, {&captured.p, &misalignment})
+            .Add({"t", accx_item_lane_scratch, 0, 0, 0, 10},
+                 {&captured.q, 4000}),
+        captured);
     EXPECT_EQ(misalignment, 0);
   }
 }
@@ -153,9 +207,7 @@ void LaunchWithAbsentPointer() {
 
 TEST(FactsDeathTest, AbsentPointerIsAnErrorOnlyIfItIsReached) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  LaunchWithAbsentPointer<+[](const Pointers& in) {
-    *in.p = in.q != nullptr;
-  }>();
+  LaunchWithAbsentPointer<TestForNull>();
   EXPECT_EXIT(LaunchWithAbsentPointer<CopyFirst>(), ExitedWithCode(1),
               "serial at ocean.c:[0-9]+ .in step.*lost leads to");
 }

@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
+#include "runtime/facts/item.h"
 
 namespace libacc::facts {
 namespace {
@@ -23,10 +24,34 @@ const char* DirectiveName(int kind) {
   return kind <= accx_site_serial ? kNames[kind] : "directive";
 }
 
-// Another library may come to lie at the same address, so all of it counts.
 auto KeyOf(const accx_site& site) {
   return std::tuple(site.items, site.item_count, site.line, site.kind,
                     site.file, site.function, site.routine);
+}
+
+void FindForm(KnownSite& known) {
+  const accx_site& site = known.site;
+  const bool is_update = site.kind == accx_site_update;
+  constexpr int kAnywhere = accx_item_is_scalar | accx_item_unwritten;
+  const int harmless =
+      is_update ? kAnywhere | accx_item_if_present | accx_item_has_parent |
+                      accx_item_has_pointer | accx_item_pointer_is_member
+                : kAnywhere;
+  uint32_t first_value = 0;
+  for (const accx_item& facts : absl::MakeSpan(site.items, site.item_count)) {
+    const Item item = {facts, nullptr, nullptr};
+    if (!is_update || facts.kind != accx_item_async || first_value > 0) {
+      if (!item.is_data() || item.is_update() != is_update ||
+          item.Has(~harmless) || facts.indirections != 0) {
+        return;
+      }
+      known.plain_items.push_back({first_value, facts.rank, facts.kind});
+    }
+    first_value += item.value_count();
+  }
+  if (site.kind == accx_site_data) known.form = KnownSite::Form::kPlainRegion;
+  if (is_update && known.plain_items.size() == 1)
+    known.form = KnownSite::Form::kPlainUpdate;
 }
 
 KnownSite CopyOf(const accx_site& site) {
@@ -40,6 +65,7 @@ KnownSite CopyOf(const accx_site& site) {
   for (const accx_item& item : absl::MakeSpan(site.items, site.item_count)) {
     known.names.push_back(InternName(item.name));
   }
+  FindForm(known);
   return known;
 }
 
@@ -56,17 +82,10 @@ const KnownSite& FindOrCopy(const accx_site& site) {
 }  // namespace
 
 const KnownSite& Know(const accx_site& site) {
-  // The sites of one file lie side by side, and so get different places.
-  constexpr size_t kPlaces = 8191;
-  static constinit std::array<std::atomic<const KnownSite*>, kPlaces> recent;
-
-  auto& place = recent[reinterpret_cast<uintptr_t>(&site) / 16 % kPlaces];
-  const KnownSite* known = place.load(std::memory_order_acquire);
-  if (known == nullptr || KeyOf(known->site) != KeyOf(site)) [[unlikely]] {
-    known = &FindOrCopy(site);
-    place.store(known, std::memory_order_release);
-  }
-  return *known;
+  if (const KnownSite* known = Recall(&site)) return *known;
+  const KnownSite& known = FindOrCopy(site);
+  known_site_internal::PlaceOf(&site).store(&known, std::memory_order_release);
+  return known;
 }
 
 }  // namespace libacc::facts

@@ -67,10 +67,9 @@ void DecodeAndStartData(const MapEntries& entries, const void* return_address) {
   HoldDescriptors(thread.device().environment(), decoder.descriptors());
 
   OpenRegions& regions = OpenRegions::Get();
-  OpenRegions::Region& region = regions.Push(entries);
-  region.is_host_data = is_host_data;
-  region.descriptors.assign(decoder.descriptors().begin(),
-                            decoder.descriptors().end());
+  regions.Push(entries, is_host_data);
+  for (const HostRange descriptor : decoder.descriptors())
+    regions.AddDescriptor(descriptor);
   for (size_t i = 0; i < entries.count; ++i) {
     if (entries.Is(i, Kind::kDevicePointer) &&
         entries.Is(i + 1, Kind::kPointer)) {
@@ -83,8 +82,9 @@ void DecodeAndStartData(const MapEntries& entries, const void* return_address) {
                                          const MapEntries entries) {
   OpenRegions& regions = OpenRegions::Get();
   if (regions.has_device_arrays() ||
-      !BeginPresentRegion(thread, entries.count,
-                          [&](size_t i) { return PlainClause(entries[i]); })) {
+      !BeginPresentRegion(thread, entries.count, [entries](size_t i) {
+        return PlainClause(entries[i]);
+      })) {
     return false;
   }
   regions.Push(entries);
@@ -167,15 +167,17 @@ void GOACC_data_start(int flags, size_t count, void** addresses,
 }
 
 void GOACC_data_end() {
-  const OpenRegions::Region region = OpenRegions::Get().Pop();
-  const CallScope scope({region.is_host_data ? &kHostData : &kEndOfData,
+  OpenRegions& regions = OpenRegions::Get();
+  const CallScope scope({regions.is_in_host_data() ? &kHostData : &kEndOfData,
                          __builtin_return_address(0)});
   ThreadState& thread = ThreadState::Get();
   DeviceRuntime* const device =
-      region.descriptors.empty() ? nullptr : thread.InnermostRegion().device;
+      regions.descriptors().empty() ? nullptr : thread.InnermostRegion().device;
   if (device != nullptr && !device->closed()) {
-    ReleaseDescriptors(device->environment(), region.descriptors, Holds::kOne);
+    ReleaseDescriptors(device->environment(), regions.descriptors(),
+                       Holds::kOne);
   }
+  regions.Pop();
   EndRegion(thread);
 }
 

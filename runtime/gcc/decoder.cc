@@ -42,15 +42,10 @@ bool IsBlankDescriptor(const MapEntries& entries, const MapEntry& candidate,
   return true;
 }
 
-Slot SlotOf(const MapEntry& entry) {
-  switch (entry.kind) {
-    case Kind::kForceToFrom:
-      return {entry.address, Slot::Kind::kKernelsScalar};
-    case Kind::kFirstPrivateValue:
-      return {entry.address, Slot::Kind::kValue};
-    default:
-      return {entry.address, Slot::Kind::kData};
-  }
+Slot::Kind SlotKindOf(Kind kind) {
+  if (kind == Kind::kForceToFrom) return Slot::Kind::kKernelsScalar;
+  return kind == Kind::kFirstPrivateValue ? Slot::Kind::kValue
+                                          : Slot::Kind::kData;
 }
 
 }  // namespace
@@ -61,8 +56,10 @@ Decoder::Decoder(ThreadState& thread, const MapEntries& entries,
                    purpose_(purpose) {
   for (size_t i = 0; i < entries.count; ++i) Decode(i);
   if (purpose != Purpose::kCompute) return;
+  slots_.resize(entries.count);
   for (size_t i = 0; i < entries.count; ++i) {
-    slots_.push_back(SlotOf(entries[i]));
+    slots_[i].address = entries[i].address;
+    slots_[i].kind = SlotKindOf(entries[i].kind);
   }
   ForEachBaseSlot(entries,
                   [&](size_t i, HostAddress base) { slots_[i] = {base}; });
@@ -130,12 +127,15 @@ void Decoder::AddData(size_t index, Action action) {
   const bool is_scalar =
       range.size <= sizeof(void*) || (entry.kind == Kind::kForceToFrom &&
                                       range.size <= sizeof(long double[2]));
-  data_.push_back({.range = range,
-                   .action = action,
-                   .finalize = IsFinal(entry.kind),
-                   .is_scalar = is_scalar,
-                   .alignment = entry.alignment,
-                   .parent = index < members_end_ ? parent_ : HostAddress()});
+  // In place: a copy of what was just written field by field stalls the
+  // processor.
+  DataClause& clause = data_.emplace_back();
+  clause.range = range;
+  clause.action = action;
+  clause.finalize = IsFinal(entry.kind);
+  clause.is_scalar = is_scalar;
+  clause.alignment = entry.alignment;
+  if (index < members_end_) clause.parent = parent_;
 }
 
 void Decoder::AddStruct(size_t index) {

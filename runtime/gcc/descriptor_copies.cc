@@ -14,25 +14,26 @@ namespace {
 
 struct Copy {
   uint64_t holds = 0;
-  Block* block = nullptr;  // Null until a kernel needs it.
+  SharedBlock block;  // None until a kernel needs it.
   // What the device copy was made from.
   DeviceAddress data;
   uint64_t fingerprint = 0;
 };
 
 struct Copies : FrontEndState {
-  // The pool frees the device memory when it goes.
-  ~Copies() override {
-    for (const auto& [address, copy] : by_address) delete copy.block;
+  std::vector<DeviceRange> DeviceMemory() const override {
+    std::vector<DeviceRange> blocks;
+    for (const auto& [address, copy] : by_address) {
+      if (copy.block) blocks.push_back(copy.block.range());
+    }
+    return blocks;
   }
 
   absl::flat_hash_map<HostAddress, Copy> by_address;
 };
 
 auto& CopiesOf(Transaction& transaction) {
-  std::unique_ptr<FrontEndState>& state = transaction.front_end_state();
-  if (state == nullptr) state = std::make_unique<Copies>();
-  return static_cast<Copies&>(*state).by_address;
+  return transaction.front_end<Copies>().by_address;
 }
 
 bool IsDescriptor(const Cell& cell) {
@@ -50,7 +51,7 @@ bool Refresh(Transaction& transaction, const PointerClause& descriptor,
                           {},
                           array->ToDevice(value),
                           PointerFingerprint(descriptor.pointer)};
-  if (copy.block != nullptr && copy.data == now.device_value &&
+  if (copy.block && copy.data == now.device_value &&
       copy.fingerprint == now.fingerprint) {
     return true;
   }
@@ -59,12 +60,13 @@ bool Refresh(Transaction& transaction, const PointerClause& descriptor,
   const absl::StatusOr<DeviceAddress> device =
       transaction.services().pool.Allocate(now.pointer.size);
   if (!device.ok()) return false;
-  if (copy.block != nullptr) transaction.Release(copy.block);
-  copy = {copy.holds, new Block({*device, now.pointer.size}, 1),
+  transaction.Release(std::move(copy.block));
+  copy = {copy.holds, SharedBlock({*device, now.pointer.size}),
           now.device_value, now.fingerprint};
   transaction.Note(EventKind::kAllocate, now.pointer.begin, *device,
                    now.pointer.size);
-  WritePointer(transaction, now, *device, SeenBy::kLibacc);
+  WritePointer(transaction, now.pointer, now.device_value, *device,
+               SeenBy::kLibacc);
   return true;
 }
 
@@ -91,7 +93,7 @@ void ReleaseDescriptors(DataEnvironment& environment,
       if (found == copies.end()) continue;
       Copy& copy = found->second;
       if (--copy.holds > 0 && holds == Holds::kOne) continue;
-      if (copy.block != nullptr) transaction.Release(copy.block);
+      transaction.Release(std::move(copy.block));
       copies.erase(found);
     }
     return transaction.Commit();
@@ -103,7 +105,8 @@ DescriptorCopies::DescriptorCopies(DataEnvironment& environment,
                                    absl::Span<const Cell> cells, QueueId queue)
     : environment_(environment) {
   if (std::ranges::none_of(cells, IsDescriptor)) return;
-  Transaction transaction(environment, queue, Construct::kCompute);
+  Transaction transaction(environment, queue);
+  transaction.AssumeImplicit();
   // Another thread may be sending one of the copies.
   transaction.AwaitTransits([&](HostRange busy) {
     return std::ranges::any_of(cells, [&](const Cell& cell) {
@@ -120,18 +123,17 @@ DescriptorCopies::DescriptorCopies(DataEnvironment& environment,
         !Refresh(transaction, cell.pointer, found->second)) {
       continue;
     }
-    Block* const block = found->second.block;
-    ++block->users;
-    blocks_.push_back(block);
-    views_.push_back({descriptor, block->range.begin});
+    blocks_.push_back(found->second.block.Share());
+    views_.push_back({descriptor, blocks_.back().range().begin});
   }
   OrFail(transaction.Commit());
 }
 
 DescriptorCopies::~DescriptorCopies() {
   if (blocks_.empty()) return;
-  Transaction transaction(environment_, QueueId::kSync, Construct::kCompute);
-  for (Block* block : blocks_) transaction.Release(block);
+  Transaction transaction(environment_);
+  transaction.AssumeImplicit();
+  for (SharedBlock& block : blocks_) transaction.Release(std::move(block));
   OrFail(transaction.Commit());
 }
 

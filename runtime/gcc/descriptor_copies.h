@@ -38,7 +38,7 @@ class DescriptorCopies {
  private:
   DataEnvironment& environment_;
   absl::InlinedVector<View, 8> views_;
-  absl::InlinedVector<Block*, 8> blocks_;
+  absl::InlinedVector<SharedBlock, 8> blocks_;
 };
 
 }  // namespace libacc::gcc

@@ -17,13 +17,9 @@ void OpenRegions::Destroy(void* regions) {
   delete static_cast<OpenRegions*>(regions);
 }
 
-OpenRegions::Region OpenRegions::Pop() {
-  if (regions_.empty()) return {};
-  Region region = std::move(regions_.back());
-  regions_.pop_back();
-  addresses_.resize(region.first_address);
-  device_arrays_.resize(region.first_device_array);
-  return region;
+void OpenRegions::DropRanges() {
+  device_arrays_.resize(device_arrays_.size() - regions_.back().device_arrays);
+  descriptors_.resize(descriptors_.size() - regions_.back().descriptors);
 }
 
 }  // namespace libacc::gcc

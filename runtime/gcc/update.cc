@@ -126,15 +126,32 @@ class UpdateDecoder {
   std::forward_list<Shape> shapes_;
 };
 
+bool UpdateOneRow(ThreadState& thread, const MapEntries& entries,
+                  QueueId queue) {
+  if (entries.count != 1) return false;
+  const MapEntry entry = entries[0];
+  const bool is_upload =
+      entry.kind == Kind::kForceTo || entry.kind == Kind::kTo;
+  const bool is_download =
+      entry.kind == Kind::kForceFrom || entry.kind == Kind::kFrom;
+  return (is_upload || is_download) &&
+         UpdatePresentRow(thread, entry.range(),
+                          is_upload ? Direction::kToDevice : Direction::kToHost,
+                          queue);
+}
+
 }  // namespace
 
 extern "C" void GOACC_update(int flags, size_t count, void** addresses,
                              const size_t* sizes, const uint16_t* kinds,
                              int async, int wait_count, ...) {
   LIBACC_ENTRY_POINT("update");
-  LIBACC_READ_WAITS(waits, wait_count);
   if (StaysOnHost(flags)) return;
   ThreadState& thread = BeginDirective();
+  if (wait_count == 0 && UpdateOneRow(thread, {count, addresses, sizes, kinds},
+                                      thread.Queue(async)))
+    return;
+  LIBACC_READ_WAITS(waits, wait_count);
   const bool moves_data = !thread.device().shares_memory();
   const MapEntries entries = {moves_data ? count : 0, addresses, sizes, kinds};
   CreateDeclaredArrays(thread, entries);

@@ -131,10 +131,11 @@ class ConstructEntry {
       }
     }
 
-    Transaction transaction(environment, directive.queue, Construct::kCompute);
+    Transaction transaction(environment, directive.queue);
+    transaction.AssumeImplicit();
     transaction.AwaitTransits({directive.data, pointers});
     FindTemporaries(transaction, construct, clauses_);
-    RETURN_IF_ERROR(Enter(transaction,
+    RETURN_IF_ERROR(Enter(transaction, Construct::kCompute,
                           {clauses_.mapped, pointers, directive.queue},
                           construct.structs, region_));
     builder_.Bind(transaction.table(), construct, clauses_.temporary, region_);
@@ -144,7 +145,7 @@ class ConstructEntry {
   }
 
   ArgumentBuilder& builder() { return builder_; }
-  const Region& region() const { return region_; }
+  Region& region() { return region_; }
   void ReleaseResults() { results_.End(); }
 
  private:

@@ -91,8 +91,8 @@ absl::StatusOr<DeviceAddress> PrivateMemory::Allocate(size_t bytes,
   const absl::StatusOr<DeviceAddress> block =
       environment_.services().pool.AllocateOn(queue_, bytes);
   if (!block.ok()) {
-    Transaction transaction(environment_);
-    return OutOfMemoryError(transaction, block.status(), request, bytes);
+    LockedEnvironment locked(environment_);
+    return OutOfMemoryError(locked, block.status(), request, bytes);
   }
   blocks_.push_back({*block, bytes});
   return DeviceAddress(RoundUp(block->value(), alignment));

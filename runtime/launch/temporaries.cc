@@ -21,7 +21,7 @@ bool IsSmallCopyIn(const DataClause& clause) {
 }
 
 // All the bytes that the construct refers to, as often as it does.
-Claims ClaimsOf(Transaction& transaction, const ComputeConstruct& construct) {
+Claims ClaimsOf(LockedEnvironment& locked, const ComputeConstruct& construct) {
   Claims claims;
   const auto claim_both_ends = [&](const PointerClause& clause) {
     claims.push_back(clause.pointer);
@@ -36,13 +36,13 @@ Claims ClaimsOf(Transaction& transaction, const ComputeConstruct& construct) {
       return data.range.Overlaps(clause.pointer);
     };
     if (clause.if_absent != PointerClause::IfAbsent::kIgnore ||
-        transaction.table().Find(clause.pointer) != nullptr ||
+        locked.table().Find(clause.pointer) != nullptr ||
         std::ranges::any_of(construct.directive.data, holds)) {
       claim_both_ends(clause);
     }
   }
   for (const Cell& cell : construct.cells) {
-    if (transaction.table().Find(cell.pointer.pointer) != nullptr) {
+    if (locked.table().Find(cell.pointer.pointer) != nullptr) {
       claim_both_ends(cell.pointer);
     } else {
       claims.push_back(cell.pointer.pointer);
@@ -51,7 +51,7 @@ Claims ClaimsOf(Transaction& transaction, const ComputeConstruct& construct) {
   for (const PartialStruct& partial : construct.structs) {
     claims.push_back(HostRange::Between(partial.base, partial.named.end()));
   }
-  for (const Link& link : transaction.links()) claims.push_back(link.variable);
+  for (const Link& link : locked.links()) claims.push_back(link.variable);
   return claims;
 }
 
@@ -71,8 +71,8 @@ Ranges Contested(Claims claims) {
 }
 
 // An attachment may also be left over from a struct that lay there before.
-bool IsLateParent(Transaction& transaction, HostRange range) {
-  const Attachments& attachments = transaction.attachments();
+bool IsLateParent(LockedEnvironment& locked, HostRange range) {
+  const Attachments& attachments = locked.attachments();
   return attachments.AnyPointerIn(range) &&
          std::ranges::any_of(attachments.WithPointerIn(range),
                              [&](const Attachment& attachment) {
@@ -83,7 +83,7 @@ bool IsLateParent(Transaction& transaction, HostRange range) {
 
 }  // namespace
 
-void FindTemporaries(Transaction& transaction,
+void FindTemporaries(LockedEnvironment& locked,
                      const ComputeConstruct& construct,
                      DividedClauses& divided) {
   const absl::Span<const DataClause> clauses = construct.directive.data;
@@ -92,15 +92,15 @@ void FindTemporaries(Transaction& transaction,
     return;
   }
 
-  const PresentTable& table = transaction.table();
-  const Ranges contested = Contested(ClaimsOf(transaction, construct));
+  const PresentTable& table = locked.table();
+  const Ranges contested = Contested(ClaimsOf(locked, construct));
   size_t total = 0;
   for (const DataClause& clause : clauses) {
     const HostRange range = clause.range;
     const bool is_temporary =
         IsSmallCopyIn(clause) && (clause.is_scalar || total < kMaxTotalBytes) &&
         !table.OverlapsAny(range) && Intersect(contested, range).empty() &&
-        !IsLateParent(transaction, range);
+        !IsLateParent(locked, range);
     if (is_temporary) total += range.size;
     (is_temporary ? divided.temporary : divided.mapped).push_back(clause);
   }

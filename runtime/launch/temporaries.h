@@ -17,7 +17,7 @@ struct DividedClauses {
 
 // A temporary is small, absent and copied in, and nothing else in the construct
 // or the environment refers to its bytes.
-void FindTemporaries(Transaction& transaction,
+void FindTemporaries(LockedEnvironment& locked,
                      const ComputeConstruct& construct,
                      DividedClauses& divided);
 

@@ -265,7 +265,7 @@ absl::StatusOr<bool> Pool::HasPassed(Ticket ticket, Patience patience) {
 
 absl::Status Pool::ReleaseIdleSlabs(size_t bytes, Lock& lock) {
   lock.unlock();
-  const Lock releasing(release_mutex_);
+  const std::lock_guard releasing(release_mutex_);
   lock.lock();
   const std::vector<Extent> idle = free_.TakeWholeSlabs(bytes);
   if (idle.empty()) return absl::OkStatus();

@@ -11,6 +11,7 @@
 
 #include "absl/status/statusor.h"
 #include "runtime/base/address.h"
+#include "runtime/base/brief_mutex.h"
 #include "runtime/base/settings.h"
 #include "runtime/memory/pool_free_list.h"
 #include "runtime/queue/queues.h"
@@ -68,7 +69,7 @@ class Pool {
   Usage usage();
 
  private:
-  using Lock = std::unique_lock<std::mutex>;
+  using Lock = std::unique_lock<BriefMutex>;
   enum class Fit { kSnug, kAny };  // kSnug passes over an oversized idle slab.
   enum class Patience { kKnown, kPoll, kBlock };
 
@@ -113,7 +114,7 @@ class Pool {
   // Held while slabs are on their way back to the device, so that a trim isn't
   // over before they have arrived. Taken before `mutex_`.
   std::mutex release_mutex_;
-  std::mutex mutex_;  // Guards the rest. Never held while waiting.
+  BriefMutex mutex_;  // Guards the rest. Never held while waiting.
   std::map<DeviceAddress, Slab> slabs_;
   FreeList free_;
   std::deque<Retired> retired_;   // Oldest first.

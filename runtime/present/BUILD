@@ -17,6 +17,7 @@ cc_library(
         "mapping.h",
         "present_table.h",
         "read_gate.h",
+        "shared_block.h",
         "slots.h",
     ],
     visibility = ["//runtime/data:__pkg__"],

@@ -22,6 +22,9 @@ namespace libacc {
 // A leaf that goes leaves a hole in those arrays, and holes are closed many at
 // a time. A hole has the first key of the leaf after it, so no search ends in
 // one. The first and the last position are never holes.
+//
+// A deep copy works its way through neighbouring addresses. So a key that lies
+// beside the latest change, or beyond all others, needs no search.
 class UntypedAddressIndex {
  public:
   UntypedAddressIndex() = default;
@@ -33,10 +36,11 @@ class UntypedAddressIndex {
 
   // The entry with the greatest key that is not above `key`, or null.
   void* AtOrBelow(uintptr_t key) const {
-    if (empty()) return nullptr;
+    if (key >= highest_) return highest_value_;
+    if (key < lowest_) return nullptr;
+    if (window_.Covers(key)) return window_.leaf->values[window_.Search(key)];
     const Branch& branch = branches_[LeafFor(key)];
-    const size_t slot = branch.Search(key);
-    return branch.leaf->keys[slot] <= key ? branch.leaf->values[slot] : nullptr;
+    return branch.leaf->values[branch.Search(key)];
   }
   // The entry with the least key that is above `key`, or null.
   void* Above(uintptr_t key) const;
@@ -52,19 +56,49 @@ class UntypedAddressIndex {
   static constexpr size_t kLineBytes = 64;
   static constexpr size_t kKeysPerLine = kLineBytes / sizeof(uintptr_t);
 
-  // Never empty. The keys beyond its size are the greatest there is, so that a
-  // search takes the same steps in every leaf.
+  // Never empty. Its entries are those from `begin` to `end`. The keys before
+  // them are no greater, and those after them are the greatest there is, so
+  // that a search takes the same steps in every leaf.
   struct alignas(kLineBytes) Leaf : InSlots<Leaf> {
     Leaf() { keys.fill(UINTPTR_MAX); }
-
-    // Asks at once for all the cache lines that a change at `slot` may move.
-    void PrefetchFrom(size_t slot) const;
+    size_t size() const { return end - begin; }
+    // Moves the shorter side over it. Returns the slot of the next entry.
+    size_t Erase(size_t slot);
+    void MoveToFront();
     // Appends the entries of `other` from `first` on, and takes them from it.
     void TakeTail(Leaf& other, size_t first);
 
     std::array<uintptr_t, kLeafCapacity> keys;
     std::array<void*, kLeafCapacity> values;
-    size_t size = 0;
+    size_t begin = 0;
+    size_t end = 0;
+  };
+
+  // The few slots around the latest change. Only a change moves it, so lookups
+  // write nothing.
+  struct Window {
+    static constexpr size_t kSlots = 8;
+
+    bool Covers(uintptr_t key) const { return key - lowest < span; }
+    size_t Search(uintptr_t key) const {
+      size_t low = first_slot;
+#pragma GCC unroll 3
+      for (size_t half = kSlots / 2; half > 0; half /= 2) {
+        low = leaf->keys[low + half] <= key ? low + half : low;
+      }
+      return low;
+    }
+
+    uintptr_t lowest = 0;
+    uintptr_t span = 0;
+    const Leaf* leaf = nullptr;
+    size_t position = 0;
+    size_t first_slot = 0;
+  };
+
+  struct Place {
+    size_t position;
+    size_t slot;
   };
 
   // In a large index each step of a search would miss the cache in turn. A
@@ -113,7 +147,17 @@ class UntypedAddressIndex {
   Leaf& AddLeaf(size_t position);
   void RemoveLeaf(size_t position);
   void CloseHoles();
-  size_t MakeRoomFor(uintptr_t key);
+  // Of the last entry whose key is not above `key`, if there is one.
+  Place PlaceOf(uintptr_t key) const;
+  void MakeRoomFor(uintptr_t key, size_t position);
+  // These two end every change.
+  void MoveWindowTo(Place place);
+  void NoteBounds();
+
+  uintptr_t lowest_ = 0;
+  uintptr_t highest_ = 0;
+  void* highest_value_ = nullptr;
+  Window window_;
 
   std::vector<uintptr_t> first_keys_;
   std::vector<Branch> branches_;

@@ -49,8 +49,10 @@ Attachments::List Attachments::WithTargetIn(HostRange range) const {
 
 void Attachments::Set(const Attachment& attachment) {
   Node* const node = new Node{.attachment = attachment};
-  for (const Attachment& old : WithPointerIn(attachment.pointer)) {
-    Erase(old.pointer.begin);
+  if (AnyPointerIn(attachment.pointer)) {
+    for (const Attachment& old : WithPointerIn(attachment.pointer)) {
+      Erase(old.pointer.begin);
+    }
   }
   by_pointer_.Insert(node->attachment.pointer.begin.value(), node);
   Link(*node);

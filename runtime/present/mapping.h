@@ -7,19 +7,10 @@
 
 #include "runtime/base/address.h"
 #include "runtime/base/call_site.h"
+#include "runtime/present/shared_block.h"
 #include "runtime/present/slots.h"
 
 namespace libacc {
-
-// Device memory from the pool. A struct and its members share one.
-struct Block : InSlots<Block> {
-  Block(DeviceRange range, uint32_t users) : range(range), users(users) {}
-
-  DeviceRange range;
-  uint32_t users;
-  // Only the queue of the compute construct that created it has touched it.
-  bool on_one_queue = false;
-};
 
 enum class MappingKind : uint8_t {
   kWhole,     // A variable or an array section.
@@ -64,14 +55,14 @@ struct Mapping : InSlots<Mapping> {
   bool is_declared_target = false;
   uint32_t structured = 0;
   uint64_t dynamic = 0;
-  Block* block = nullptr;  // Null if permanent.
-  HostAddress parent;      // Of a member: where its struct starts.
+  SharedBlock block;   // None if permanent.
+  HostAddress parent;  // Of a member: where its struct starts.
   CallSite created_at;
   const char* name = nullptr;  // As the clause that created it spells it.
 };
 
 // With its block and two index entries, a mapping stays under 200 bytes.
-static_assert(sizeof(Mapping) <= 80 && sizeof(Block) <= 24);
+static_assert(sizeof(Mapping) <= 80);
 
 }  // namespace libacc
 

@@ -10,7 +10,7 @@ PresentTable::~PresentTable() {
 
 PresentTable::Mappings PresentTable::Layer::Overlapping(HostRange range) const {
   Mappings found;
-  if (range.empty()) return found;
+  if (range.empty() || by_host.empty()) return found;
   Mapping* mapping = Find({range.begin, 1});
   if (mapping == nullptr) mapping = by_host.Above(range.begin.value());
   while (mapping != nullptr && mapping->host.begin < range.end()) {
@@ -30,6 +30,12 @@ Mapping* PresentTable::FindAndRemember(HostRange range) {
   Mapping* const whole = FindWhole(range);
   if (whole != nullptr) recent_[PlaceOf(range)] = {whole, removals_};
   return whole;
+}
+
+Mapping* PresentTable::FindAndKeep(HostRange range) {
+  Mapping* const whole = FindWhole(range);
+  if (whole == nullptr) return FindMember(range);
+  return last_found_ = whole;
 }
 
 Mapping* PresentTable::Find(DeviceAddress address) const {
@@ -94,6 +100,7 @@ std::unique_ptr<Mapping> PresentTable::Remove(Mapping& mapping) {
   Layer& layer = LayerOf(mapping);
   const ReadGate::Writer writer(gate_);
   ++removals_;
+  if (last_found_ == &mapping) last_found_ = nullptr;
   layer.by_host.Erase(mapping.host.begin.value());
   if (!mapping.is_alias) layer.by_device.Erase(mapping.device.value());
   return std::unique_ptr<Mapping>(&mapping);

@@ -55,6 +55,13 @@ class PresentTable {
                ? recent.whole
                : nullptr;
   }
+  // Find for a caller that mostly asks about one mapping many times over: the
+  // parent of pointers, or the array of rows.
+  Mapping* FindAgain(HostRange range) {
+    if (last_found_ != nullptr && last_found_->host.Contains(range))
+      return last_found_;
+    return FindAndKeep(range);
+  }
   bool has_members() const { return !members_.by_host.empty(); }
 
   bool OverlapsAny(HostRange range) const {
@@ -108,6 +115,7 @@ class PresentTable {
     return range.begin.value() * kGoldenRatio >> (64 - kRecentBits);
   }
   Mapping* FindAndRemember(HostRange range);
+  Mapping* FindAndKeep(HostRange range);
   Layer& LayerOf(const Mapping& mapping) {
     return mapping.is_member() ? members_ : wholes_;
   }
@@ -116,6 +124,7 @@ class PresentTable {
   Layer wholes_;
   Layer members_;
   alignas(128) uint64_t removals_ = 1;  // Away from what lookups read.
+  Mapping* last_found_ = nullptr;       // A whole.
   std::array<Recent, 1 << kRecentBits> recent_;
 };
 

@@ -72,6 +72,34 @@ TEST(AddressIndex, AgreesWithAMapWhileItGrowsAndShrinks) {
   }
 }
 
+// Each change and each probe lies near the one before, as in a deep copy.
+TEST(AddressIndex, AgreesWithAMapAroundTheLatestChange) {
+  constexpr uintptr_t kKeys = 1500;
+  std::vector<int> values(kKeys);
+  std::map<uintptr_t, int*> expected;
+  AddressIndex<int> index;
+  std::mt19937 random(2);
+  uintptr_t key = 0;
+  for (int sweep = 0; sweep < 60; ++sweep) {
+    const uintptr_t direction = random() % 2 == 0 ? 1 : kKeys - 1;
+    const unsigned percent_growing = sweep % 2 == 0 ? 100 - sweep : sweep % 5;
+    for (int step = 0; step < 1400; ++step) {
+      key = (key + direction * (sweep % 3 == 0 ? random() % 3 : 1)) % kKeys;
+      if (random() % 100 >= percent_growing) {
+        if (expected.erase(key) > 0) index.Erase(key);
+      } else if (expected.emplace(key, &values[key]).second) {
+        index.Insert(key, &values[key]);
+      }
+      const uintptr_t probe = key + random() % 21 - 10;
+      const auto above = expected.upper_bound(probe);
+      ASSERT_EQ(index.Above(probe),
+                above == expected.end() ? nullptr : above->second);
+      ASSERT_EQ(index.AtOrBelow(probe),
+                above == expected.begin() ? nullptr : std::prev(above)->second);
+    }
+  }
+}
+
 TEST(AddressIndex, KeepsRisingKeysAndEmptiesAgain) {
   std::vector<int> values(20000);
   AddressIndex<int> index;

@@ -95,9 +95,18 @@ absl::Status BeginRegion(ThreadState& thread, const Directive& directive) {
   return BeginRegion(device.environment(), directive, open.region);
 }
 
+absl::Status Update(ThreadState& thread, absl::Span<const UpdateClause> clauses,
+                    QueueId queue) {
+  if (clauses.size() == 1 && clauses[0].shape == nullptr &&
+      UpdatePresentRow(thread, clauses[0].range, clauses[0].direction, queue)) {
+    return absl::OkStatus();
+  }
+  return Update(thread.device().environment(), clauses, queue);
+}
+
 absl::Status NotPresent(DeviceRuntime& device, const Request& request) {
-  Transaction transaction(device.environment());
-  return NotPresentError(transaction, request);
+  LockedEnvironment locked(device.environment());
+  return NotPresentError(locked, request);
 }
 
 }  // namespace
@@ -141,13 +150,16 @@ void* Perform(ThreadState& thread, const Command& command) {
     case Operation::kEnterData:
       OrFail(EnterData(environment, directive));
       break;
+    case Operation::kCheckAndEnter:
+      OrFail(CheckAndEnter(environment, directive.data[0]));
+      break;
     case Operation::kEnterAndExpose:
       return OrFail(EnterAndExpose(environment, directive.data[0])).pointer();
     case Operation::kExitData:
       OrFail(ExitData(environment, directive));
       break;
     case Operation::kUpdate:
-      OrFail(Update(environment, command.updates, directive.queue));
+      OrFail(Update(thread, command.updates, directive.queue));
       break;
     case Operation::kFollowDeclared:
       OrFail(FollowDeclared(environment, directive));
@@ -166,16 +178,16 @@ void* Perform(ThreadState& thread, const Command& command) {
   return nullptr;
 }
 
-void EndRegion(ThreadState& thread) {
-  const ThreadState::OpenRegion& open = thread.InnermostRegion();
+void EndRegionInFull(ThreadState& thread) {
+  ThreadState::OpenRegion& open = thread.InnermostRegion();
   // A shutdown has ended the lifetime of all the device's data.
-  if (open.device != nullptr && !open.device->closed() &&
-      !EndPresentRegion(open.device->environment(), open.region)) {
+  if (open.device != nullptr && !open.device->closed()) {
     OrFail(EndRegion(open.device->environment(), open.region, open.queue,
                      Construct::kData));
     if (open.awaits_end) OrFail(open.device->queues().Wait(open.queue));
     if (open.device != thread.bound_device()) ThreadState::ReturnToOwnDevice();
   }
+  open.region.Clear();
   thread.PopRegion();
 }
 

@@ -12,7 +12,9 @@
 #include "absl/types/span.h"
 #include "runtime/clause/compute.h"
 #include "runtime/data/present_region.h"
+#include "runtime/data/present_row.h"
 #include "runtime/device/module.h"
+#include "runtime/process/error.h"
 #include "runtime/process/thread_state.h"
 
 namespace libacc {
@@ -30,7 +32,8 @@ inline HostRange NamedRange(const void* data, size_t bytes) {
 
 enum class Operation : uint8_t {
   kEnterData,
-  kEnterAndExpose,  // Of one clause, whose device address is the result.
+  kCheckAndEnter,   // Of one clause, as acc_copyin does.
+  kEnterAndExpose,  // The same, and the device address is the result.
   kExitData,
   kUpdate,
   kFollowDeclared,  // See data/host_lifetime.h.
@@ -62,12 +65,28 @@ struct Command {
 // On the calling thread's current device. The result is null unless it is said.
 void* Perform(ThreadState& thread, const Command& command);
 
-// See data/present_region.h. It opens no region if it returns false.
+// Two short ways, which do what Perform would or else nothing, and say which.
+// Perform tries them itself; a front end may do so before it decodes in full.
+
+// See data/present_row.h.
+inline bool UpdatePresentRow(ThreadState& thread, HostRange row,
+                             Direction direction, QueueId queue) {
+  DeviceRuntime& device = thread.device();
+  if (device.shares_memory()) return false;
+  const absl::StatusOr<bool> is_done =
+      UpdatePresentRow(device.environment(), row, direction, queue);
+  if (!is_done.ok()) [[unlikely]] {
+    Fail(is_done.status());
+  }
+  return *is_done;
+}
+
+// See data/present_region.h.
 template <typename ClauseAt>
 bool BeginPresentRegion(ThreadState& thread, size_t count, ClauseAt clause_at,
                         absl::Span<const PointerClause> pointers = {}) {
   DeviceRuntime& device = thread.device();
-  ThreadState::OpenRegion& open = thread.PushRegion();
+  ThreadState::OpenRegion& open = thread.PushRegionToFill();
   if (device.shares_memory() ||
       !BeginPresentRegion(device.environment(), count, clause_at, pointers,
                           open.region)) {
@@ -77,7 +96,18 @@ bool BeginPresentRegion(ThreadState& thread, size_t count, ClauseAt clause_at,
   open.device = &device;
   return true;
 }
-void EndRegion(ThreadState& thread);
+void EndRegionInFull(ThreadState& thread);
+
+inline void EndRegion(ThreadState& thread) {
+  ThreadState::OpenRegion& open = thread.InnermostRegion();
+  Region& region = open.region;
+  if (open.device == nullptr || open.device->closed() ||
+      !EndPresentRegion(open.device->environment(), region)) {
+    return EndRegionInFull(thread);
+  }
+  if (!region.clauses.empty() || !region.views.empty()) region.Clear();
+  thread.PopRegion();
+}
 
 // See data/host_lifetime.h. It acts on every open device.
 void EndHostMemory(HostRange memory);

@@ -1,7 +1,6 @@
 #include "runtime/process/lifetime_events.h"
 
 #include <algorithm>
-#include <map>
 #include <vector>
 
 #include "runtime/data/transaction.h"
@@ -31,22 +30,14 @@ std::vector<Event> Creations(DeviceRuntime& device) {
 std::vector<Event> Removals(DeviceRuntime& device) {
   LockedEnvironment locked(device.environment());
   std::vector<Event> events;
-  std::map<DeviceAddress, size_t> blocks;  // Mappings may share one.
-  const auto add_block = [&](const Block* block) {
-    if (block != nullptr) blocks[block->range.begin] = block->range.size;
-  };
   for (const Mapping* mapping : locked.table().All()) {
-    add_block(mapping->block);
     // As in Unmap, a member inside its parent goes with that.
     if (!mapping->is_member() ||
         locked.table().FindWhole(mapping->host) == nullptr) {
       events.push_back(EventOf(EventKind::kUnmap, device.id(), *mapping));
     }
   }
-  for (const auto& [address, allocation] : locked.allocations()) {
-    blocks[address] = allocation.size;
-  }
-  for (const auto& [address, bytes] : blocks) {
+  for (const auto& [address, bytes] : locked.DeviceMemory()) {
     events.push_back({.kind = EventKind::kFree,
                       .device_id = device.id(),
                       .device = address,

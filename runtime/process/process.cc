@@ -9,6 +9,7 @@
 
 #include "runtime/base/call_site.h"
 #include "runtime/base/status.h"
+#include "runtime/base/status_details.h"
 #include "runtime/check/checker.h"
 #include "runtime/device/cuda/platform.h"
 #include "runtime/device/emulated/platform.h"
@@ -342,7 +343,13 @@ void Process::Shutdown(std::optional<DeviceType> type,
     // An error callback may shut down a device that is lost (5.1.11).
     const absl::Status status = ShutDown(device);
     if (!status.ok() && !HasThisThreadFailed()) {
-      FailToStartOrStop(acc_error_device_shutdown, status);
+      // The device is closed, so that the error's own search would miss it.
+      const std::string suspects =
+          absl::IsAborted(status) ? device->program().DescribeSuspects() : "";
+      FailToStartOrStop(
+          acc_error_device_shutdown,
+          WithDetailsOf(status, {status.code(),
+                                 absl::StrCat(status.message(), suspects)}));
     }
     DeviceHold::ReleaseOthers(*device);
   }

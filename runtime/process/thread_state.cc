@@ -167,25 +167,13 @@ void ThreadState::SetDefaultQueue(int async) {
   default_queue_ = NamedQueue(async);
 }
 
-ThreadState::OpenRegion& ThreadState::PushRegion() {
-  if (depth_ == regions_.size()) {
-    regions_.push_back(std::make_unique<OpenRegion>());
-  }
-  OpenRegion& open = *regions_[depth_++];
-  open.device = nullptr;
-  open.queue = QueueId::kSync;
-  open.end = nullptr;
-  open.is_kernels = open.awaits_end = false;
-  open.region.Clear();
-  return open;
+void ThreadState::AddRegion() {
+  regions_.push_back(std::make_unique<OpenRegion>());
 }
 
-ThreadState::OpenRegion& ThreadState::InnermostRegion() {
-  if (depth_ == 0) {
-    Fail(absl::FailedPreconditionError(
-        "a data region ends, but none is open on this thread"));
-  }
-  return *regions_[depth_ - 1];
+void ThreadState::FailWithoutRegion() {
+  Fail(absl::FailedPreconditionError(
+      "a data region ends, but none is open on this thread"));
 }
 
 }  // namespace libacc

@@ -89,10 +89,33 @@ class ThreadState {
   QueueId default_queue() const { return default_queue_; }
   void SetDefaultQueue(int async);
 
-  // The region is empty, and valid until it is popped.
-  OpenRegion& PushRegion();
-  OpenRegion& InnermostRegion();
+  // Valid until it is popped. It is empty but for `region.held`, which the
+  // caller sets: that mostly has the right length from the time before.
+  OpenRegion& PushRegionToFill() {
+    if (depth_ == regions_.size()) [[unlikely]] {
+      AddRegion();
+    }
+    OpenRegion& open = *regions_[depth_++];
+    open.device = nullptr;
+    open.queue = QueueId::kSync;
+    open.end = nullptr;
+    open.is_kernels = open.awaits_end = false;
+    return open;
+  }
+  // The same, but empty.
+  OpenRegion& PushRegion() {
+    OpenRegion& open = PushRegionToFill();
+    open.region.held.clear();
+    return open;
+  }
+  OpenRegion& InnermostRegion() {
+    if (depth_ == 0) [[unlikely]] {
+      FailWithoutRegion();
+    }
+    return *regions_[depth_ - 1];
+  }
   bool has_open_region() const { return depth_ > 0; }
+  // The caller has cleared the region, but perhaps for `held`.
   void PopRegion() { --depth_; }
 
  private:
@@ -101,6 +124,8 @@ class ThreadState {
   static void Destroy(void* state);
   void Refresh();
   void Bind();
+  void AddRegion();
+  [[noreturn]] static void FailWithoutRegion();
   // Lets go of the devices that have been shut down.
   void ReleaseClosed();
   QueueId SpecialQueue(int async) const;

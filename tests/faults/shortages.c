@@ -8,6 +8,7 @@
 
 #include "tests/faults/workload.h"
 #include "tests/stand_in/program.h"
+#include "tests/support/one_case.h"
 
 enum { kMiB = 1 << 20 };
 
@@ -119,9 +120,9 @@ static void no_threads(void) {
 
 int main(int argc, char** argv) {
   const struct Case cases[] = {
-      CASE(trims_and_retries),   CASE(waits_for_queued_frees),
-      CASE(malloc_returns_null), CASE(enter_data_is_undone),
-      CASE(construct_is_undone), CASE(no_threads),
-      CASE(run_workload),        {0}};
+      NAMED(trims_and_retries),   NAMED(waits_for_queued_frees),
+      NAMED(malloc_returns_null), NAMED(enter_data_is_undone),
+      NAMED(construct_is_undone), NAMED(no_threads),
+      NAMED(run_workload),        {0}};
   return run_case(cases, argc, argv);
 }
