@@ -1,6 +1,7 @@
 #include "tools/compiler/plugin/launch_pass.h"
 
 #include "tools/compiler/plugin/site.h"
+#include "tools/compiler/plugin/unused_results.h"
 // GCC's other headers come after its main ones, and in this order.
 // clang-format off
 #include "context.h"
@@ -78,20 +79,21 @@ class LaunchPass : public gimple_opt_pass {
   bool gate(function* /*body*/) override { return flag_openacc; }
 
   unsigned execute(function* body) override {
-    bool has_launch = false;
+    bool has_new_call = false;
     basic_block block;
     FOR_EACH_BB_FN(block, body) {
       for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i);) {
         if (!IsMarker(gsi_stmt(i))) {
+          has_new_call |= RedirectIfResultIsUnused(gsi_stmt(i));
           gsi_next(&i);
           continue;
         }
         RedirectLaunch(i);
         gsi_remove(&i, true);
-        has_launch = true;
+        has_new_call = true;
       }
     }
-    return has_launch ? TODO_rebuild_cgraph_edges : 0;
+    return has_new_call ? TODO_rebuild_cgraph_edges : 0;
   }
 };
 

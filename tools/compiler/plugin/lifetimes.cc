@@ -293,8 +293,14 @@ void WatchLocals(tree function) {
     }
     return Next::kEnter;
   });
-  Walk(body, [](tree* node) {
-    if (TREE_CODE(*node) == BIND_EXPR) {
+  // The main program's own variables last as long as the program.
+  const bool is_main =
+      lang_GNU_Fortran()
+          ? id_equal(DECL_ASSEMBLER_NAME(function), "MAIN__")
+          : NameOf(function) == "main" && DECL_FILE_SCOPE_P(function);
+  Walk(body, [&](tree* node) {
+    if (TREE_CODE(*node) == BIND_EXPR &&
+        !(is_main && BIND_EXPR_BLOCK(*node) == DECL_INITIAL(function))) {
       BIND_EXPR_BODY(*node) =
           Expiring(BIND_EXPR_BODY(*node), BIND_EXPR_VARS(*node));
     }

@@ -7,10 +7,16 @@
 namespace libacc::plugin {
 namespace {
 
-constexpr const char* kRoutineNames[] = {
-    "accx_execute",       "accx_region_begin",  "accx_region_end",
-    "accx_launch",        "accx_freeing",       "accx_expiring",
-    "accx_launch_marker", "accx_scratch_marker"};
+constexpr const char* kRoutineNames[] = {"accx_execute",
+                                         "accx_region_begin",
+                                         "accx_region_end",
+                                         "accx_launch",
+                                         "accx_freeing",
+                                         "accx_expiring",
+                                         "accx_copyin_without_result",
+                                         "accx_create_without_result",
+                                         "accx_launch_marker",
+                                         "accx_scratch_marker"};
 
 tree routines[std::size(kRoutineNames)];
 

@@ -16,6 +16,8 @@ enum class Routine : uint8_t {
   kLaunch,
   kFreeing,
   kExpiring,
+  kCopyIn,
+  kCreate,
   kLaunchMarker,   // See launch_pass.h.
   kScratchMarker,  // See scratch.h.
 };
