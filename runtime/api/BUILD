@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 cc_library(
     name = "api",
@@ -40,3 +41,15 @@ cc_library(
 )
 
 exports_files(["symbols.txt"])
+
+cc_test(
+    name = "api_test",
+    size = "small",
+    srcs = ["api_test.cc"],
+    env = {"ACC_DEVICE_TYPE": "emulated"},
+    deps = [
+        ":api",
+        "//include:headers",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

@@ -37,6 +37,22 @@ TEST_F(BatchTest, EvenlySpacedUploadsAreOneBox) {
   EXPECT_EQ(counts_.copies(), 1);
 }
 
+// More places than a batch tells apart without sorting its uploads.
+TEST_F(BatchTest, LaterUploadWinsWhereverTheOthersLie) {
+  Restart({}, {.kernel_threshold_nanoseconds = 0});
+  std::string expected(120'000, '.');
+  const DeviceAddress block = DeviceCopyOf(expected);
+  std::mt19937 random(1);
+  for (int i = 0; i < 600; ++i) {
+    const size_t at = random() % 12 * 10'000 + random() % 200;
+    const std::string text(1 + random() % 6, static_cast<char>('a' + i % 26));
+    Upload(block + at, text, kSync);
+    expected.replace(at, text.size(), text);
+  }
+  Must(queues_.Flush());
+  EXPECT_TRUE(DeviceBytes(block, expected.size()) == expected);
+}
+
 TEST_F(BatchTest, IrregularUploadsAreOneKernel) {
   Restart({}, {.kernel_threshold_nanoseconds = 0});
   std::string expected(9000, '.');

@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 cc_library(
     name = "data",
@@ -67,5 +68,28 @@ cc_library(
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/strings:str_format",
         "@com_google_absl//absl/types:span",
+    ],
+)
+
+cc_library(
+    name = "environment_fixture",
+    testonly = True,
+    hdrs = ["environment_fixture.h"],
+    visibility = ["//runtime/launch:__pkg__"],
+    deps = [
+        ":data",
+        "//runtime/device/emulated",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "data_test",
+    size = "small",
+    srcs = ["data_test.cc"],
+    deps = [
+        ":data",
+        ":environment_fixture",
+        "@com_google_googletest//:gtest_main",
     ],
 )

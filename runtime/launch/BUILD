@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 cc_library(
     name = "launch",
@@ -38,5 +39,16 @@ cc_library(
         "@com_google_absl//absl/container:inlined_vector",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "launch_test",
+    size = "small",
+    srcs = ["launch_test.cc"],
+    deps = [
+        ":launch",
+        "//runtime/data:environment_fixture",
+        "@com_google_googletest//:gtest_main",
     ],
 )

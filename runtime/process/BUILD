@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = [
     "//runtime:__pkg__",
@@ -60,5 +61,20 @@ cc_library(
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/strings:str_format",
+    ],
+)
+
+cc_test(
+    name = "process_test",
+    size = "small",
+    srcs = ["process_test.cc"],
+    env = {
+        "ACC_DEVICE_TYPE": "emulated",
+        "LIBACC_EMULATED_DEVICES": "2",
+    },
+    tags = ["threads"],
+    deps = [
+        ":process",
+        "@com_google_googletest//:gtest_main",
     ],
 )

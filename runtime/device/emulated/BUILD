@@ -16,6 +16,7 @@ cc_library(
     visibility = [
         "//runtime/api:__pkg__",
         "//runtime/copy:__pkg__",
+        "//runtime/data:__pkg__",
         "//runtime/device:__pkg__",
         "//runtime/memory:__pkg__",
         "//runtime/process:__pkg__",
