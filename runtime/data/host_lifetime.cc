@@ -4,6 +4,7 @@
 #include "runtime/data/attach.h"
 #include "runtime/data/enter.h"
 #include "runtime/data/exit.h"
+#include "runtime/data/messages.h"
 #include "runtime/data/transaction.h"
 
 namespace libacc {
@@ -47,6 +48,36 @@ absl::Status FollowDeclared(DataEnvironment& environment,
     AttachDeclared(transaction, clause);
   }
   return transaction.Commit();
+}
+
+absl::Status EnterDeclared(DataEnvironment& environment,
+                           const Directive& directive) {
+  // An implicit clause would take a piece for the whole, which the exit can't
+  // find.
+  for (const DataClause& clause : directive.data) {
+    LockedEnvironment locked(environment);
+    const PresentTable& table = locked.table();
+    if (table.Find(clause.range) == nullptr &&
+        !table.WholesOverlapping(clause.range).empty()) {
+      return NotPresentError(locked, RequestOf(clause));
+    }
+  }
+  Region unused;
+  return BeginRegion(environment, directive, unused);
+}
+
+absl::Status ExitDeclared(DataEnvironment& environment,
+                          const Directive& directive) {
+  Region region;
+  for (const DataClause& clause : directive.data) {
+    LockedEnvironment locked(environment);
+    Mapping* const mapping = CountedMapping(locked.table(), clause);
+    if (mapping == nullptr || mapping->structured == 0) continue;
+    region.held.push_back(mapping);
+    region.Keep(clause);
+  }
+  region.attached.assign(directive.pointers.begin(), directive.pointers.end());
+  return EndRegion(environment, region, directive.queue, Construct::kData);
 }
 
 absl::Status EndHostMemory(DataEnvironment& environment, HostRange memory) {

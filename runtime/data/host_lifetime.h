@@ -17,6 +17,13 @@ namespace libacc {
 absl::Status FollowDeclared(DataEnvironment& environment,
                             const Directive& directive);
 
+// A structured count for `declare` data that no region holds, since its end
+// comes by a call of its own. The end copies out like that of a region.
+absl::Status EnterDeclared(DataEnvironment& environment,
+                           const Directive& directive);
+absl::Status ExitDeclared(DataEnvironment& environment,
+                          const Directive& directive);
+
 // The host memory is about to end. What is mapped there leaves, with no copy.
 // A mapping from acc_map_data stays, since acc_unmap_data must still find it.
 absl::Status EndHostMemory(DataEnvironment& environment, HostRange memory);

@@ -46,16 +46,18 @@ void OnContiguous(const FortranArgument& argument, int async) {
 }
 
 // An update may be the first use of a module's `declare create` array.
-void CreateIfDeclared(void* data, size_t bytes) {
+void CreateIfDeclared(void* data, size_t bytes, bool is_upload) {
   ThreadState& thread = gcc::BeginDirective();
   if (data != nullptr && bytes != 0 && !thread.device().shares_memory()) {
-    gcc::CreateIfDeclared(thread, HostAddress(data));
+    gcc::CreateIfDeclared(
+        thread, HostAddress(data),
+        is_upload ? Direction::kToDevice : Direction::kToHost);
   }
 }
 
 template <Routine kRoutine>
 void UpdateBytes(void* data, size_t bytes, int async) {
-  CreateIfDeclared(data, bytes);
+  CreateIfDeclared(data, bytes, kRoutine == acc_update_device_async);
   kRoutine(data, bytes, async);
 }
 
@@ -63,7 +65,7 @@ template <accx_action kAction>
 void UpdateSection(const FortranArgument& argument, int async) {
   WarnIfAssumedSize(argument);
   OrFail(argument.CheckElementSize());
-  CreateIfDeclared(argument.data(), argument.Bytes());
+  CreateIfDeclared(argument.data(), argument.Bytes(), kAction == accx_device);
   const accx_clause clause = argument.ToClause(kAction);
   const accx_directive directive{&clause, 1, async};
   accx_update(&directive);

@@ -63,7 +63,7 @@ void RunOnHost(ThreadState& thread, const MapEntries& entries,
 
 void RunOnDevice(ThreadState& thread, const MapEntries& entries,
                  Command command) {
-  CreateDeclaredArrays(thread, entries);
+  SettleDeclaredData(thread, entries);
   DeviceRuntime& device = thread.device();
   // A library's constructor may launch a kernel ahead of its image.
   if (!device.program().Has(command.kernel)) [[unlikely]] {
@@ -98,6 +98,7 @@ void GOACC_parallel_keyed(int flags, HostFunction function, size_t count,
   const Command command = {.operation = Operation::kCompute,
                            .directive = {.queue = thread.Queue(options.async)},
                            .waits = ToClauses(options.waits),
+                           .advice = kWrappersKnowMore,
                            .kernel = function,
                            .geometry = options.geometry};
   if (StaysOnHost(flags) || thread.device().shares_memory()) {

@@ -61,9 +61,11 @@ void DecodeAndStartData(const MapEntries& entries, const void* return_address) {
   const CallScope scope({is_host_data ? &kHostData : &kData, return_address});
   ThreadState& thread = ThreadState::Get();
   const Decoder decoder(thread, entries, Purpose::kEnter);
-  CreateDeclaredArrays(thread, entries);
+  SettleDeclaredData(thread, entries);
   if (is_host_data) UseDevice(thread, entries);
-  Perform(thread, {Operation::kBeginRegion, decoder.directive(QueueId::kSync)});
+  Perform(thread, {.operation = Operation::kBeginRegion,
+                   .directive = decoder.directive(QueueId::kSync),
+                   .advice = kWrappersKnowMore});
   HoldDescriptors(thread.device().environment(), decoder.descriptors());
 
   OpenRegions& regions = OpenRegions::Get();
@@ -81,7 +83,7 @@ void DecodeAndStartData(const MapEntries& entries, const void* return_address) {
 [[gnu::flatten]] bool StartOnPresentData(ThreadState& thread,
                                          const MapEntries entries) {
   OpenRegions& regions = OpenRegions::Get();
-  if (regions.has_device_arrays() ||
+  if (regions.has_device_arrays() || HasWatchedLocals() ||
       !BeginPresentRegion(thread, entries.count, [entries](size_t i) {
         return PlainClause(entries[i]);
       })) {
@@ -97,6 +99,7 @@ void EnterOrExit(Purpose purpose, int flags, const MapEntries& entries,
   ThreadState& thread = BeginDirective();
   const Decoder decoder(thread, entries, purpose);
   const bool is_exit = purpose == Purpose::kExit;
+  if (!is_exit) RefuseReusedLocals(entries);
   Perform(thread,
           {.operation = is_exit ? Operation::kExitData : Operation::kEnterData,
            .directive = decoder.directive(thread.Queue(async)),
@@ -131,8 +134,10 @@ void Declare(const MapEntries& entries) {
   const Decoder decoder(thread, entries, purpose);
   const Directive directive = decoder.directive(QueueId::kSync);
   if (purpose == Purpose::kExit) {
-    for (const DataClause& clause : directive.data) UnwatchLocal(clause.range);
-    Perform(thread, {Operation::kExitData, directive});
+    for (const DataClause& clause : directive.data) {
+      if (UnwatchLocal(clause.range))
+        Perform(thread, {Operation::kExitDeclared, {{&clause, 1}}});
+    }
     return;
   }
   for (const DataClause& clause : directive.data) {
@@ -141,7 +146,7 @@ void Declare(const MapEntries& entries) {
       EndRegion(thread);
     } else {
       WatchLocal(thread, clause.range);
-      Perform(thread, {Operation::kEnterData, {{&clause, 1}}});
+      Perform(thread, {Operation::kEnterDeclared, {{&clause, 1}}});
     }
   }
 }

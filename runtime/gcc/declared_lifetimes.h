@@ -16,14 +16,27 @@ namespace libacc::gcc {
 // The variable is released once the calling function has returned, or when the
 // same variable is declared again.
 void WatchLocal(ThreadState& thread, HostRange variable);
-void UnwatchLocal(HostRange variable);
+// False if it has been released already.
+bool UnwatchLocal(HostRange variable);
+inline constinit std::atomic<bool> has_watched_locals = false;
+inline bool HasWatchedLocals() {
+  return has_watched_locals.load(std::memory_order_relaxed);
+}
+// Another function may have been called from the same place since. Ends the
+// process if so, and an entry lies where such a variable did.
+void RefuseReusedLocals(const MapEntries& entries);
 
 // `allocate` of a module's `declare create` array makes no call. The array is
 // copied in when a clause first needs it present, since kernels have worked on
 // the host's values until then, and released once no such descriptor has it.
-void CreateDeclaredArrays(ThreadState& thread, const MapEntries& entries);
-// The same for the array that holds `address`. Slow if that is absent.
-void CreateIfDeclared(ThreadState& thread, HostAddress address);
+// If an earlier directive has lost values that it should hold, the process
+// ends, unless this one sends new ones. This is for the array that holds
+// `address`, and slow if that is absent.
+void CreateIfDeclared(ThreadState& thread, HostAddress address,
+                      Direction direction);
+
+// Does both of the above for a region, a launch or an update.
+void SettleDeclaredData(ThreadState& thread, const MapEntries& entries);
 
 inline constinit std::atomic<bool> is_watching = false;
 void ReleaseWatchedIfEnded();

@@ -122,6 +122,11 @@ void ForEachBaseSlot(const MapEntries& entries, Visit visit) {
 // settle. It follows "does not tell".
 [[noreturn]] void FailForLackOfFacts(std::string_view question);
 
+// For the error about data that is not present.
+inline constexpr const char* kWrappersKnowMore =
+    "The wrappers acc-gcc, acc-g++ and acc-gfortran name the variable, and "
+    "follow a `declare` allocatable, which GCC does not.";
+
 // The first argument of most entry points: a false `if`, or a true `self`.
 inline bool StaysOnHost(int inverted_flags) {
   return (~inverted_flags & 3) != 0;

@@ -23,6 +23,7 @@ class UpdateDecoder {
   UpdateDecoder(ThreadState& thread, const MapEntries& entries)
       : thread_(thread), entries_(entries) {
     for (size_t i = 0; i < entries.count; ++i) Decode(i);
+    RefuseIfOrderMatters();
   }
 
   absl::Span<const UpdateClause> clauses() const { return clauses_; }
@@ -69,6 +70,24 @@ class UpdateDecoder {
          .advice =
              "GCC rounds a section with gaps up to whole rows; the "
              "wrappers acc-gcc, acc-g++ and acc-gfortran keep it exact."});
+  }
+
+  // GCC reverses the clauses in C, and sorts them in Fortran.
+  void RefuseIfOrderMatters() const {
+    for (const UpdateClause& upload : clauses_) {
+      if (upload.direction != Direction::kToDevice || upload.shape != nullptr)
+        continue;
+      for (const UpdateClause& other : clauses_) {
+        if (other.direction == Direction::kToHost && other.shape == nullptr &&
+            other.range.Overlaps(upload.range) &&
+            thread_.device().environment().OverlapsAny(
+                other.range.Intersection(upload.range))) {
+          FailForLackOfFacts(
+              absl::StrCat("which comes first, `self` or `device`, for ",
+                           ToString(other.range.Intersection(upload.range))));
+        }
+      }
+    }
   }
 
   // A section that is rounded up to whole columns runs past its array by no
@@ -154,11 +173,12 @@ extern "C" void GOACC_update(int flags, size_t count, void** addresses,
   LIBACC_READ_WAITS(waits, wait_count);
   const bool moves_data = !thread.device().shares_memory();
   const MapEntries entries = {moves_data ? count : 0, addresses, sizes, kinds};
-  CreateDeclaredArrays(thread, entries);
+  SettleDeclaredData(thread, entries);
   Perform(thread, {Operation::kUpdate,
                    {.queue = thread.Queue(async)},
                    UpdateDecoder(thread, entries).clauses(),
-                   ToClauses(waits)});
+                   ToClauses(waits),
+                   kWrappersKnowMore});
 }
 
 }  // namespace libacc::gcc

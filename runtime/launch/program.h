@@ -58,6 +58,7 @@ class Program {
   KernelGlobals GlobalsOf(HostFunction function) {
     return has_globals_ ? FindGlobals(function) : KernelGlobals();
   }
+  bool has_globals() const { return has_globals_; }
   // The `declare` globals of all images.
   std::vector<HostRange> Globals();
   // Null if the kernel has only host code. Valid until its image is removed.

@@ -19,6 +19,7 @@ namespace {
 EventKind EventOf(Operation operation) {
   switch (operation) {
     case Operation::kExitData:
+    case Operation::kExitDeclared:
       return EventKind::kExit;
     case Operation::kUpdate:
       return EventKind::kUpdate;
@@ -104,6 +105,38 @@ absl::Status Update(ThreadState& thread, absl::Span<const UpdateClause> clauses,
   return Update(thread.device().environment(), clauses, queue);
 }
 
+absl::Status PerformOnDevice(ThreadState& thread, DeviceRuntime& device,
+                             const Command& command) {
+  DataEnvironment& environment = device.environment();
+  const Directive& directive = command.directive;
+  switch (command.operation) {
+    case Operation::kEnterData:
+      return EnterData(environment, directive);
+    case Operation::kCheckAndEnter:
+      return CheckAndEnter(environment, directive.data[0]);
+    case Operation::kExitData:
+      return ExitData(environment, directive);
+    case Operation::kUpdate:
+      return Update(thread, command.updates, directive.queue);
+    case Operation::kEnterDeclared:
+      return EnterDeclared(environment, directive);
+    case Operation::kExitDeclared:
+      return ExitDeclared(environment, directive);
+    case Operation::kFollowDeclared:
+      return FollowDeclared(environment, directive);
+    case Operation::kBeginRegion:
+      return BeginRegion(thread, directive);
+    case Operation::kCompute:
+      return Compute(environment, device.program(), command.kernel,
+                     command.geometry, *command.construct);
+    case Operation::kEnterAndExpose:
+    case Operation::kComputeOnHost:
+    case Operation::kWait:
+      break;
+  }
+  return absl::OkStatus();
+}
+
 absl::Status NotPresent(DeviceRuntime& device, const Request& request) {
   LockedEnvironment locked(device.environment());
   return NotPresentError(locked, request);
@@ -145,37 +178,17 @@ void* Perform(ThreadState& thread, const Command& command) {
   if (device.shares_memory())
     return PerformOnSharedMemory(thread, device, command);
 
-  DataEnvironment& environment = device.environment();
-  switch (command.operation) {
-    case Operation::kEnterData:
-      OrFail(EnterData(environment, directive));
-      break;
-    case Operation::kCheckAndEnter:
-      OrFail(CheckAndEnter(environment, directive.data[0]));
-      break;
-    case Operation::kEnterAndExpose:
-      return OrFail(EnterAndExpose(environment, directive.data[0])).pointer();
-    case Operation::kExitData:
-      OrFail(ExitData(environment, directive));
-      break;
-    case Operation::kUpdate:
-      OrFail(Update(thread, command.updates, directive.queue));
-      break;
-    case Operation::kFollowDeclared:
-      OrFail(FollowDeclared(environment, directive));
-      break;
-    case Operation::kBeginRegion:
-      OrFail(BeginRegion(thread, directive));
-      break;
-    case Operation::kCompute:
-      OrFail(Compute(environment, device.program(), command.kernel,
-                     command.geometry, *command.construct));
-      break;
-    case Operation::kComputeOnHost:
-    case Operation::kWait:
-      break;
+  if (command.operation == Operation::kEnterAndExpose) {
+    return OrFail(EnterAndExpose(device.environment(), directive.data[0]))
+        .pointer();
   }
-  return nullptr;
+  const absl::Status status = PerformOnDevice(thread, device, command);
+  if (status.ok()) [[likely]] {
+    return nullptr;
+  }
+  if (!absl::IsNotFound(status) || command.advice == nullptr) Fail(status);
+  Fail(absl::NotFoundError(
+      absl::StrCat(status.message(), "\n  ", command.advice)));
 }
 
 void EndRegionInFull(ThreadState& thread) {

@@ -36,8 +36,10 @@ enum class Operation : uint8_t {
   kEnterAndExpose,  // The same, and the device address is the result.
   kExitData,
   kUpdate,
-  kFollowDeclared,  // See data/host_lifetime.h.
-  kBeginRegion,     // EndRegion ends it.
+  kEnterDeclared,  // For these three, see data/host_lifetime.h.
+  kExitDeclared,
+  kFollowDeclared,
+  kBeginRegion,  // EndRegion ends it.
   kCompute,
   kComputeOnHost,  // On host addresses, in its queue's turn. It starts no
                    // device.
@@ -55,6 +57,8 @@ struct Command {
   Directive directive;
   absl::Span<const UpdateClause> updates = {};
   WaitClauses waits = {};
+  const char* advice = nullptr;  // One more line, if data is not present.
+
   // For a compute construct.
   HostFunction kernel = nullptr;
   Geometry geometry = {};

@@ -148,6 +148,26 @@ acc_program_test(
 )
 
 acc_program(
+    name = "neglected",
+    srcs = ["neglected.f90"],
+    offload = False,
+)
+
+[acc_program_test(
+    name = "neglected_by_%s_test" % clause,
+    args = args,
+    devices = ["emulated"],
+    expect_failure = True,
+    expect_output = [r"neglected.f90:19 .*taken it for absent\n.*acc-gfortran"],
+    fast_paths = ["on"],
+    program = "neglected",
+    ways = ["linked"],
+) for clause, args in {
+    "create": [],
+    "if_present": ["if_present"],
+}.items()]
+
+acc_program(
     name = "errors",
     srcs = [
         "cases.f90",

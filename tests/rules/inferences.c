@@ -112,7 +112,40 @@ static void struct_like_a_descriptor(void) {
   CHECK(f[1] == 2);
 }
 
+static void update_in_both_directions(void) {
+  int a[N] = {1}, *p = a, *q = a;
+#pragma acc enter data copyin(a)
+#pragma acc update device(p[0 : N]) self(q[0 : N])
+}
+
+static void finalize_of_a_declared_local(void) {
+  int a[N] = {0};
+#pragma acc declare copy(a)
+  acc_copyin(a, sizeof a);
+  acc_delete_finalize(a, sizeof a);
+  CHECK(acc_is_present(a, sizeof a));
+}
+
+static void declares(void) {
+  double a[8 * N];
+#pragma acc declare copyin(a)
+  __asm__ volatile("" : : "r"(a) : "memory");
+}
+
+static void reuses_its_frame(void) {
+  double b[4 * N] = {0};
+#pragma acc enter data copyin(b[N : N])
+}
+
+static void two_functions_from_one_call(void) {
+  static void (*volatile const steps[])(void) = {declares, reuses_its_frame};
+  for (volatile int i = 0; i < 2; ++i) steps[i]();
+}
+
 static const struct Expectation kCases[] = {
+    NAMES_WRAPPERS(update_in_both_directions, "which comes first"),
+    PASSES(finalize_of_a_declared_local),
+    NAMES_WRAPPERS(two_functions_from_one_call, "has returned"),
     NAMES_WRAPPERS(address_in_an_integer, "is a pointer"),
     PASSES(distance_of_two_pointers),
     PASSES(empty_section_below_other_data),

@@ -83,6 +83,17 @@ contains
     call check(.not. acc_is_present(other))
   end subroutine
 
+  subroutine finalize_leaves_the_array()
+    allocate (work(n), source=1)
+    !$acc update device(work)
+    !$acc enter data create(work)
+    !$acc exit data delete(work) finalize
+    work = 0
+    !$acc update self(work)
+    call check(all(work == 1))
+    deallocate (work)
+  end subroutine
+
   subroutine array_is_also_entered_by_hand()
     integer :: k, i
     integer, allocatable :: other(:)
@@ -168,6 +179,7 @@ program module_data
   if (wanted('section_is_first_to_be_updated')) call section_is_first_to_be_updated()
   if (wanted('dummy_is_first_to_use_the_array')) call dummy_is_first_to_use_the_array()
   if (wanted('routines_see_the_array_come_and_go')) call routines_see_the_array_come_and_go()
+  if (wanted('finalize_leaves_the_array')) call finalize_leaves_the_array()
   if (wanted('array_is_also_entered_by_hand')) call array_is_also_entered_by_hand()
   if (wanted('routine_follows_the_array_however_it_arrives')) call routine_follows_the_array_however_it_arrives()
   if (wanted('locals_are_declared_anew_in_each_call')) call locals_are_declared_anew_in_each_call()
