@@ -19,6 +19,17 @@ acc_program_test(
     ways = ["preloaded"],
 )
 
+# The same sources through the wrappers. They run only on libacc.
+[acc_program(
+    name = name + "_wrapped",
+    srcs = [name + ".c"],
+    tags = ["benchmark"],
+    wrapper = True,
+) for name in [
+    "workloads",
+    "yardstick",
+]]
+
 cc_binary(
     name = "sections",
     srcs = [

@@ -45,3 +45,21 @@ CASES = {
     tags = ["threads"] if "thread" in case else [],
     ways = ["linked"],
 ) for program, cases in CASES.items() for case in cases]
+
+acc_program(
+    name = "unused_results",
+    srcs = [
+        "counts.h",
+        "unused_results.c",
+        "//tests/stand_in:program_headers",
+    ],
+    offload = False,
+    wrapper = True,
+)
+
+acc_program_test(
+    name = "unused_results_test",
+    devices = ["stand_in"],
+    fast_paths = ["on"],
+    program = "unused_results",
+)

@@ -36,6 +36,40 @@ acc_program(
     "updates",
 ]]
 
+[(
+    acc_program(
+        name = name,
+        srcs = srcs,
+        offload = False,
+        wrapper = not name.endswith("_plain"),
+    ),
+    acc_program_test(
+        name = name + "_test",
+        devices = ["emulated"],
+        fast_paths = ["on"],
+        program = name,
+        tags = ["nosan"],
+        ways = ["linked"],
+    ),
+) for name, srcs in {
+    "members": [
+        "members.c",
+        "//tests/support",
+    ],
+    "members_plain": [
+        "members.c",
+        "//tests/support",
+    ],
+    "reallocation": [
+        "count_steps.c",
+        "reallocation.f90",
+    ],
+    "reallocation_plain": [
+        "count_steps.c",
+        "reallocation.f90",
+    ],
+}.items()]
+
 acc_program_test(
     name = "huge_test",
     size = "medium",

@@ -26,6 +26,15 @@ finding(
 )
 
 finding(
+    name = "dead_local",
+    expect = [
+        r"error \[freed-while-mapped\]: leaving a scope .*in work.*: flux .* ends while it is mapped",
+        r"mapped by enter data at \S*dead_local.c:5 ",
+    ],
+    wrapper = True,
+)
+
+finding(
     name = "skipped_copyout",
     expect = [
         r"advice \[skipped-copyout\]: exit data at skipped_copyout.c:13 .*rho",

@@ -2,15 +2,16 @@
 
 load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
 
-def finding(name, expect, tags = []):
+def finding(name, expect, tags = [], wrapper = False):
     """Requires that the checker fails a program, and finds nothing once it is fixed.
 
     Args:
       name: the program's source, without `.c`.
       expect: regular expressions for the report on the faulty program.
       tags: for both tests.
+      wrapper: as for acc_program.
     """
-    acc_program(name = name, srcs = [name + ".c"])
+    acc_program(name = name, srcs = [name + ".c"], wrapper = wrapper)
     common = {
         "env": {"LIBACC_CHECK": "pedantic"},
         "fast_paths": ["on"],
