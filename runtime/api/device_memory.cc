@@ -17,6 +17,8 @@ void Memcpy(Direction direction, void* to, const void* from, size_t bytes,
             int async) {
   ThreadState& thread = ThreadState::Get();
   const QueueId queue = thread.Queue(async);
+  const bool is_within = direction == Direction::kWithinDevice;
+  if (is_within && to == from && to != nullptr) return;  // 3.2.28
   CopyByAddress(thread.device(), direction, to, from, {bytes}, queue);
 }
 

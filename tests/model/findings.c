@@ -1,4 +1,4 @@
-/* Faults that the random programs once found, each as a short program. */
+/* Faults that the model and its rules once found, each as a short program. */
 
 #include <accx.h>
 #include <openacc.h>
@@ -16,6 +16,12 @@ static size_t DynamicCount(const void* data) {
   size_t structured = 0;
   size_t dynamic = 0;
   return accx_get_counts(data, &structured, &dynamic) ? dynamic : 0;
+}
+
+static void* PointerOnDevice(struct Vector* v) {
+  void* pointer = NULL;
+  acc_memcpy_from_device(&pointer, acc_deviceptr(&v->data), sizeof pointer);
+  return pointer;
 }
 
 /* The clause inside the member counted on the parent, and left it present. */
@@ -41,9 +47,7 @@ static void CreateBesideCopyout(accx_action first, accx_action second) {
   void* device_data = acc_copyin(data, sizeof data);
   acc_attach((void**)&v.data);
   accx_data_begin(&directive);
-  void* attached = NULL;
-  acc_memcpy_from_device(&attached, acc_deviceptr(&v.data), sizeof attached);
-  CHECK(attached == device_data);
+  CHECK(PointerOnDevice(&v) == device_data);
   accx_data_end();
   CHECK(v.data == data);
   acc_delete(data, sizeof data);
@@ -79,13 +83,11 @@ static void StructAfterQueuedDownload(int queue) {
 static void AttachToNeighbouringSection(void) {
   static int data[8];
   static struct Vector v = {.data = data};
-  void* attached = NULL;
 #pragma acc enter data copyin(v)
 #pragma acc enter data copyin(v.data[0:4])
 #pragma acc enter data copyin(v.data[4:4])
 #pragma acc exit data delete(v.data[4:4])
-  acc_memcpy_from_device(&attached, acc_deviceptr(&v.data), sizeof attached);
-  CHECK(attached == data);
+  CHECK(PointerOnDevice(&v) == data);
 #pragma acc exit data delete(data[0:4], v)
 }
 
@@ -100,7 +102,59 @@ static void CopyoutAfterPointerMember(void) {
 #pragma acc exit data delete(v.data[0:4])
 }
 
+/* `finalize` took the region's attachment too, which 2.6.6 does not ask. */
+static void FinalizeInsideRegion(void) {
+  static int data[4];
+  static struct Vector v = {.data = data};
+#pragma acc data copyin(v)
+#pragma acc data copyin(v.data[0 : 4])
+  {
+#pragma acc enter data copyin(v.data[0 : 4])
+#pragma acc exit data delete (v.data[0 : 4]) finalize
+    CHECK(PointerOnDevice(&v) == acc_deviceptr(data));
+  }
+}
+
+/* A no_create that found nothing kept another clause from attaching. */
+static void AttachBesideNoCreate(void) {
+  static int data[8];
+  static struct Vector v = {.data = data};
+  int* const whole = data;
+#pragma acc data copyin(v)
+#pragma acc data no_create(whole[0 : 8]) copyin(v.data[0 : 4])
+  CHECK(PointerOnDevice(&v) == acc_deviceptr(data));
+}
+
+/* 2.7.10: the kernel got a device address, of fewer bytes than it had named. */
+static void KernelOnPartlyPresentNoCreate(void) {
+  static int data[8];
+  int* whole = data;
+  size_t seen = 0;
+  acc_copyin(data, sizeof data / 2);
+#pragma acc serial no_create(whole[0 : 8]) copyout(seen)
+  seen = (size_t)whole;
+  CHECK(seen == (size_t)data);
+  acc_delete(data, sizeof data / 2);
+}
+
+/* Only with the fast paths on did the implicit clause copy the named bytes. */
+static void ImplicitCopyBesidePresent(void) {
+  static int data[2] = {1, 1};
+  const accx_clause clauses[] = {{accx_copy, accx_implicit, data, sizeof data},
+                                 {accx_present, 0, data, sizeof data[0]}};
+  acc_copyin(data, sizeof data);
+  data[0] = data[1] = 2;
+  accx_data_begin(&(accx_directive){clauses, 2, acc_async_sync});
+  acc_delete(data, sizeof data);
+  accx_data_end();
+  CHECK(data[0] == 2 && data[1] == 1);
+}
+
 int main(void) {
+  FinalizeInsideRegion();
+  AttachBesideNoCreate();
+  KernelOnPartlyPresentNoCreate();
+  ImplicitCopyBesidePresent();
   CopyoutAfterPointerMember();
   AttachToNeighbouringSection();
   ClauseInsideNewMember();
