@@ -63,14 +63,26 @@ std::pair<std::string_view, std::string_view> SplitEntry(const char* entry) {
   return absl::StrSplit(entry, absl::MaxSplits('=', 1));
 }
 
-// libgomp's name for the stack size, which libacc's own overrides.
-absl::Status ReadGompStackSize(const char* const* environment,
-                               Settings& settings) {
-  Setting alias = *Find("LIBACC_STACK_SIZE");
-  alias.variable = "GOMP_NVPTX_NATIVE_GPU_THREAD_STACK_SIZE";
-  for (; *environment != nullptr; ++environment) {
-    const auto [name, value] = SplitEntry(*environment);
-    if (name == alias.variable) return Assign(alias, value, settings);
+// Other runtimes' names for a setting. A later one overrides an earlier, and
+// libacc's own name all of them.
+constexpr std::pair<const char*, const char*> kAliases[] = {
+    {"PGI_ACC_CUDA_HEAPSIZE", "LIBACC_HEAP_SIZE"},
+    {"NV_ACC_CUDA_HEAPSIZE", "LIBACC_HEAP_SIZE"},
+    {"NVCOMPILER_ACC_CUDA_HEAPSIZE", "LIBACC_HEAP_SIZE"},
+    {"PGI_ACC_CUDA_STACKSIZE", "LIBACC_STACK_SIZE"},
+    {"NV_ACC_CUDA_STACKSIZE", "LIBACC_STACK_SIZE"},
+    {"NVCOMPILER_ACC_CUDA_STACKSIZE", "LIBACC_STACK_SIZE"},
+    {"GOMP_NVPTX_NATIVE_GPU_THREAD_STACK_SIZE", "LIBACC_STACK_SIZE"},
+};
+
+absl::Status ReadAliases(const char* const* environment, Settings& settings) {
+  for (const auto& [alias, own_name] : kAliases) {
+    Setting setting = *Find(own_name);
+    setting.variable = alias;
+    for (const char* const* entry = environment; *entry != nullptr; ++entry) {
+      const auto [name, value] = SplitEntry(*entry);
+      if (name == alias) RETURN_IF_ERROR(Assign(setting, value, settings));
+    }
   }
   return absl::OkStatus();
 }
@@ -80,7 +92,7 @@ absl::Status ReadGompStackSize(const char* const* environment,
 absl::StatusOr<Settings> ParseSettings(const char* const* environment) {
   Settings settings;
   if (environment == nullptr) return settings;  // After clearenv.
-  RETURN_IF_ERROR(ReadGompStackSize(environment, settings));
+  RETURN_IF_ERROR(ReadAliases(environment, settings));
   for (; *environment != nullptr; ++environment) {
     const auto [name, value] = SplitEntry(*environment);
     if (const Setting* setting = Find(name)) {

@@ -165,7 +165,7 @@ constexpr Setting kSettings[] = {
     {"LIBACC_STACK_SIZE", "stack-size", kSize<&Settings::stack_size>,
      "stack of each GPU thread; 0 keeps the driver's limit"},
     {"LIBACC_HEAP_SIZE", "heap-size", kSize<&Settings::heap_size>,
-     "heap for malloc in kernels; 0 keeps the driver's limit"},
+     "heap for malloc in kernels; 0 lets libacc choose"},
 
     {"LIBACC_EMULATED_DEVICES", "emulated-devices",
      Number<&Settings::emulated_devices, 1, 64>("a number from 1 to 64"),

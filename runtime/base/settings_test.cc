@@ -63,6 +63,14 @@ TEST(SettingsTest, ReadsLibgompsSettings) {
   EXPECT_EQ(Parse({"LIBACC_STACK_SIZE=8K", kStack})->stack_size, 8192);
 }
 
+TEST(SettingsTest, ReadsNvidiasSettings) {
+  constexpr char kHeap[] = "NVCOMPILER_ACC_CUDA_HEAPSIZE=8GB";
+  EXPECT_EQ(Parse({kHeap, "PGI_ACC_CUDA_HEAPSIZE=1M"})->heap_size, 8UL << 30);
+  EXPECT_EQ(Parse({"LIBACC_HEAP_SIZE=8K", kHeap})->heap_size, 8192);
+  EXPECT_EQ(Parse({"NV_ACC_CUDA_STACKSIZE=64K"})->stack_size, 65536);
+  EXPECT_THAT(ErrorOf("NV_ACC_CUDA_HEAPSIZE=x"), HasSubstr("NV_ACC_CUDA_HEAP"));
+}
+
 TEST(SettingsTest, ABadValueListsWhatIsAccepted) {
   EXPECT_THAT(ErrorOf("ACC_DEVICE_TYPE=radeon"),
               AllOf(HasSubstr("\"radeon\""), HasSubstr("emulated")));

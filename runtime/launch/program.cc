@@ -8,6 +8,7 @@
 #include "runtime/base/status.h"
 #include "runtime/base/status_details.h"
 #include "runtime/data/declared.h"
+#include "runtime/ptx/heap.h"
 #include "runtime/trace/symbols.h"
 
 namespace libacc {
@@ -203,6 +204,15 @@ std::string Program::DescribeSuspects() {
                       " leads to ", ToString(value),
                       ", which is not present: name its data in a clause");
     }
+  }
+  const auto allocates = [](const KnownKernel& entry) {
+    return ptx::UsesHeap(entry.unit->image->ptx);
+  };
+  if (environment_.services().id.type == DeviceType::kNvidia &&
+      std::ranges::any_of(suspects, allocates)) {
+    text +=
+        "\n  The GPU code allocates memory. If the heap ran out, raise "
+        "LIBACC_HEAP_SIZE.";
   }
   return text;
 }

@@ -83,24 +83,29 @@ static void a_shutdown_frees_memory_though_a_thread_idles(void) {
   CHECK(pthread_join(thread, NULL) == 0);
 }
 
-static void allocate_in_a_kernel(void) {
+static void allocate_in_a_kernel(size_t bytes) {
 #pragma acc serial copyout(value)
   {
-    int* volatile cell = malloc(sizeof *cell);
+    void* volatile cell = malloc(bytes);
     value = cell != NULL;
     free(cell);
   }
   CHECK(value == 1);
 }
 
+// The driver's own has 8 MiB.
+static void a_program_that_allocates_gets_a_large_heap(void) {
+  allocate_in_a_kernel(12 << 20);
+}
+
 // CUDA refuses to set the heap's size once a kernel has used it.
 static void the_heap_outlasts_a_shutdown(void) {
   setenv("LIBACC_HEAP_SIZE", "16M", 1);
-  allocate_in_a_kernel();
+  allocate_in_a_kernel(4);
   void* context = NULL;
   if (is_cuda()) DRIVER(cuDevicePrimaryCtxRetain, &context, 0);
   acc_shutdown(acc_device_default);
-  allocate_in_a_kernel();
+  allocate_in_a_kernel(4);
 }
 
 static void shut_down(acc_callback_info* info, acc_event_info* event,
@@ -109,7 +114,13 @@ static void shut_down(acc_callback_info* info, acc_event_info* event,
   acc_get_property(0, type, acc_property_free_memory);
   acc_shutdown(type);
   acc_get_property(0, type, acc_property_free_memory);
-  printf("shut down after code %d\n", event->error_event.error_code);
+  const acc_error_event_info* const error = &event->error_event;
+  const int is_fault = type == acc_device_nvidia;
+  CHECK(error->error_code ==
+        (is_fault ? acc_error_execution : acc_error_not_present));
+  // This program's GPU code calls malloc.
+  CHECK((strstr(error->error_message, "LIBACC_HEAP_SIZE") != NULL) == is_fault);
+  puts("the callback returns");
 }
 
 // 5.1.11. A kernel of the emulated device would fault in the process itself.
@@ -117,7 +128,7 @@ static void an_error_callback_may_shut_down(void) {
   acc_callback_register(acc_ev_error, shut_down, acc_reg);
   if (!is_cuda()) acc_update_self(&value, sizeof value);
 #pragma acc serial async(1)
-  __builtin_trap();
+  if (value == 0) __builtin_trap();  // Or GCC would drop the rest.
   acc_wait(1);
 }
 
@@ -149,8 +160,9 @@ int main(void) {
       PASSES(a_question_about_no_device_is_no_error),
       PASSES(init_starts_every_device_of_its_type),
       PASSES(a_shutdown_frees_memory_though_a_thread_idles),
+      PASSES(a_program_that_allocates_gets_a_large_heap),
       PASSES(the_heap_outlasts_a_shutdown),
-      REFUSED(an_error_callback_may_shut_down, "shut down after code [13]"),
+      REFUSED(an_error_callback_may_shut_down, "the callback returns"),
       PASSES(a_copy_between_devices_is_queued),
       {0}});
 }

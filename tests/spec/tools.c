@@ -98,8 +98,9 @@ static void waits_come_in_order(void) {
 #pragma acc update self(x, y) wait(1)
   CHECK(has_heard("()(<1><i>)"));
 #pragma acc enter data copyin(x) wait(1, 2)
-#pragma acc exit data delete(x) wait(2)
-  CHECK(has_heard("(<1><2>)(<2>)"));
+#pragma acc exit data delete (x) wait(2)
+  // The order of one clause's queues is the compiler's.
+  CHECK(has_heard(heard[2] == '1' ? "(<1><2>)(<2>)" : "(<2><1>)(<2>)"));
 #pragma acc serial present(x) wait(1)
   x[0] = 1;
   CHECK(has_heard("(<1>()L<i>())"));
@@ -118,8 +119,9 @@ static void waits_come_in_order(void) {
 
 CALLBACK(check_launch) {
   const acc_launch_event_info* const launch = &event->launch_event;
-  CHECK(launch->num_gangs == 64 && launch->num_gangs_per_dim[0] == 1 &&
-        launch->num_gangs_per_dim[1] == 64);
+  const size_t gangs = info->device_type == acc_device_emulated ? 1 : 64;
+  CHECK(launch->num_gangs == gangs && launch->num_gangs_per_dim[0] == 1 &&
+        launch->num_gangs_per_dim[1] == gangs);
   CHECK(info->async == acc_get_default_async());
   CHECK(api->device_handle == acc_get_current_cuda_device());
   CHECK(api->context_handle == acc_get_current_cuda_context());

@@ -16,6 +16,7 @@
 #include "runtime/device/cuda/registers.h"
 #include "runtime/device/cuda/sync_slot.h"
 #include "runtime/math/substitute.h"
+#include "runtime/ptx/heap.h"
 #include "runtime/ptx/rewrite.h"
 
 namespace libacc {
@@ -197,6 +198,22 @@ std::vector<std::string> RewritableKernels(const Image& image) {
   return names;
 }
 
+// The driver's 8 MiB run out when each thread has an automatic array, and
+// gfortran does not check for that. A refusal leaves the heap as it was.
+void EnlargeHeap(const CudaContext& context) {
+  constexpr size_t kSharesOfMemory = 64;
+  const Driver& driver = context.driver();
+  size_t memory = 0;
+  size_t heap = 0;
+  if (driver.cuDeviceTotalMem(&memory, context.device()) == CUDA_SUCCESS &&
+                              driver.cuCtxGetLimit(&heap,
+                                                   CU_LIMIT_MALLOC_HEAP_SIZE) ==
+                                  CUDA_SUCCESS &&
+                              heap < memory / kSharesOfMemory) {
+    driver.cuCtxSetLimit(CU_LIMIT_MALLOC_HEAP_SIZE, memory / kSharesOfMemory);
+  }
+}
+
 absl::StatusOr<Linked> Link(const CudaContext& context, const Image& image,
                             const Settings& settings) {
   const std::vector<std::string> texts = Texts(image);
@@ -229,6 +246,7 @@ absl::StatusOr<std::unique_ptr<Module>> LoadCudaModule(
             "-foffload=nvptx-none"));
   }
   RETURN_IF_ERROR(context.MakeCurrent());
+  if (settings.heap_size == 0 && ptx::UsesHeap(image.ptx)) EnlargeHeap(context);
   ASSIGN_OR_RETURN(Linked linked, Link(context, image, settings));
   auto module = std::make_unique<CudaModule>(context, graphs, image,
                                              std::move(linked), settings);
