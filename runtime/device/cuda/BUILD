@@ -1,3 +1,4 @@
+load("@libacc_machine//:facts.bzl", "CUDA_TOOLKIT")
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
@@ -99,8 +100,12 @@ sh_test(
     name = "copy_kernels_test",
     size = "small",
     srcs = ["copy_kernels_test.sh"],
-    args = ["$(location copy_kernels.ptx)"],
+    args = [
+        "%s/bin/ptxas" % CUDA_TOOLKIT,
+        "$(location copy_kernels.ptx)",
+    ],
     data = ["copy_kernels.ptx"],
+    tags = ["nosan"] + ([] if CUDA_TOOLKIT else ["manual"]),
 )
 
 cc_library(
