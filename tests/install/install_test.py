@@ -74,6 +74,10 @@ class InstallTest(unittest.TestCase):
 
     def test_accinfo(self) -> None:
         self.assertIn("emulated", self.call("accinfo"))
+        self.assertEqual(self.call("accinfo").count("the plugin fits"), 3)
+        misfit = self.call("env", f"LIBACC_PLUGIN={self.prefix}/lib/libacc.so.1", "accinfo")
+        self.assertEqual(misfit.count("the plugin does not fit: "), 3)
+        self.assertIn("is for another GCC", self.call("env", "LIBACC_PREFIX=/none", "accinfo"))
 
     @unittest.skipUnless(shutil.which("pkg-config"), "pkg-config is not installed")
     def test_pkg_config_with_the_library_before_the_sources(self) -> None:

@@ -2,7 +2,11 @@ load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 
 cc_binary(
     name = "accinfo",
-    srcs = ["accinfo.cc"],
+    srcs = [
+        "accinfo.cc",
+        "compilers.cc",
+        "compilers.h",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         "//runtime/base",

@@ -1,4 +1,4 @@
-// Prints the devices that libacc can use and the settings in force.
+// Prints the devices and compilers that libacc can use, and its settings.
 
 #include <unistd.h>
 
@@ -18,6 +18,7 @@
 #include "runtime/device/cuda/platform.h"
 #include "runtime/device/emulated/platform.h"
 #include "runtime/device/host/platform.h"
+#include "tools/accinfo/compilers.h"
 
 namespace libacc {
 namespace {
@@ -25,9 +26,9 @@ namespace {
 constexpr char kHelp[] =
     "Usage: accinfo [--help | --version]\n"
     "Prints the devices that libacc can use, the one that a program started\n"
-    "from here would get, and the settings in force. Exits with 1 if a "
-    "setting\n"
-    "is bad or names a device that cannot be used.\n";
+    "from here would get, whether the plugin fits each compiler, and the\n"
+    "settings in force. Exits with 1 if a setting is bad or names a device\n"
+    "that cannot be used.\n";
 
 std::unique_ptr<Platform> CreatePlatform(DeviceType type,
                                          const Settings& settings) {
@@ -122,6 +123,8 @@ int PrintAll() {
   PrintDevices(DeviceType::kHost, *settings);
   absl::PrintF("\n");
   const bool usable = PrintChoice(*settings, gpus);
+  absl::PrintF("\n");
+  PrintCompilers();
   absl::PrintF("\n");
   PrintSettings(*settings);
   for (const std::string& warning : DescribeNearMisses(environ)) {
