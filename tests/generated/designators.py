@@ -49,7 +49,8 @@ class DesignatorCase:
             s.paint_host()
         for _ in range(s.between(0, 3)):
             view = self.alias(designate(s, view) if s.chance(0.8) else view)
-            self.confirm(view)
+            with s.premises():
+                self.confirm(view)
         act(designate(s, view, empty=0.05))
         for close in reversed(self.closers):
             close()
@@ -88,6 +89,8 @@ class DesignatorCase:
             self.s.show_offset(
                 view.text + parenthesized(list(map(str, indices))), view.offset + distance
             )
+        if view.type.kind == "character":
+            self.s.show_truth(f"len({view.text}) == {view.type.size}", True)
 
     # Ways to give a designator another name.
 
@@ -214,25 +217,36 @@ class DesignatorCase:
             block.device[i] = ABSENT
         s.show()
 
+    def assignment(self, view: View) -> tuple[str, list[int], Callable[[int], int]]:
+        """A statement, the bytes that it changes, and how."""
+        text, offsets, width = view.text, view.offsets(), view.type.alignment
+        if view.type.kind == "character":
+            return f"{text} = '{'z' * view.type.size}'", offsets, lambda _: ord("z")
+        if view.type.kind == "integer":
+            return self.s.dialect.flip(text, width, 0x40), offsets, lambda byte: byte ^ 0x40
+        return f"{text} = -{text}", offsets[width - 1 :: width], lambda byte: byte ^ 0x80
+
     def compute(self, view: View) -> None:
         s, block, offsets = self.s, self.block, view.offsets()
         if view.type.components or not view.dimensions:
             return self.update(view)  # A scalar might be firstprivate.
+        statement, changed, change = self.assignment(view)
+        s.add(statement)
+        for i in changed:
+            block.host[i] = f"{change(int(block.host[i], 16)):02x}"
+        with s.premises():
+            s.show_host()
+        s.paint_host()
         clause = s.pick(["copy", "copyin", "copyout", "implicit"] + ["present"] * self.is_entered)
         construct = s.pick(["serial", "kernels", "parallel num_gangs(1)"])
         s.directive(construct + ("" if clause == "implicit" else f" {clause}({self.listed(view)})"))
         clause = "copy" if clause == "implicit" else clause
         block.enter(clause, offsets)
+        s.add(statement)
         if view.type.kind == "character":
-            s.add(f"{view.text} = '{'z' * view.type.size}'")
-            block.store(offsets, ord("z"))
-        elif view.type.kind == "integer":
-            s.add(s.dialect.flip(view.text, view.type.size, 0x40))
-            block.compute(offsets, lambda byte: byte ^ 0x40)
+            block.store(changed, ord("z"))
         else:
-            s.add(f"{view.text} = -{view.text}")
-            width = view.type.alignment
-            block.compute(offsets[width - 1 :: width], lambda byte: byte ^ 0x80)
+            block.compute(changed, change)
         s.directive(f"end {construct.split()[0]}")
         block.exit(clause, offsets)
         s.show()

@@ -19,8 +19,7 @@ SECONDS = 600
 @dataclass(frozen=True)
 class Verdict:
     name: str
-    # Void if GCC, with no directive involved, refuses the case or puts a variable elsewhere than
-    # the language says.
+    # Void if GCC, with no directive involved, refuses the case or gets a premise wrong.
     result: str  # passed, failed or void.
     reason: str = ""
 
@@ -40,10 +39,10 @@ def difference(expected: Expectation, line: str) -> str | None:
 
 
 def compare(script: Script, lines: list[str]) -> Verdict:
-    ending = Expectation("status", ("0",), script.expected[-1].step + 1)
+    ending = Expectation("status", ("0",), script.steps + 1)
     for expected, line in zip([*script.expected, ending], [*lines, "no more output"]):
         if reason := difference(expected, line):
-            is_void = expected.label == "offset" and line.startswith("offset:")
+            is_void = expected.is_premise and not line.startswith("libacc:")
             return Verdict(
                 script.name, "void" if is_void else "failed", f"step {expected.step}: {reason}"
             )

@@ -46,6 +46,7 @@ class LifetimeCase:
         s.current = body
         for _ in range(s.between(4, 12)):
             self.step()
+        s.show()
         s.current = run
         # Leaving its scope deallocates only a local allocatable.
         if self.home == "local" and not self.is_pointer:

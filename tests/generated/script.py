@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from tests.generated.dialect import CPP, Dialect
@@ -25,6 +26,8 @@ class Expectation:
     label: str
     values: tuple[str, ...]
     step: int  # Counts the probes that print.
+    # No directive has a part in it. If the compiler gets it wrong, the case proves nothing.
+    is_premise: bool = False
 
 
 def pattern(colour: int, block: int, offset: int) -> str:
@@ -46,7 +49,7 @@ class Script:
         )
         self._procedures = [self.current]
         self._blocks: list[Block] = []
-        self._colours = self._names = self._steps = 0
+        self._colours = self._names = self.steps = 0
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -120,14 +123,20 @@ class Script:
         self._show("show_number", [number], {"number": [str(int(expected))]})
 
     def show_offset(self, variable: str, expected: int) -> None:
-        """Asks the compiler where something lies. If it disagrees, the case proves nothing."""
         self._show("show_offset", [self.dialect.address(variable)], {"offset": [str(expected)]})
 
+    @contextlib.contextmanager
+    def premises(self) -> Iterator[None]:
+        """What is shown meanwhile tests only the compiler."""
+        first = len(self.expected)
+        yield
+        self.expected[first:] = [replace(each, is_premise=True) for each in self.expected[first:]]
+
     def _show(self, probe: str, arguments: list[str], lines: dict[str, list[str]]) -> None:
-        self._steps += 1
+        self.steps += 1
         comment = self.dialect.choose("//", "!")
-        self.add(f"{self.dialect.call(probe, *arguments)}  {comment} Step {self._steps}.")
-        self.expected += [Expectation(k, tuple(v), self._steps) for k, v in lines.items()]
+        self.add(f"{self.dialect.call(probe, *arguments)}  {comment} Step {self.steps}.")
+        self.expected += [Expectation(k, tuple(v), self.steps) for k, v in lines.items()]
 
     def source(self) -> str:
         lines = self._fortran() if self.dialect.is_fortran else self._c()

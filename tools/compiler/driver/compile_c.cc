@@ -43,9 +43,9 @@ absl::StatusOr<Outcome> Preprocess(const Compilation& compilation) {
     }
     return Outcome{.output = std::move(text)};
   }
-  CommandLine preprocessor =
-      command.Without({"-o", "--output-pch*", "-P", "-C", "-CC", "-dM", "-dN",
-                       "-dI", "-dU", "-fpch-preprocess"});
+  CommandLine preprocessor = command.Without(
+      {"-o", "--output-pch*", "-P", "-C", "-CC", "-dM", "-dN", "-dI", "-dU",
+       "-fpch-preprocess", "-ftime-report*", "-fmem-report"});
   // Beside -fpreprocessed, this option asks for macros to be expanded.
   if (!command.Has({"-fpreprocessed"})) {
     preprocessor = preprocessor.Without({"-fdirectives-only"});

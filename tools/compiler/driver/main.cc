@@ -111,6 +111,11 @@ absl::Status CheckOptions(const CommandLine& command, const Wrapper& wrapper,
         absl::StrCat("unknown option ", unknown->word,
                      ", or in a response file; see --help"));
   }
+  if (command.Has({"-static", "-static-pie"}) && Links(command.ToWords())) {
+    return absl::InvalidArgumentError(
+        "libacc is a shared library, so link without -static; "
+        "-static-libgfortran and -static-libstdc++ work");
+  }
   // pkg-config's and CMake's flags have libacc's own, which does as well.
   const auto* other = command.Last({"-wrapper"});
   if (has_step && other != nullptr &&

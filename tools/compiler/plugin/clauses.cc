@@ -100,6 +100,54 @@ void Surroundings::Add(const Directive& directive,
   }
 }
 
+tree Surroundings::DistanceOf(const Named& named) const {
+  if (!named.base) return named.distance;
+  tree now = Guarded(named.section.guard, named.section.Base());
+  const auto choose = [](tree a, tree b, tree if_equal, tree otherwise) {
+    return fold_build3(
+        COND_EXPR, ptrdiff_type_node,
+        fold_build2(EQ_EXPR, boolean_type_node, Word(a), Word(b)),
+        Word(if_equal), otherwise);
+  };
+  // It may have moved some way towards its section.
+  tree zero = Word(int64_t{0});
+  tree left = Minus(Plus(named.base, named.distance), now);
+  tree on_the_way =
+      Min(Max(left, Min(named.distance, zero)), Max(named.distance, zero));
+  tree distance = integer_zerop(named.distance)
+                      ? zero
+                      : choose(left, on_the_way, left, zero);
+  // Or it has changed places with another.
+  for (const Named& other : clauses) {
+    if (&other == &named || !other.base || integer_zerop(other.distance)) {
+      continue;
+    }
+    distance = choose(now, other.base, other.distance, distance);
+  }
+  return choose(now, named.base, named.distance, distance);
+}
+
+bool IsAimedAnew(const Section& section, tree code) {
+  if (!section.pointer || section.names_member) return false;
+  return AnyNode(code, [&](tree node) {
+    switch (TREE_CODE(node)) {
+      case ADDR_EXPR:
+        // gfortran passes most arrays by their descriptor's address.
+        if (lang_GNU_Fortran()) return false;
+        [[fallthrough]];
+      case MODIFY_EXPR:
+      case PREINCREMENT_EXPR:
+      case PREDECREMENT_EXPR:
+      case POSTINCREMENT_EXPR:
+      case POSTDECREMENT_EXPR:
+        return SameObject(TREE_OPERAND(node, 0), section.object) ||
+               SameObject(TREE_OPERAND(node, 0), section.pointer);
+      default:
+        return false;
+    }
+  });
+}
+
 std::vector<Named> Resolve(const Directive& directive) {
   std::vector<Named> clauses;
   bool follows_section = false;

@@ -16,18 +16,25 @@ struct Named {
   // From the section's base to its first element. For a clause of a region it
   // is the value that held at the region's entry.
   tree distance;
+  // The section's base at that entry, if the region may change the pointer.
+  tree base = NULL_TREE;
 };
 
 // What the regions around a directive make visible to it (2.6.2).
 struct Surroundings {
   // Adds a construct inside all the others.
   void Add(const Directive& directive, std::span<const Named> inner);
+  // From where the clause's pointer now leads, to a byte that is present.
+  tree DistanceOf(const Named& named) const;
 
   std::vector<Named> clauses;  // The innermost first.
   std::optional<Clause> default_clause;
 };
 
 std::vector<Named> Resolve(const Directive& directive);
+
+// Whether the section is the target of a variable that `code` may change.
+bool IsAimedAnew(const Section& section, tree code);
 
 // Adds async, wait and the like.
 void AddValues(const Directive& directive, Site& site);

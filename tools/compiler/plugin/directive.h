@@ -15,6 +15,8 @@ using marker::Clause;
 struct Item : marker::Item {
   // The object that the path starts from; null for a named constant.
   tree root = NULL_TREE;
+  // Of the root's strings, where gfortran's descriptor has it wrong.
+  tree length = NULL_TREE;
   // These have no side effects.
   std::vector<tree> operands = {};
 };

@@ -74,11 +74,59 @@ tree ElementTypeOf(tree descriptor_type) {
              : target;
 }
 
+// The hidden variables that hold the lengths of a module's strings, by symbol.
+std::map<std::string, tree, std::less<>> module_lengths;
+constexpr std::string_view kLengthPrefix = "_F.";
+
+// The length of `__ocean_MOD_name` is in `_F.ocean_MOD_name`.
+tree LengthOfModuleString(tree variable) {
+  const std::string_view symbol =
+      IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(variable));
+  const std::string name = std::string(kLengthPrefix).append(symbol.substr(2));
+  tree& length = module_lengths[name];
+  if (length) return length;
+  length = build_decl(input_location, VAR_DECL, get_identifier(name.c_str()),
+                      ptrdiff_type_node);
+  SET_DECL_ASSEMBLER_NAME(length, DECL_NAME(length));
+  DECL_EXTERNAL(length) = TREE_PUBLIC(length) = DECL_ARTIFICIAL(length) = true;
+  return length;
+}
+
 }  // namespace
+
+void NoteStringLengths(tree code) {
+  Walk(&code, [](tree* node) {
+    if (VAR_P(*node) && NameOf(*node).starts_with(kLengthPrefix)) {
+      module_lengths[std::string(NameOf(*node))] = *node;
+    }
+    return Next::kEnter;
+  });
+}
+
+tree TargetTypeOf(tree pointer) {
+  tree type = TREE_TYPE(TREE_TYPE(pointer));
+  tree name = TYPE_IDENTIFIER(type);
+  if (!VAR_P(pointer) || !is_global_var(pointer) || !IsScalar(type) || !name ||
+      !std::string_view(IDENTIFIER_POINTER(name)).starts_with("character(")) {
+    return type;
+  }
+  tree string = build_nonshared_array_type(
+      type, build_nonshared_range_type(ptrdiff_type_node, Word(1),
+                                       LengthOfModuleString(pointer)));
+  TYPE_STRING_FLAG(string) = true;
+  return string;
+}
 
 bool IsDescriptor(tree type) {
   return lang_GNU_Fortran() && TREE_CODE(type) == RECORD_TYPE &&
          TYPE_LANG_FLAG_1(type);
+}
+
+bool IsAssumedShape(tree type) {
+  constexpr int kWithGaps = 1;
+  constexpr int kContiguous = 2;
+  return IsDescriptor(type) && (RecordOfArray(type).kind == kWithGaps ||
+                                RecordOfArray(type).kind == kContiguous);
 }
 
 bool IsClassContainer(tree type) {
@@ -117,12 +165,16 @@ bool IsByReference(tree variable) {
   return TREE_CODE(type) == REFERENCE_TYPE ||
          (lang_GNU_Fortran() &&
           (TREE_CODE(variable) == PARM_DECL || IsAssociateName(variable) ||
-           IsPlainArray(TREE_TYPE(type))));
+           IsPlainArray(TREE_TYPE(type)) ||
+           // As a `bind(c)` procedure has for an array of C's.
+           IsDescriptor(TREE_TYPE(type))));
 }
 
 bool IsScalarPointer(tree variable) {
   const DeclarationRecord* const record = RecordOf(variable);
-  return record && (record->is_scalar_allocatable || record->is_scalar_pointer);
+  // The variable that holds a string's length has the string's flags.
+  return record && POINTER_TYPE_P(TREE_TYPE(variable)) &&
+         (record->is_scalar_allocatable || record->is_scalar_pointer);
 }
 
 bool HasPointerAttribute(tree object) {
@@ -187,7 +239,8 @@ ArrayLayout LayoutOfDescriptor(tree descriptor, tree element_bytes) {
   tree decl = DeclOf(descriptor);
   // What is left is an allocatable. A dummy argument may be of assumed shape.
   layout.is_contiguous = !element_bytes && !has_span && decl &&
-                         TREE_CODE(decl) != PARM_DECL && !IsAssociateName(decl);
+                         !POINTER_TYPE_P(TREE_TYPE(decl)) &&
+                         !IsAssociateName(decl);
 
   for (int i = 0; i < (has_any_rank ? kMaxRank : rank); ++i) {
     tree dimension = ElementOf(MemberOf(descriptor, "dim"), Word(i));

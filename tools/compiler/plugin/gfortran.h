@@ -11,6 +11,8 @@
 namespace libacc::plugin {
 
 bool IsDescriptor(tree type);
+// The descriptor of such a dummy argument.
+bool IsAssumedShape(tree type);
 // The record of a polymorphic variable: `_data`, and the type's table `_vptr`.
 bool IsClassContainer(tree type);
 // Either of those: it holds a pointer to the data, and is not the data.
@@ -31,6 +33,12 @@ bool HasPointerAttribute(tree object);
 // gfortran gives an assumed-shape array a local variable beside its dummy
 // argument. Returns the argument for the one, and else `variable` itself.
 tree DummyArgumentOf(tree variable);
+
+// What a scalar pointer or allocatable leads to. Newer releases leave the
+// length out of the type of a module's deferred-length string. It is put back
+// here, from the code that NoteStringLengths has seen.
+tree TargetTypeOf(tree pointer);
+void NoteStringLengths(tree code);
 
 struct ArrayLayout {
   struct Dimension {

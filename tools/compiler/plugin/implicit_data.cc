@@ -229,7 +229,7 @@ Translation ImplicitData::AddAggregate(const Usage& usage,
   const Named* const named = Find(variable, [](const Named& named) {
     return MapsData(named) && !named.section.names_member;
   });
-  if (named) translation.distance = named->distance;
+  if (named) translation.distance = visible_.DistanceOf(*named);
   if (IsOwn(named) || (named && (named->section.has_subscripts ||
                                  named->clause == Clause::kNoCreate))) {
     return translation;
@@ -254,7 +254,7 @@ Translation ImplicitData::AddPointer(const Usage& usage, tree pointer) {
            named.section.pointer;
   });
   if (named) {
-    translation.distance = named->distance;
+    translation.distance = visible_.DistanceOf(*named);
     return translation;
   }
   tree type = TREE_TYPE(TREE_TYPE(pointer));
@@ -262,19 +262,21 @@ Translation ImplicitData::AddPointer(const Usage& usage, tree pointer) {
     return MapsData(named) && named.section.names_member;
   });
   const bool is_this = lang_GNU_CXX() && translation.name == "this";
-  if (RECORD_OR_UNION_TYPE_P(type) && COMPLETE_TYPE_P(type) &&
-      (member || is_this)) {
-    tree target = ObjectAt(pointer, type);
-    const Section* const section = member ? &member->section : nullptr;
-    tree first = !section                    ? target
-                 : section->links.size() > 1 ? section->links[1].parent
-                                             : section->parent;
-    // A region's clause may have had a subscript that has changed since.
-    if (first && (SameObject(first, target) || IsOwn(member))) {
-      site_.AddObject(accx_item_copy, NULL_TREE, first, TYPE_SIZE_UNIT(type),
-                      accx_item_implicit | flags, translation.name);
-      translation.distance = Minus(AddressOf(first), pointer);
-    }
+  const bool has_parts =
+      POINTER_TYPE_P(type) ||
+      (RECORD_OR_UNION_TYPE_P(type) && COMPLETE_TYPE_P(type));
+  if (has_parts && (member || is_this)) {
+    const auto [begin, end] = member ? ParentsBehind(usage.variable, pointer)
+                                     : std::pair(Zero(), TYPE_SIZE_UNIT(type));
+    if (!begin) return translation;
+    tree first = Plus(pointer, begin);
+    site_.AddData(accx_item_copy,
+                  {.is_array = true,
+                   .element = ObjectAt(first, type),
+                   .address = first,
+                   .element_bytes = Minus(end, begin)},
+                  accx_item_implicit | flags, translation.name);
+    translation.distance = begin;
   } else if (!FindClause(usage.variable, Clause::kNoCreate)) {
     if (!usage.escapes && !usage.is_compared)
       translation.flags |= accx_item_followed;
@@ -285,21 +287,53 @@ Translation ImplicitData::AddPointer(const Usage& usage, tree pointer) {
   return translation;
 }
 
+std::pair<tree, tree> ImplicitData::ParentsBehind(tree variable,
+                                                  tree pointer) const {
+  tree type = TREE_TYPE(TREE_TYPE(pointer));
+  tree lowest = NULL_TREE;
+  tree highest = NULL_TREE;
+  for (const Named& named : visible_.clauses) {
+    const Section& section = named.section;
+    const bool is_direct = section.links.size() <= 1;
+    tree parent = is_direct ? section.parent : section.links[1].parent;
+    if (section.variable != RootOf(variable) || !MapsData(named) || !parent) {
+      continue;
+    }
+    tree begin = SameObject(parent, ObjectAt(pointer, type))
+                     ? Zero()
+                     : Minus(AddressOf(parent), pointer);
+    // A region's clause may have had a subscript that has changed since.
+    if (!IsOwn(&named) && !CONSTANT_CLASS_P(begin)) continue;
+    tree end = Plus(begin, TYPE_SIZE_UNIT(type));
+    // A flexible array member shares a block with the struct if they overlap.
+    if (is_direct && !COMPLETE_TYPE_P(TREE_TYPE(section.object))) {
+      tree first = Minus(Plus(section.Base(), named.distance), pointer);
+      end = Max(end, Plus(first, Min(section.Span(), Word(1))));
+    }
+    lowest = lowest ? Min(lowest, begin) : begin;
+    highest = highest ? Max(highest, end) : end;
+  }
+  return {lowest, highest};
+}
+
 // The structs between a variable and the member that a clause names.
 void ImplicitData::AddParents(const Named& named) {
   const Section& section = named.section;
   if (!MapsData(named) || named.clause == Clause::kNoCreate) return;
   // The first is the variable's own data, or a part of that.
   bool is_first = true;
+  bool follows_reference = false;
   const auto add = [&](tree guard, tree parent, tree bytes) {
     if (!parent || std::exchange(is_first, false) ||
-        IsScalar(TREE_TYPE(parent)))
+        (IsScalar(TREE_TYPE(parent)) && !follows_reference)) {
       return;
+    }
     site_.AddObject(accx_item_copy, guard, parent, bytes, accx_item_implicit,
                     named.text);
   };
   for (const Section::Link& link : section.links) {
     add(link.guard, link.parent, link.parent_bytes);
+    follows_reference = TREE_CODE(TREE_TYPE(link.pointer)) == REFERENCE_TYPE;
     const bool is_last = &link == &section.links.back() && section.pointer;
     if (link.parent && !is_last) {
       site_.AddPointer(accx_item_attach, link, accx_item_implicit, named.text);

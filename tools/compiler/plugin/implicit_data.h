@@ -55,6 +55,9 @@ class ImplicitData {
 
   Translation AddAggregate(const Usage& usage, const Section& whole);
   Translation AddPointer(const Usage& usage, tree pointer);
+  // The elements behind a C pointer whose members or targets are named, as the
+  // distances to their start and end. Null if none is known.
+  std::pair<tree, tree> ParentsBehind(tree variable, tree pointer) const;
   void AddParents(const Named& named);
   void AddMember(tree member, const std::string& owner);
   accx_item_kind DefaultKind(tree variable, const std::string& name) const;

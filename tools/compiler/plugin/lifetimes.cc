@@ -18,15 +18,20 @@ bool IsWatched(tree variable) {
          (IsHolder(TREE_TYPE(variable)) || IsScalarPointer(variable));
 }
 
-// The watched variable whose pointer or holder `object` is, or is part of.
-tree WatchedAround(tree object) {
+// The variable whose pointer or holder `object` is, or is part of.
+tree VariableAround(tree object) {
   object = StripCasts(object);
   while (handled_component_p(object)) object = TREE_OPERAND(object, 0);
   if (TREE_CODE(object) == INDIRECT_REF &&
       IsByReference(StripCasts(TREE_OPERAND(object, 0)))) {
     object = StripCasts(TREE_OPERAND(object, 0));
   }
-  return IsWatched(object) ? object : NULL_TREE;
+  return object;
+}
+
+tree WatchedAround(tree object) {
+  tree variable = VariableAround(object);
+  return IsWatched(variable) ? variable : NULL_TREE;
 }
 
 bool IsCallOf(tree node, std::initializer_list<built_in_function> functions) {
@@ -44,12 +49,37 @@ bool CallsProgram(tree node) {
                      !NameOf(callee).starts_with("_gfortran"));
 }
 
-// How a statement changes a watched variable, from the least telling.
+bool IsAllocation(tree node) {
+  return TREE_CODE(node) == MODIFY_EXPR &&
+         AnyNode(TREE_OPERAND(node, 1), [](tree part) {
+           return IsCallOf(part, {BUILT_IN_MALLOC, BUILT_IN_REALLOC});
+         });
+}
+
+// Whether the callee is of this source, and allocates that argument itself.
+bool AllocatesArgument(tree call, int index) {
+  tree callee = get_callee_fndecl(call);
+  if (!callee || !DECL_SAVED_TREE(callee)) return false;
+  tree parameter = chain_index(index, DECL_ARGUMENTS(callee));
+  return AnyNode(DECL_SAVED_TREE(callee), [&](tree node) {
+    return IsAllocation(node) &&
+           VariableAround(TREE_OPERAND(node, 0)) == parameter;
+  });
+}
+
+bool TakesAssumedShape(tree call, int index) {
+  tree type = TREE_TYPE(TREE_TYPE(CALL_EXPR_FN(call)));
+  tree parameter = chain_index(index, TYPE_ARG_TYPES(type));
+  return parameter && POINTER_TYPE_P(TREE_VALUE(parameter)) &&
+         IsAssumedShape(TREE_TYPE(TREE_VALUE(parameter)));
+}
+
+// How a statement changes a watched variable, from the least telling. A call
+// may have allocated it, or may have left it alone.
 enum class Change : uint8_t { kByCall, kAssigned, kAllocated };
 using Changes = std::vector<std::pair<tree, Change>>;
 
 void Note(Changes& changes, tree variable, Change change) {
-  if (!variable) return;
   const auto known =
       std::ranges::find(changes, variable, &Changes::value_type::first);
   if (known == changes.end()) {
@@ -59,26 +89,31 @@ void Note(Changes& changes, tree variable, Change change) {
   }
 }
 
+void NoteArgument(Changes& changes, tree call, int index) {
+  tree argument = StripCasts(CALL_EXPR_ARG(call, index));
+  tree variable = TREE_CODE(argument) == ADDR_EXPR
+                      ? WatchedAround(TREE_OPERAND(argument, 0))
+                  : IsByReference(argument) ? WatchedAround(argument)
+                                            : NULL_TREE;
+  if (!variable || TakesAssumedShape(call, index)) return;
+  // A target that the callee only aims at is the program's to map.
+  const bool is_aimed = HasPointerAttribute(WholeOf(variable).object) &&
+                        !AllocatesArgument(call, index);
+  Note(changes, variable, is_aimed ? Change::kAssigned : Change::kByCall);
+}
+
 Changes ChangesBy(tree statement) {
   Changes changes;
   Walk(&statement, [&](tree* slot) {
     tree node = *slot;
     if (TREE_CODE(node) == MODIFY_EXPR) {
-      const bool allocates = AnyNode(TREE_OPERAND(node, 1), [](tree part) {
-        return IsCallOf(part, {BUILT_IN_MALLOC, BUILT_IN_REALLOC});
-      });
-      Note(changes, WatchedAround(TREE_OPERAND(node, 0)),
-           allocates ? Change::kAllocated : Change::kAssigned);
-    } else if (TREE_CODE(node) == CALL_EXPR &&
-               !CalleeOf(node).starts_with("accx_")) {
+      if (tree variable = WatchedAround(TREE_OPERAND(node, 0))) {
+        Note(changes, variable,
+             IsAllocation(node) ? Change::kAllocated : Change::kAssigned);
+      }
+    } else if (CallsProgram(node) && !CalleeOf(node).starts_with("accx_")) {
       for (int i = 0; i < call_expr_nargs(node); ++i) {
-        tree argument = StripCasts(CALL_EXPR_ARG(node, i));
-        if (TREE_CODE(argument) == ADDR_EXPR) {
-          Note(changes, WatchedAround(TREE_OPERAND(argument, 0)),
-               Change::kByCall);
-        } else if (IsByReference(argument) && IsWatched(argument)) {
-          Note(changes, argument, Change::kByCall);
-        }
+        NoteArgument(changes, node, i);
       }
     }
     return IsComputeConstruct(node) ? Next::kSkip : Next::kEnter;
@@ -100,6 +135,8 @@ class DeclareWatcher {
   }
 
  private:
+  enum class Value : uint8_t { kUnused, kUsed };
+
   // Whether the device may be used, or the code left, before its end.
   static bool IsEventful(tree code) {
     std::unordered_set<tree> labels;
@@ -120,7 +157,7 @@ class DeclareWatcher {
     if (!*code) return {};
     Changes changes = ChangesBy(*code);
     if (changes.empty()) return {};
-    if (!IsEventful(*code) && !HasPointerByCall(changes)) return changes;
+    if (!IsEventful(*code)) return changes;
     switch (TREE_CODE(*code)) {
       case STATEMENT_LIST:
         return VisitList(*code);
@@ -131,35 +168,30 @@ class DeclareWatcher {
       case LOOP_EXPR:
       case SWITCH_EXPR:
       case TRY_FINALLY_EXPR:
-        return VisitBranches(*code);
+        VisitBranches(*code);
+        return {};
       default:
         if (STATEMENT_CLASS_P(*code) && TREE_CODE(*code) != RETURN_EXPR) {
-          return VisitBranches(*code);
+          VisitBranches(*code);
+        } else {
+          *code = AroundCall(*code, changes, Value::kUnused);
         }
-        *code = AroundCall(*code, changes);
         return {};
     }
   }
 
-  static bool HasPointerByCall(const Changes& changes) {
-    return std::ranges::any_of(changes, [](const auto& entry) {
-      return entry.second == Change::kByCall;
-    });
-  }
-
-  Changes VisitBranches(tree statement) {
-    Changes by_condition;
+  void VisitBranches(tree statement) {
     for (int i = 0; i < TREE_OPERAND_LENGTH(statement); ++i) {
       tree& part = TREE_OPERAND(statement, i);
       const bool is_condition = i == 0 && (TREE_CODE(statement) == COND_EXPR ||
                                            TREE_CODE(statement) == SWITCH_EXPR);
       if (is_condition) {
-        by_condition = ChangesBy(part);
+        const Changes changes = ChangesBy(part);
+        if (!changes.empty()) part = AroundCall(part, changes, Value::kUsed);
       } else if (part && (EXPR_P(part) || TREE_CODE(part) == STATEMENT_LIST)) {
         Visit(&part);
       }
     }
-    return by_condition;
   }
 
   Changes VisitList(tree list) {
@@ -196,8 +228,9 @@ class DeclareWatcher {
     });
   }
 
-  // A procedure seldom allocates its argument, so that is checked first.
-  static tree AroundCall(tree statement, const Changes& changes) {
+  // A procedure seldom allocates its argument, so that is checked first. New
+  // memory may lie where the old did, but then it is no longer present.
+  static tree AroundCall(tree code, const Changes& changes, Value value) {
     Scope scope;
     std::vector<tree> before;
     const auto state = [](tree variable) {
@@ -207,21 +240,37 @@ class DeclareWatcher {
                                                Times(whole.Span(), Word(3)))));
     };
     for (const auto& [variable, change] : changes) {
-      before.push_back(scope.Keep(state(variable)));
+      before.push_back(change == Change::kByCall ? scope.Keep(state(variable))
+                                                 : NULL_TREE);
     }
-    scope.Add(statement);
+    tree result = value == Value::kUsed ? scope.Keep(code) : NULL_TREE;
+    if (!result) scope.Add(code);
     for (size_t i = 0; i < changes.size(); ++i) {
-      scope.Add(If(build2(NE_EXPR, boolean_type_node, before[i],
-                          state(changes[i].first)),
-                   Tell({changes[i]})));
+      tree variable = changes[i].first;
+      tree is_same = before[i] ? Both(build2(EQ_EXPR, boolean_type_node,
+                                             before[i], state(variable)),
+                                      IsPresent(variable))
+                               : boolean_false_node;
+      scope.Add(If(is_same, EmptyStatement(), Tell({changes[i]})));
     }
-    return scope.Finish();
+    return scope.Finish(result);
+  }
+
+  static Directive Here() {
+    const expanded_location where = expand_location(input_location);
+    return {.file = where.file ? where.file : "", .line = where.line};
+  }
+
+  static tree IsPresent(tree variable) {
+    const Directive directive = Here();
+    Site site(accx_site_is_present, directive);
+    site.AddData(accx_item_present, WholeOf(variable), 0, NameOf(variable));
+    Scope scope;
+    return scope.Finish(IsNonZero(Call(Routine::kExecute, site.Finish(scope))));
   }
 
   static tree Tell(const Changes& changes) {
-    const expanded_location where = expand_location(input_location);
-    const Directive directive = {.file = where.file ? where.file : "",
-                                 .line = where.line};
+    const Directive directive = Here();
     Scope scope;
     for (const auto& [variable, change] : changes) {
       Section whole = WholeOf(variable);
@@ -313,13 +362,22 @@ void WatchLocals(tree function) {
 
 }  // namespace
 
-void NoteDeclared(const Named& named) {
+void NoteDeclared(const Named& named, Scope& entry) {
   const Section& section = named.section;
   const bool creates = named.clause <= Clause::kCreate ||
                        named.clause == Clause::kDeviceResident;
   if (lang_GNU_Fortran() && creates && section.pointer &&
       !section.names_member) {
     AddAttribute(section.variable, kDeclared);
+  }
+  tree variable = section.object;
+  if (!lang_GNU_Fortran() || !section.pointer || !VAR_P(variable) ||
+      is_global_var(variable) || !HasPointerAttribute(variable)) {
+    return;
+  }
+  // A local pointer starts undefined, and must not seem to have a target.
+  for (tree pointer : {section.pointer, MemberOf(variable, "_vptr")}) {
+    if (pointer) entry.Add(Assign(pointer, null_pointer_node));
   }
 }
 

@@ -14,8 +14,9 @@
 
 namespace libacc::plugin {
 
-// Notes that a function's `declare` names the variable.
-void NoteDeclared(const Named& named);
+// Notes that a function's `declare` names the variable. `entry` runs ahead of
+// the function's region.
+void NoteDeclared(const Named& named, Scope& entry);
 // Notes that the program enters data, which may be a local variable.
 void NoteEntered(const Section& section);
 

@@ -2,6 +2,7 @@
 
 #include "tools/compiler/plugin/data_directives.h"
 #include "tools/compiler/plugin/device_pointers.h"
+#include "tools/compiler/plugin/gfortran.h"
 #include "tools/compiler/plugin/lifetimes.h"
 #include "tools/compiler/plugin/openmp_disguise.h"
 #include "tools/compiler/plugin/outline.h"
@@ -83,10 +84,15 @@ class Lowerer {
     AddValues(directive, site);
     AddData(directive, clauses, site);
     for (Named& named : clauses) {
-      if (is_declare) NoteDeclared(named);
-      if (integer_zerop(named.distance)) continue;
-      named.distance = directive.scope.Keep(Guarded(
-          directive.condition, Guarded(named.section.guard, named.distance)));
+      if (is_declare) NoteDeclared(named, directive.scope);
+      const auto keep = [&](tree value) {
+        return directive.scope.Keep(
+            Guarded(directive.condition, Guarded(named.section.guard, value)));
+      };
+      if (!integer_zerop(named.distance)) named.distance = keep(named.distance);
+      if (IsAimedAnew(named.section, OACC_DATA_BODY(node))) {
+        named.base = keep(named.section.Base());
+      }
     }
     surroundings.Add(directive, clauses);
     Visit(&OACC_DATA_BODY(node), surroundings);
@@ -126,7 +132,10 @@ void LowerSource(const Options& options) {
   // gfortran leaves its last function half current.
   current_function_decl = NULL_TREE;
   set_cfun(nullptr);
-  std::ranges::for_each(FunctionsWithBodies(), FindPointersAimedOnDevice);
+  for (tree function : FunctionsWithBodies()) {
+    FindPointersAimedOnDevice(function);
+    if (lang_GNU_Fortran()) NoteStringLengths(DECL_SAVED_TREE(function));
+  }
   for (tree function : FunctionsWithBodies()) {
     Inside(function, [&] {
       if (flag_openmp) RemoveOpenMpDisguises(&DECL_SAVED_TREE(function));

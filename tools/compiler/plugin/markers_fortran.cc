@@ -113,6 +113,28 @@ void GiveOperands(Directive& directive, std::span<const tree> values) {
   }
 }
 
+// A procedure with ENTRY statements starts by jumping to one of them. That must
+// happen inside the region of its `declare`.
+void MoveEntryJump(tree list) {
+  for (auto i = tsi_start(list); !tsi_end_p(i); tsi_next(&i)) {
+    tree jump = tsi_stmt(i);
+    if (TREE_CODE(jump) != SWITCH_EXPR || tsi_one_before_end_p(i) ||
+        !DECL_P(SWITCH_COND(jump)) || NameOf(SWITCH_COND(jump)) != "__entry") {
+      continue;
+    }
+    auto next = i;
+    tsi_next(&next);
+    tree region = tsi_stmt(next);
+    if (TREE_CODE(region) != OACC_DATA) return;
+    tsi_delink(&i);
+    tree body = NULL_TREE;
+    append_to_statement_list_force(jump, &body);
+    append_to_statement_list_force(OACC_DATA_BODY(region), &body);
+    OACC_DATA_BODY(region) = body;
+    return;
+  }
+}
+
 class Reader {
  public:
   Directives Read(tree* body) {
@@ -124,6 +146,7 @@ class Reader {
  private:
   Next Visit(tree* node) {
     if (TREE_CODE(*node) == STATEMENT_LIST) {
+      MoveEntryJump(*node);
       VisitList(*node);
       return Next::kSkip;
     }
@@ -172,6 +195,9 @@ class Reader {
       } else if ((call = FindCall(&statement, "accx_root"))) {
         while (!marker::NamesVariable(next_root->clause)) ++next_root;
         (next_root++)->root = RootOf(statement, *call);
+      } else if ((call = FindCall(&statement, "accx_length"))) {
+        next_root[-1].length = TakeValues(&statement, call, directive.scope)[0];
+        directive.scope.Add(statement);
       }
     }
   }

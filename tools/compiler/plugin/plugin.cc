@@ -38,7 +38,10 @@ void Parse() {
 
 int plugin_init(plugin_name_args* plugin, plugin_gcc_version* version) {
   using namespace libacc::plugin;  // NOLINT(google-build-using-namespace)
-  if (!plugin_default_version_check(version, &gcc_version)) {
+  // A package manager that moves GCC changes the paths in its configuration.
+  plugin_gcc_version built_for = gcc_version;
+  built_for.configuration_arguments = version->configuration_arguments;
+  if (!plugin_default_version_check(version, &built_for)) {
     error("%s was built for another build of GCC", plugin->full_name);
     return 1;
   }

@@ -39,6 +39,14 @@ class Walker {
     MoveTo(root);
   }
 
+  void SetLength(tree length) {
+    Open();
+    if (!array_) return;
+    tree character = TREE_TYPE(array_->element_type);
+    bytes_ = array_->element_bytes = Times(length, TYPE_SIZE_UNIT(character));
+    array_->is_contiguous = false;
+  }
+
   bool Take(const marker::Step& step) {
     if (lang_GNU_Fortran()) Open();
     if (!step.member.empty()) return TakeMember(step.member);
@@ -188,7 +196,7 @@ class Walker {
                (dynamic_bytes || (!VOID_TYPE_P(TREE_TYPE(type)) &&
                                   !FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type))))) {
       Follow(holder, inner);
-      MoveTo(ObjectAt(inner, TREE_TYPE(type)));
+      MoveTo(ObjectAt(inner, TargetTypeOf(inner)));
     }
     if (array_ || dynamic_bytes) {
       bytes_ = array_ ? array_->element_bytes : dynamic_bytes;
@@ -361,6 +369,7 @@ std::optional<Section> SectionOf(const Item& item) {
   if (!item.root) return std::nullopt;
   Walker walker(item.operands, item.text);
   walker.Start(item.root);
+  if (item.length) walker.SetLength(item.length);
   for (const marker::Step& step : item.path) {
     if (!walker.Take(step)) return std::nullopt;
   }

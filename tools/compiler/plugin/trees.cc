@@ -317,6 +317,10 @@ tree Times(tree a, tree b) {
   return fold_build2(MULT_EXPR, ptrdiff_type_node, Word(a), Word(b));
 }
 
+tree Min(tree a, tree b) {
+  return fold_build2(MIN_EXPR, ptrdiff_type_node, Word(a), Word(b));
+}
+
 tree Max(tree a, tree b) {
   return fold_build2(MAX_EXPR, ptrdiff_type_node, Word(a), Word(b));
 }

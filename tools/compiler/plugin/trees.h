@@ -53,6 +53,7 @@ tree Word(int64_t value);
 tree Plus(tree a, tree b);
 tree Minus(tree a, tree b);
 tree Times(tree a, tree b);
+tree Min(tree a, tree b);
 tree Max(tree a, tree b);
 tree IsNonZero(tree value);
 // `guard` may be null, for true.

@@ -141,8 +141,17 @@ class Rewriter {
              !IsOneOf(tokens()[next], "; ) asm __asm __asm__")) {
         next = tokens().Next(next);
       }
-      if (IsOneOf(tokens()[next], "; )")) source_.replacements[i] = "        ";
+      if (!IsOneOf(tokens()[next], "; )")) continue;
+      const bool is_the_type = tokens()[next] == ";" && StandsAlone(i);
+      source_.replacements[i] = is_the_type ? "int     " : "        ";
     }
+  }
+
+  // As in C89's `register i, *p;`.
+  bool StandsAlone(size_t keyword) const {
+    return keyword > 0 && IsOneOf(tokens()[keyword - 1], "; { } )") &&
+           (tokens()[keyword + 1] == "*" ||
+            IsOneOf(tokens()[keyword + 2], "; , = ["));
   }
 
   void FitLoop(size_t token, Directive& directive) {

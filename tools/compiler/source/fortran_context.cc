@@ -14,7 +14,8 @@ struct Call {
   std::string arguments;
 };
 
-std::vector<Call> CallsOf(const Marking& marking) {
+std::vector<Call> CallsOf(const Marking& marking,
+                          const std::set<std::string>& substrings) {
   std::vector<Call> calls = {
       {"accx_marker", absl::StrCat("'", marker::Encode(marking.marker), "'")}};
   std::vector<std::string> integers;
@@ -29,7 +30,15 @@ std::vector<Call> CallsOf(const Marking& marking) {
     calls.push_back({"accx_operands", absl::StrJoin(integers, ",")});
   }
   for (const auto& [role, text] : marking.operands) {
-    if (role == Operand::Role::kRoot) calls.push_back({"accx_root", text});
+    if (role != Operand::Role::kRoot) continue;
+    if (!substrings.contains(Squeeze(text))) {
+      calls.push_back({"accx_root", text});
+      continue;
+    }
+    // gfortran 12 crashes if it has to pass an array of substrings by an
+    // associate name, and its descriptor has the whole strings' length.
+    calls.push_back({"accx_root", absl::StrCat(text, "==", text)});
+    calls.push_back({"accx_length", absl::StrCat("len(", text, ")")});
   }
   calls.push_back({"accx_end", ""});
   return calls;
@@ -81,6 +90,10 @@ std::vector<std::string> InBlock(const std::vector<Call>& calls, size_t scope,
               : "external " + name);
     }
     statements.push_back(absl::StrCat("call ", name, "(", arguments, ")"));
+    if (name.ends_with("accx_length")) {
+      statements.back() = absl::StrCat("block; intrinsic len; ",
+                                       statements.back(), "; end block");
+    }
   }
   std::vector<std::string> texts = {
       "block",
@@ -119,7 +132,11 @@ absl::StatusOr<std::vector<std::string>> FortranContext::VariablesOf(
 NewStatements FortranContext::Write(const Marking& marking, size_t statement) {
   const Position position =
       Generated({marking.marker.file, marking.marker.line});
-  const std::vector<Call> calls = CallsOf(marking);
+  const auto substrings = structure.substrings.find(statement);
+  const std::vector<Call> calls =
+      CallsOf(marking, substrings != structure.substrings.end()
+                           ? substrings->second
+                           : std::set<std::string>());
   NewStatements written;
   for (std::string& text :
        may_use_blocks ? InBlock(calls, structure.scope_of[statement], *this)

@@ -178,6 +178,15 @@ void NoteDeclaration(std::string_view code, Scope& scope) {
   }
 }
 
+// `words(2:n)(1:3)`. Only a substring's range may follow a section's subscripts
+// at once.
+bool IsArrayOfSubstrings(std::string_view selector) {
+  const std::string outline = Outline(selector, kFortran);
+  const size_t last = outline.rfind('(');
+  if (!outline.ends_with(')') || last == kNone || last == 0) return false;
+  return outline[last - 1] == ')' && selector.find(':') < last;
+}
+
 class StructureFinder {
  public:
   void Add(const Statement& statement) {
@@ -187,6 +196,9 @@ class StructureFinder {
     if (open_.empty()) Open({});  // A main program needs no PROGRAM statement.
     structure_.scope_of.push_back(open_.back().scope);
     structure_.is_in_block.push_back(open_.back().blocks > 0);
+    if (!substrings_.back().empty()) {
+      structure_.substrings[index_] = substrings_.back();
+    }
     if (!is_plain && !opens) AddToScope(code);
     CloseLoops(statement);
     ++index_;
@@ -280,8 +292,24 @@ class StructureFinder {
         ++open.interfaces;
       }
       if (code.starts_with("endinterface")) --open.interfaces;
+      NoteAssociate(code);
       NoteDeclaration(code, scope());
     }
+  }
+
+  void NoteAssociate(std::string_view code) {
+    if (code.starts_with("endassociate") && substrings_.size() > 1) {
+      substrings_.pop_back();
+    }
+    if (!absl::ConsumePrefix(&code, "associate")) return;
+    std::set<std::string> names = substrings_.back();
+    for (const std::string& association :
+         Split(TakeParentheses(code, kFortran).value_or(""), ',', kFortran)) {
+      const std::string name(LeadingName(association));
+      names.erase(name);
+      if (IsArrayOfSubstrings(association)) names.insert(name);
+    }
+    substrings_.push_back(std::move(names));
   }
 
   // One labelled statement may end several loops.
@@ -301,6 +329,8 @@ class StructureFinder {
   size_t index_ = 0;
   std::vector<OpenScope> open_;
   std::vector<size_t> open_loops_;
+  // One for no ASSOCIATE construct, and one for each that is open.
+  std::vector<std::set<std::string>> substrings_ = {{}};
 };
 
 }  // namespace

@@ -52,6 +52,9 @@ struct FortranStructure {
   std::vector<size_t> scope_of;   // For each statement.
   std::vector<bool> is_in_block;  // Likewise: in a BLOCK construct.
   std::map<size_t, DoLoop> loops;
+  // The associate names of arrays of substrings, for each statement that sees
+  // any.
+  std::map<size_t, std::set<std::string>> substrings;
 };
 
 FortranStructure FindStructure(std::span<const Statement> statements);
