@@ -2,6 +2,7 @@
 """Writes random programs, builds them with the wrappers, and compares every byte with a model.
 
 A case's name is its seed. To see one again, give its name, with --print for its source.
+A case is void if GCC gets it wrong where no directive has a part.
 """
 
 from __future__ import annotations
@@ -60,6 +61,18 @@ def programs(names: list[str]) -> Iterator[list[str]]:
             yield same[start : start + CASES_IN_A_PROGRAM]
 
 
+def run_cases(
+    names: list[str], prefix: Path | None, flags: list[str], jobs: int
+) -> Iterator[Verdict]:
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(jobs) as pool:
+        judge = Judge(prefix, flags, Path(folder))
+
+        def run(program: list[str]) -> list[Verdict]:
+            return judge.run([write_case(name) for name in program])
+
+        yield from itertools.chain.from_iterable(pool.map(run, programs(names)))
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="CASE", help="such as designator_17")
@@ -72,6 +85,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--flags", default="-O0 -foffload=disable", help="default: %(default)s")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--print", action="store_true", help="only print the cases' sources")
+    parser.add_argument("--void", action="store_true", help="also tell why each void case is void")
     options = parser.parse_args()
     for name in options.names:
         if kind_of(name) not in KINDS or not name.isidentifier():
@@ -86,16 +100,10 @@ def main() -> int:
         print("\n".join(write_case(name).source() for name in names), end="")
         return 0
     tally: collections.Counter[str] = collections.Counter()
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
-        judge = Judge(options.prefix, options.flags.split(), Path(folder))
-
-        def run(program: list[str]) -> list[Verdict]:
-            return judge.run([write_case(name) for name in program])
-
-        for verdict in itertools.chain.from_iterable(pool.map(run, programs(names))):
-            tally[verdict.result] += 1
-            if verdict.result == "failed" or (verdict.reason and options.names):
-                print(f"{verdict.name} {verdict.result}: {verdict.reason}", flush=True)
+    for verdict in run_cases(names, options.prefix, options.flags.split(), options.jobs):
+        tally[verdict.result] += 1
+        if verdict.result == "failed" or (verdict.reason and (options.names or options.void)):
+            print(f"{verdict.name} {verdict.result}: {verdict.reason}", flush=True)
     print(f"{tally['passed']} passed, {tally['failed']} failed, {tally['void']} void")
     return 1 if tally["failed"] or not tally["passed"] else 0
 

@@ -95,10 +95,10 @@ class Judge:
             if built.status == 0:
                 return self._execute(folder / "cases", scripts)
             if len(scripts) == 1:
-                # Without OpenACC, which leaves GCC's own module and header for the routines.
+                # Does GCC take it with no directive and no routine?
                 source.write_text(re.sub(r".*\bacc_\w+\(.*", "", source.read_text()))
                 plain = process.run(
-                    [dialect.compiler, *arguments, "-c"], timeout=SECONDS, cwd=folder
+                    [self._wrappers + dialect.compiler, *arguments, "-fno-openacc", "-c"], timeout=SECONDS, cwd=folder
                 )
                 result, outcome = ("failed", built) if plain.status == 0 else ("void", plain)
                 return [Verdict(scripts[0].name, result, f"compiling: {first_error(outcome)}")]
