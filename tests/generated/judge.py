@@ -98,7 +98,9 @@ class Judge:
                 # Does GCC take it with no directive and no routine?
                 source.write_text(re.sub(r".*\bacc_\w+\(.*", "", source.read_text()))
                 plain = process.run(
-                    [self._wrappers + dialect.compiler, *arguments, "-fno-openacc", "-c"], timeout=SECONDS, cwd=folder
+                    [self._wrappers + dialect.compiler, *arguments, "-fno-openacc", "-c"],
+                    timeout=SECONDS,
+                    cwd=folder,
                 )
                 result, outcome = ("failed", built) if plain.status == 0 else ("void", plain)
                 return [Verdict(scripts[0].name, result, f"compiling: {first_error(outcome)}")]

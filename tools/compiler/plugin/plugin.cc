@@ -1,5 +1,6 @@
 // The entry point of libacc's plugin, which serves cc1, cc1plus and f951.
 
+#include "tools/compiler/plugin/host_copies.h"
 #include "tools/compiler/plugin/launch_pass.h"
 #include "tools/compiler/plugin/lower.h"
 // GCC's other headers come after its main ones.
@@ -53,5 +54,6 @@ int plugin_init(plugin_name_args* plugin, plugin_gcc_version* version) {
   register_callback(plugin->base_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
                     const_cast<ggc_root_tab*>(RoutineRoots()));
   RegisterLaunchPass(plugin->base_name);
+  RegisterHostCopies(plugin->base_name);
   return 0;
 }
