@@ -2,9 +2,10 @@
 
 #include <accx.h>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace libacc::model {
@@ -15,6 +16,15 @@ constexpr accx_item_kind kItemKinds[] = {
     accx_item_copy,    accx_item_copyin,    accx_item_copyout, accx_item_create,
     accx_item_present, accx_item_no_create, accx_item_delete,  accx_item_attach,
     accx_item_detach,  accx_item_self,      accx_item_device};
+
+// A compiler's items are constants, and libacc knows a site by their address.
+const accx_item* AsConstants(const std::vector<accx_item>& items) {
+  static thread_local std::unordered_map<std::string, std::vector<accx_item>>
+      all;
+  const std::string bytes(reinterpret_cast<const char*>(items.data()),
+                          items.size() * sizeof(accx_item));
+  return all.try_emplace(bytes, items).first->second.data();
+}
 
 class Site {
  public:
@@ -31,14 +41,14 @@ class Site {
             accx_site_kind kind) {
     const accx_site site = {.version = ACCX_FACTS_VERSION,
                             .kind = static_cast<uint16_t>(kind),
-                            .items = items.data(),
-                            .item_count = count_};
+                            .items = AsConstants(items_),
+                            .item_count = items_.size()};
     entry_point(&site, values_.data());
   }
 
  private:
   void AddOption(accx_item_kind kind, int value) {
-    items.at(count_++) = {.kind = static_cast<uint8_t>(kind)};
+    items_.push_back({.kind = static_cast<uint8_t>(kind)});
     values_.push_back(value);
   }
 
@@ -65,19 +75,14 @@ class Site {
     }
     if (clause.is_implicit) flags |= accx_item_implicit;
     if (clause.is_zeroed) flags |= accx_item_zero;
-    items.at(count_++) = {
-        .kind =
-            static_cast<uint8_t>(kItemKinds[static_cast<int>(clause.action)]),
-        .rank = static_cast<uint8_t>(clause.dimensions.size()),
-        .flags = static_cast<uint16_t>(flags)};
+    items_.push_back({.kind = static_cast<uint8_t>(
+                          kItemKinds[static_cast<int>(clause.action)]),
+                      .rank = static_cast<uint8_t>(clause.dimensions.size()),
+                      .flags = static_cast<uint16_t>(flags)});
   }
 
-  // libacc keeps a note of each site, by the address of its items among other
-  // things. One array for all keeps those notes few.
-  static inline thread_local std::array<accx_item, 16> items;
-
   uint8_t* const arena_;
-  size_t count_ = 0;
+  std::vector<accx_item> items_;
   std::vector<intptr_t> values_;
 };
 

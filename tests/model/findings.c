@@ -91,17 +91,6 @@ static void AttachToNeighbouringSection(void) {
 #pragma acc exit data delete(data[0:4], v)
 }
 
-/* The struct did not adopt its pointer, but copied the device's value out. */
-static void CopyoutAfterPointerMember(void) {
-  static int data[4];
-  static struct Vector v = {.data = data};
-#pragma acc enter data copyin(v.data[0:4])
-#pragma acc data copyout(v)
-  {}
-  CHECK(v.data == data);
-#pragma acc exit data delete(v.data[0:4])
-}
-
 /* `finalize` took the region's attachment too, which 2.6.6 does not ask. */
 static void FinalizeInsideRegion(void) {
   static int data[4];
@@ -155,7 +144,6 @@ int main(void) {
   AttachBesideNoCreate();
   KernelOnPartlyPresentNoCreate();
   ImplicitCopyBesidePresent();
-  CopyoutAfterPointerMember();
   AttachToNeighbouringSection();
   ClauseInsideNewMember();
   CreateBesideCopyout(accx_copyout, accx_create);

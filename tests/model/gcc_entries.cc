@@ -162,6 +162,11 @@ bool CanBeWritten(const Operation& operation) {
     for (const Clause& b : operation.clauses) {
       if (is_gcc && a.pointer && b.range == PointerAt(*a.pointer)) return false;
       if (&a == &b) continue;
+      // GCC does not keep the order of an update's clauses.
+      if (is_gcc && a.action == Action::kSelf && b.action == Action::kDevice &&
+          a.range.Overlaps(b.range)) {
+        return false;
+      }
       if (a.pointer && a.pointer == b.pointer) return false;
       if (a.is_member && b.is_member && a.range == b.range) return false;
     }

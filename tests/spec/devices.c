@@ -162,7 +162,7 @@ int main(void) {
       PASSES(a_shutdown_frees_memory_though_a_thread_idles),
       PASSES(a_program_that_allocates_gets_a_large_heap),
       PASSES(the_heap_outlasts_a_shutdown),
-      REFUSED(an_error_callback_may_shut_down, "the callback returns"),
+      ENDS(an_error_callback_may_shut_down, 1, "*the callback returns*"),
       PASSES(a_copy_between_devices_is_queued),
       {0}});
 }
