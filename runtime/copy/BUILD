@@ -21,6 +21,7 @@ cc_library(
         "kernel_gate.h",
         "read_ahead.h",
         "route.h",
+        "row_offer.h",
         "stream_copy.h",
         "thread_team.h",
         "transfer.h",

@@ -1,7 +1,9 @@
 #include "runtime/copy/batches.h"
 
+#include <algorithm>
 #include <cstring>
 #include <iterator>
+#include <utility>
 
 #include "runtime/shape/host_copy.h"
 
@@ -44,20 +46,39 @@ bool UploadBatch::Add(DeviceAddress to, HostRange from) {
   return true;
 }
 
+// The gap is for the pointers of one struct, which come in any order.
+inline void UploadBatch::Cluster::Add(DeviceRange range) {
+  if (range.begin >= hull.end()) {
+    gap = DeviceRange::Between(hull.end(), range.begin);
+  } else if (range.end() <= hull.begin) {
+    gap = DeviceRange::Between(range.end(), hull.begin);
+  } else if (gap.Contains(range)) {
+    const DeviceRange below = DeviceRange::Between(gap.begin, range.begin);
+    const DeviceRange above = DeviceRange::Between(range.end(), gap.end());
+    gap = below.size >= above.size ? below : above;
+  } else {
+    gap = {};
+  }
+  hull = hull.Hull(range);
+}
+
 bool UploadBatch::Cover(DeviceRange range) {
-  constexpr size_t kWidestGap = 4096;
-  constexpr size_t kMostHulls = 8;
+  constexpr size_t kNear = 4096;
+  constexpr size_t kMostClusters = 8;
   bool overlaps = false;
-  DeviceRange* grown = nullptr;
-  for (DeviceRange& hull : hulls_) {
-    overlaps |= hull.Overlaps(range);
-    if (range.begin - hull.begin <= hull.size + kWidestGap) grown = &hull;
+  Cluster* nearby = nullptr;
+  for (Cluster& cluster : clusters_) {
+    const DeviceRange hull = cluster.hull;
+    if (range.begin > hull.end() + kNear || range.end() + kNear < hull.begin)
+      continue;
+    overlaps |= hull.Overlaps(range) && !cluster.gap.Contains(range);
+    nearby = &cluster;
   }
-  if (grown == nullptr) {
-    grown = hulls_.size() < kMostHulls ? &hulls_.emplace_back(range)
-                                       : &hulls_.back();
+  if (nearby == nullptr && clusters_.size() < kMostClusters) {
+    clusters_.push_back({range});
+  } else {
+    (nearby != nullptr ? *nearby : clusters_.back()).Add(range);
   }
-  *grown = grown->Hull(range);
   return overlaps;
 }
 
@@ -91,7 +112,33 @@ bool DownloadBatch::AddAnywhere(DeviceAddress from, HostRange to) {
   return true;
 }
 
+std::shared_ptr<RowOffer> DownloadBatch::Offer(const NextRows& rows) {
+  CloseOffer();
+  const Strip<HostSpace>& last = deliveries_.back();
+  if (!last.IsNextRow(rows.first.begin, rows.first.size) ||
+      last.pitch != rows.pitch)
+    return nullptr;
+  const size_t count =
+      std::min(rows.count,
+               ranges_.RoomForRows(rows.device, rows.first.size, rows.pitch));
+  if (count == 0) return nullptr;
+  offered_ = {rows.first.begin, (count - 1) * rows.pitch + rows.first.size};
+  offer_ = std::make_shared<RowOffer>(count);
+  return offer_;
+}
+
+void DownloadBatch::CloseOffer() {
+  if (offer_ == nullptr) return;
+  const size_t taken = std::exchange(offer_, nullptr)->Close();
+  ranges_.AddRows(taken);
+  Strip<HostSpace>& last = deliveries_.back();
+  last.count += taken;
+  hull_ = hull_.Hull({last.first + (last.count - 1) * last.pitch, last.bytes});
+  offered_ = {};
+}
+
 absl::Status DownloadBatch::Flush(Submission& submission) {
+  CloseOffer();
   absl::Status status = ranges_.Submit(submission.stream(), Direction::kToHost);
   submission.OnCompletion(
       hull_, [buffer = ranges_.TakeBuffer(),

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "absl/status/status.h"
 #include "runtime/base/address.h"
 #include "runtime/copy/address_watch.h"
+#include "runtime/copy/row_offer.h"
 #include "runtime/copy/staged_ranges.h"
 #include "runtime/queue/work.h"
 
@@ -37,15 +39,23 @@ class UploadBatch final : public Batch {
     HostRange place;  // Where its bytes are captured.
   };
 
+  // Uploads that lie close together. None of them touches the gap.
+  struct Cluster {
+    void Add(DeviceRange range);
+
+    DeviceRange hull;
+    DeviceRange gap = {};
+  };
+
   // Returns whether the range may overlap one that was given before.
   bool Cover(DeviceRange range);
   // Null if no earlier upload overlaps the range.
   const Upload* FindOverlapping(DeviceRange range);
 
   StagedRanges ranges_;
-  // Uploads mostly ascend, in a few places at once, and then overlap none of
+  // Uploads mostly work their way along a few places, and then overlap none of
   // these. Only one that does needs the others in order.
-  absl::InlinedVector<DeviceRange, 8> hulls_;
+  absl::InlinedVector<Cluster, 8> clusters_;
   std::vector<Upload> unsorted_;
   absl::btree_map<DeviceAddress, Upload> sorted_;
 };
@@ -55,9 +65,11 @@ class DownloadBatch final : public Batch {
  public:
   explicit DownloadBatch(StagedRanges staged) : ranges_(std::move(staged)) {}
 
+  ~DownloadBatch() override { CloseOffer(); }
   void set_watch(AddressWatch* watch) { watch_ = watch; }
   // False if the bytes don't fit.
   bool Add(DeviceAddress from, HostRange to) {
+    if (offer_ != nullptr) CloseOffer();
     if (deliveries_.empty() ||
         !deliveries_.back().IsNextRow(to.begin, to.size) ||
         !ranges_.AddNextRow(from, to.size)) {
@@ -68,17 +80,23 @@ class DownloadBatch final : public Batch {
     return true;
   }
 
+  // Null unless `rows` go on from those that were added last.
+  std::shared_ptr<RowOffer> Offer(const NextRows& rows);
   absl::Status Flush(Submission& submission) override;
   bool DownloadsInto(HostRange range) const override {
-    return hull_.Overlaps(range);
+    return hull_.Overlaps(range) || offered_.Overlaps(range);
   }
 
  private:
   bool AddAnywhere(DeviceAddress from, HostRange to);
+  // Adds the rows that have been taken.
+  void CloseOffer();
 
   StagedRanges ranges_;
   std::vector<Strip<HostSpace>> deliveries_;
   HostRange hull_;
+  std::shared_ptr<RowOffer> offer_;
+  HostRange offered_;
   AddressWatch* watch_ = nullptr;
 };
 

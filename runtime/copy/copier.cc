@@ -158,6 +158,43 @@ absl::Status Copier::CopyWithin(DeviceAddress to, DeviceAddress from,
                          Actual(route));
 }
 
+absl::StatusOr<size_t> Copier::AppendUploads(
+    absl::Span<const SmallUpload> uploads) {
+  // As in Upload.
+  const auto* const end =
+      std::ranges::find_if(uploads, [&](const SmallUpload& upload) {
+        return upload.from.size > largest_small_copy_ ||
+               (upload.is_of_program && device_.IsPinned(upload.from));
+      });
+  const auto* next = uploads.begin();
+  const auto add = [&](Batch& open) {
+    if (typeid(open) != typeid(UploadBatch) || address_watch_.has_found())
+      return false;
+    while (next != end &&
+           static_cast<UploadBatch&>(open).Add(next->to, next->from))
+      ++next;
+    return next != uploads.begin();
+  };
+  RETURN_IF_ERROR(
+      queues_.Append(QueueId::kSync, Effect::kKeepsEpoch, add).status());
+  for (const auto* upload = uploads.begin(); upload != next; ++upload) {
+    read_ahead_.NoteWrite(upload->to, upload->from);
+  }
+  return next - uploads.begin();
+}
+
+absl::StatusOr<std::shared_ptr<RowOffer>> Copier::OfferRows(
+    const NextRows& rows, QueueId queue) {
+  std::shared_ptr<RowOffer> offer;
+  const auto ask = [&](Batch& open) {
+    if (typeid(open) == typeid(DownloadBatch))
+      offer = static_cast<DownloadBatch&>(open).Offer(rows);
+    return offer != nullptr;
+  };
+  RETURN_IF_ERROR(queues_.Append(queue, Effect::kKeepsEpoch, ask).status());
+  return offer;
+}
+
 absl::StatusOr<bool> Copier::DeferUpload(DeviceAddress to, HostRange from,
                                          QueueId queue) {
   if (queue != QueueId::kSync) {

@@ -2,6 +2,7 @@
 #define RUNTIME_COPY_COPIER_H_
 
 #include <cstddef>
+#include <memory>
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
@@ -11,6 +12,7 @@
 #include "runtime/copy/kernel_gate.h"
 #include "runtime/copy/read_ahead.h"
 #include "runtime/copy/route.h"
+#include "runtime/copy/row_offer.h"
 #include "runtime/copy/transfer.h"
 #include "runtime/copy/tuning.h"
 #include "runtime/memory/pool.h"
@@ -35,6 +37,12 @@ class Copier {
  public:
   using Route = CopyRoute;
 
+  struct SmallUpload {
+    DeviceAddress to;
+    HostRange from;
+    bool is_of_program = false;  // Rather than bytes of libacc's own.
+  };
+
   Copier(Device& device, Queues& queues, Pool& pool, const Settings& settings,
          const CopyTuning& tuning = {});
 
@@ -52,6 +60,13 @@ class Copier {
                         Route route);
   absl::Status CopyWithin(DeviceAddress to, DeviceAddress from,
                           const Shape& shape, Route route);
+
+  // Adds synchronous uploads to private memory to the open batch, all at once.
+  // Returns how many of the first ones that took.
+  absl::StatusOr<size_t> AppendUploads(absl::Span<const SmallUpload> uploads);
+  // After a queued download of private memory. Null if the rows can't join it.
+  absl::StatusOr<std::shared_ptr<RowOffer>> OfferRows(const NextRows& rows,
+                                                      QueueId queue);
 
   AddressWatch& address_watch() { return address_watch_; }
   // The program has got these bytes from the device by another way.

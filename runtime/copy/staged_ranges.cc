@@ -37,6 +37,23 @@ HostAddress StagedRanges::Add(DeviceAddress begin, size_t size) {
   return buffer_.host() + std::exchange(used_, used_ + size);
 }
 
+size_t StagedRanges::RoomForRows(DeviceAddress begin, size_t size,
+                                 size_t pitch) const {
+  const Strip<DeviceSpace>& last = strips_.back();
+  const size_t taken = used_ + kMostPadding + table_bytes_;
+  if (!last.IsNextRow(begin, size) || last.pitch != pitch ||
+      taken > buffer_.size())
+    return 0;
+  return (buffer_.size() - taken) / (size + TableBytesOf(size));
+}
+
+void StagedRanges::AddRows(size_t count) {
+  Strip<DeviceSpace>& last = strips_.back();
+  last.count += count;
+  used_ += count * last.bytes;
+  table_bytes_ += count * TableBytesOf(last.bytes);
+}
+
 absl::Status StagedRanges::Submit(Stream& stream, Direction direction) {
   if (strips_.size() > kCopiesPerLaunch &&
       gate_.Admits(kCallNanoseconds *

@@ -78,6 +78,10 @@ class StagedRanges {
     used_ += size;
     return true;
   }
+  // How many rows from `begin` on could follow the last strip's. They lie in
+  // the same allocation as those.
+  size_t RoomForRows(DeviceAddress begin, size_t size, size_t pitch) const;
+  void AddRows(size_t count);
   absl::Status Submit(Stream& stream, Direction direction);
   // For the completion, after Submit.
   Staging::Buffer TakeBuffer();
@@ -88,11 +92,14 @@ class StagedRanges {
   static constexpr size_t kLongestPiece = 1024;
   static constexpr size_t kWidestAccess = 16;
 
+  static constexpr size_t kMostPadding = kWidestAccess + alignof(Piece);
+
+  static size_t TableBytesOf(size_t size) {
+    return (size / kLongestPiece + 1) * sizeof(Piece);
+  }
   // Sees that a range fits, and keeps room for it in the kernel's table.
   bool Reserve(size_t size) {
-    const size_t table_bytes =
-        table_bytes_ + (size / kLongestPiece + 1) * sizeof(Piece);
-    constexpr size_t kMostPadding = kWidestAccess + alignof(Piece);
+    const size_t table_bytes = table_bytes_ + TableBytesOf(size);
     if (used_ + size + kMostPadding + table_bytes > buffer_.size())
       return false;
     table_bytes_ = table_bytes;

@@ -13,6 +13,7 @@ cc_library(
         "host_lifetime.cc",
         "host_memory.cc",
         "messages.cc",
+        "present_row.cc",
         "storage.cc",
         "transaction.cc",
         "transfer.cc",
@@ -87,6 +88,7 @@ cc_test(
     name = "data_test",
     size = "small",
     srcs = ["data_test.cc"],
+    tags = ["threads"],
     deps = [
         ":data",
         ":environment_fixture",

@@ -1,4 +1,8 @@
+#include <algorithm>
 #include <array>
+#include <atomic>
+#include <thread>
+#include <utility>
 #include <vector>
 
 #include "gmock/gmock.h"
@@ -61,10 +65,10 @@ TEST_P(DataTest, AttachedPointerNeverCrosses) {
       {{{RangeOf(s), kCopyIn}, {RangeOf(target), kCreate}}, {{RangeOf(s.p)}}});
   EXPECT_EQ(OnDevice(s).p, &OnDevice(target));
   OnDevice(s).n = 2;
-  EXPECT_THAT(UpdatePresentRow(environment_, RangeOf(s), Direction::kToHost,
-                               QueueId::kSync)
-                  .value(),
-              false);
+  EXPECT_FALSE(
+      RowUpdates()
+          .Update(environment_, RangeOf(s), Direction::kToHost, QueueId::kSync)
+          .value());
   Exit({{{RangeOf(s), kCopyOut}}});
   EXPECT_EQ(s.p, &target);
   EXPECT_EQ(s.n, 2);
@@ -138,6 +142,79 @@ TEST_P(DataTest, UserBlockIsFreedOnceAndOnlyWhenUnmapped) {
   ASSERT_EQ(UnmapData(environment_, HostAddress(&a)), absl::OkStatus());
   EXPECT_EQ(Free(environment_, block), absl::OkStatus());
   EXPECT_THAT(Free(environment_, block).message(), HasSubstr("freed by"));
+}
+
+// The second word of each row is a column, which is fetched row by row.
+class RowTest : public EnvironmentFixture {
+ protected:
+  static constexpr QueueId kQueue{1};
+  static constexpr size_t kRows = 20'000;  // More than one batch holds.
+
+  RowTest() {
+    for (size_t i = 0; i < kRows; ++i) grid_[i] = {1, i + 1};
+    Enter({{{all_, kCopyIn}}});
+    std::ranges::fill(grid_, std::array<size_t, 2>());
+  }
+
+  // Returns how many rows took no lock.
+  size_t Fetch(size_t first, size_t end) {
+    size_t unlocked = 0;
+    for (size_t i = first; i < end; ++i) {
+      const HostRange row = RangeOf(grid_[i][1]);
+      if (rows_.DownloadNext(environment_, row, kQueue)) {
+        ++unlocked;
+      } else if (!rows_.Update(environment_, row, Direction::kToHost, kQueue)
+                      .value()) {
+        EXPECT_EQ(Update(environment_, {{row}}, kQueue), absl::OkStatus());
+      }
+    }
+    return unlocked;
+  }
+  void ExpectFetched(size_t count) {
+    ASSERT_EQ(queues_.Wait(kQueue), absl::OkStatus());
+    for (size_t i = 0; i < grid_.size(); ++i) {
+      ASSERT_EQ(grid_[i][0], 0);
+      ASSERT_EQ(grid_[i][1], i < count ? i + 1 : 0) << i;
+    }
+  }
+
+  std::vector<std::array<size_t, 2>> grid_{kRows + 1};
+  const HostRange all_ = {HostAddress(grid_.data()), kRows * sizeof grid_[0]};
+  RowUpdates rows_;
+};
+INSTANTIATE_TEST_SUITE_P(FastPaths, RowTest, ::testing::Values(true));
+
+TEST_P(RowTest, OnlyTheRowsThatWereAskedForArrive) {
+  EXPECT_GT(Fetch(0, 100), 80);
+  ExpectFetched(100);
+  EXPECT_GT(Fetch(100, kRows), kRows - 200);
+  EXPECT_FALSE(
+      rows_.DownloadNext(environment_, RangeOf(grid_[kRows][1]), kQueue));
+  ExpectFetched(kRows);
+}
+
+TEST_P(RowTest, AnotherThreadsWaitsLoseNoRow) {
+  std::atomic<bool> is_done = false;
+  std::thread waiter([&] {
+    while (!is_done) queues_.Wait(kQueue).IgnoreError();
+  });
+  Fetch(0, kRows);
+  is_done = true;
+  waiter.join();
+  ExpectFetched(kRows);
+}
+
+TEST_P(RowTest, PointerThatIsAttachedMeanwhileIsLeftOut) {
+  const int target = 0;
+  const size_t address = HostAddress(&target).value();
+  Enter({{{RangeOf(target), kCreate}}});
+  Fetch(0, 50);
+  grid_[70][1] = address;
+  Enter({{}, {{RangeOf(grid_[70][1])}}, QueueId{2}});
+  Fetch(50, 100);
+  ASSERT_EQ(queues_.WaitAll(), absl::OkStatus());
+  EXPECT_EQ(std::exchange(grid_[70][1], 71), address);
+  ExpectFetched(100);
 }
 
 }  // namespace

@@ -98,6 +98,9 @@ class DataEnvironment {
   bool OverlapsAny(HostRange range) const;
   // How many mappings have been exposed so far.
   uint64_t exposures() const { return exposures_; }
+  // How often the mutex has been taken. While this stands still, nothing
+  // changes.
+  uint64_t version() const { return version_.load(std::memory_order_relaxed); }
 
  private:
   friend class LockedEnvironment;
@@ -107,6 +110,7 @@ class DataEnvironment {
   const DeviceServices services_;
 
   BriefMutex mutex_;
+  std::atomic<uint64_t> version_ = 0;
   PresentTable table_;
   Attachments attachments_;
   UserBlocks user_blocks_;

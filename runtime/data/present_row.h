@@ -4,40 +4,47 @@
 #ifndef RUNTIME_DATA_PRESENT_ROW_H_
 #define RUNTIME_DATA_PRESENT_ROW_H_
 
+#include <cstdint>
+#include <memory>
+
 #include "absl/status/statusor.h"
-#include "runtime/base/status.h"
-#include "runtime/data/transaction.h"
+#include "runtime/copy/row_offer.h"
+#include "runtime/data/environment.h"
 
 namespace libacc {
 
-// Does what Update would, if that is one copy and nobody observes it. Otherwise
-// it does nothing and returns false.
-inline absl::StatusOr<bool> UpdatePresentRow(DataEnvironment& environment,
-                                             HostRange row, Direction direction,
-                                             QueueId queue) {
-  DeviceAddress device;
-  CopyRoute route = {queue};
-  uint64_t exposures = 0;
-  {
-    LockedEnvironment locked(environment);
-    if (row.empty() || !locked.MayTakeShortWay()) return false;
-    const Mapping* const mapping = locked.table().FindAgain(row);
-    if (mapping == nullptr || locked.attachments().AnyPointerIn(row))
+// The updates of one thread. Once it has queued downloads of several evenly
+// spaced rows, the next ones take no lock: see copy/row_offer.h.
+class RowUpdates {
+ public:
+  // Both do what Update would, if that is one copy and nobody observes it.
+  // Otherwise they do nothing and return false.
+  bool DownloadNext(const DataEnvironment& environment, HostRange row,
+                    QueueId queue) {
+    if (offer_ == nullptr || row != next_ || queue != queue_ ||
+        &environment != environment_ || environment.version() != version_ ||
+        IsObserved() || !offer_->Take()) {
       return false;
-    device = mapping->ToDevice(row.begin);
-    route.seen_by = WhoSees(*mapping);
-    exposures = environment.exposures();
+    }
+    next_.begin = next_.begin + pitch_;
+    return true;
   }
-  const DeviceServices& services = environment.services();
-  RETURN_IF_ERROR(direction == Direction::kToHost
-                      ? services.copier.Download(row, device, route)
-                      : services.copier.Upload(device, row, route));
-  // Another thread may have exposed the mapping that this took for private.
-  if (environment.exposures() != exposures) [[unlikely]] {
-    RETURN_IF_ERROR(services.queues.Flush());
-  }
-  return true;
-}
+  absl::StatusOr<bool> Update(DataEnvironment& environment, HostRange row,
+                              Direction direction, QueueId queue);
+
+ private:
+  // Returns whether enough such rows have come in a row to expect more.
+  bool Follow(HostRange row, QueueId queue);
+
+  HostRange next_;
+  size_t pitch_ = 0;
+  QueueId queue_ = QueueId::kSync;
+  int streak_ = 0;
+  // It holds as long as that environment has that version.
+  std::shared_ptr<RowOffer> offer_;
+  const DataEnvironment* environment_ = nullptr;
+  uint64_t version_ = 0;
+};
 
 }  // namespace libacc
 

@@ -152,8 +152,13 @@ absl::Status Transaction::CommitWithoutTransit() {
   for (const QueueId awaited : awaited_) {
     RETURN_IF_ERROR(services().queues.Order(awaited, queue_));
   }
-  for (const Transfer& transfer : transfers_) {
-    RETURN_IF_ERROR(RunTransfer(transfer));
+  for (absl::Span<const Transfer> rest = transfers_; !rest.empty();) {
+    size_t done = 0;
+    if (rest.size() > 1 && queue_ == QueueId::kSync && !IsObserved()) {
+      ASSIGN_OR_RETURN(done, AppendSmallUploads(rest, services().copier));
+    }
+    if (done == 0) RETURN_IF_ERROR(RunTransfer(rest[done++]));
+    rest.remove_prefix(done);
   }
   // Another thread may have exposed a mapping that these took for private.
   if (!exposed_.empty() || environment_.exposures_ != exposures) {

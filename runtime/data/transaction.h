@@ -20,7 +20,10 @@ namespace libacc {
 class LockedEnvironment {
  public:
   explicit LockedEnvironment(DataEnvironment& environment)
-      : environment_(environment), lock_(environment.mutex_) {}
+      : environment_(environment), lock_(environment.mutex_) {
+    environment.version_.store(environment.version() + 1,
+                               std::memory_order_relaxed);
+  }
 
   const DeviceServices& services() const { return environment_.services_; }
   PresentTable& table() { return environment_.table_; }

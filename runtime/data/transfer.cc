@@ -1,6 +1,7 @@
 #include "runtime/data/transfer.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <vector>
 
@@ -134,6 +135,28 @@ absl::Status Run(const Transfer& transfer, const DeviceServices& services,
                                {.element_bytes = transfer.host.size}, {});
   }
   return absl::InternalError("unknown kind of transfer");
+}
+
+absl::StatusOr<size_t> AppendSmallUploads(absl::Span<const Transfer> transfers,
+                                          Copier& copier) {
+  constexpr size_t kMostAtOnce = 4;
+  std::array<Copier::SmallUpload, kMostAtOnce> uploads;
+  size_t count = 0;
+  for (const Transfer& transfer : transfers.subspan(0, kMostAtOnce)) {
+    const bool is_pointer = transfer.kind == Transfer::Kind::kPatch &&
+                            transfer.host.size == sizeof transfer.value;
+    const bool is_data =
+        transfer.kind == Transfer::Kind::kUpload && transfer.section == nullptr;
+    if (transfer.seen_by != SeenBy::kLibacc || !(is_pointer || is_data)) break;
+    Copier::SmallUpload& upload = uploads[count++];
+    upload.to = transfer.device;
+    upload.from.begin =
+        is_data ? transfer.host.begin : HostAddress(&transfer.value);
+    upload.from.size = transfer.host.size;
+    upload.is_of_program = is_data;
+  }
+  if (count < 2) return 0;
+  return copier.AppendUploads({uploads.data(), count});
 }
 
 size_t BytesOf(const Transfer& transfer) {

@@ -48,6 +48,11 @@ struct Transfer {
 absl::Status Run(const Transfer& transfer, const DeviceServices& services,
                  QueueId queue);
 
+// Makes as many of the first synchronous transfers as can join the open batch
+// together, and returns their number.
+absl::StatusOr<size_t> AppendSmallUploads(absl::Span<const Transfer> transfers,
+                                          Copier& copier);
+
 // How many bytes the transfer moves.
 size_t BytesOf(const Transfer& transfer);
 

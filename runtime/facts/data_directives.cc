@@ -139,8 +139,9 @@ HostRange DenseRange(PlainItem item, const intptr_t* values) {
   return true;
 }
 
-bool UpdatePlainRow(const KnownSite& known, const intptr_t* values,
-                    const void* return_address) {
+[[gnu::flatten]] bool UpdatePlainRow(const KnownSite& known,
+                                     const intptr_t* values,
+                                     const void* return_address) {
   const PlainItem item = known.plain_items[0];
   const intptr_t async =
       item.first_value > 0 ? values[0] : intptr_t{acc_async_sync};

@@ -145,8 +145,8 @@ class UpdateDecoder {
   std::forward_list<Shape> shapes_;
 };
 
-bool UpdateOneRow(ThreadState& thread, const MapEntries& entries,
-                  QueueId queue) {
+[[gnu::flatten]] bool UpdateOneRow(ThreadState& thread,
+                                   const MapEntries& entries, QueueId queue) {
   if (entries.count != 1) return false;
   const MapEntry entry = entries[0];
   const bool is_upload =

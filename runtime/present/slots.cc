@@ -40,7 +40,10 @@ struct Slots::SmallChunk {
 
 void* Slots::Take() {
   const std::lock_guard lock(mutex_);
-  if (free_ != nullptr) return std::exchange(free_, free_->next);
+  if (free_ != nullptr) {
+    __builtin_prefetch(free_->next, 1);
+    return std::exchange(free_, free_->next);
+  }
   if (unused_bytes_ < size_) AddChunk();
   unused_bytes_ -= size_;
   return std::exchange(unused_, unused_ + size_);

@@ -77,8 +77,12 @@ inline bool UpdatePresentRow(ThreadState& thread, HostRange row,
                              Direction direction, QueueId queue) {
   DeviceRuntime& device = thread.device();
   if (device.shares_memory()) return false;
+  RowUpdates& rows = thread.row_updates();
+  if (direction == Direction::kToHost &&
+      rows.DownloadNext(device.environment(), row, queue))
+    return true;
   const absl::StatusOr<bool> is_done =
-      UpdatePresentRow(device.environment(), row, direction, queue);
+      rows.Update(device.environment(), row, direction, queue);
   if (!is_done.ok()) [[unlikely]] {
     Fail(is_done.status());
   }

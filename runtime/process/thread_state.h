@@ -12,6 +12,7 @@
 #include "runtime/base/call_site.h"
 #include "runtime/base/queue_id.h"
 #include "runtime/base/thread_local.h"
+#include "runtime/data/present_row.h"
 #include "runtime/data/region.h"
 #include "runtime/process/device_hold.h"
 #include "runtime/process/device_runtime.h"
@@ -89,6 +90,8 @@ class ThreadState {
   QueueId default_queue() const { return default_queue_; }
   void SetDefaultQueue(int async);
 
+  RowUpdates& row_updates() { return row_updates_; }
+
   // Valid until it is popped. It is empty but for `region.held`, which the
   // caller sets: that mostly has the right length from the time before.
   OpenRegion& PushRegionToFill() {
@@ -139,6 +142,7 @@ class ThreadState {
   bool is_settled_ = false;
   const bool all_synchronous_;
   QueueId default_queue_ = QueueId::kInitialDefault;
+  RowUpdates row_updates_;
   size_t depth_ = 0;
   // Those beyond the depth wait to be used again.
   std::vector<std::unique_ptr<OpenRegion>> regions_;
