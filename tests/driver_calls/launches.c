@@ -105,8 +105,8 @@ static void work_array(void) {
 
 static int others[kLength];
 
-// Both kernels read `step` from the one device copy of the struct, so the
-// second queue must not send its value while the first kernel may still run.
+// Each kernel reads `step` from a copy of its own, so neither the host nor the
+// second queue has to wait for the first kernel.
 static void queues_share_a_struct(void) {
   struct {
     int *now, *next, step;
@@ -120,7 +120,9 @@ static void queues_share_a_struct(void) {
     f.step = 2;
 #pragma acc parallel loop present(f.next[ : kLength]) async(2)
     for (int i = 0; i < kLength; ++i) f.next[i] += f.step;
-    CHECK(calls("cuStreamWaitEvent") == 1);
+    CHECK(calls("cuStreamWaitEvent") + calls("cuStreamSynchronize") +
+              calls("cuEventSynchronize") ==
+          0);
     acc_wait_all();
   }
   CHECK(values[kLength - 1] == 1 && others[kLength - 1] == 2);

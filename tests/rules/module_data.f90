@@ -84,7 +84,7 @@ contains
   end subroutine
 
   subroutine finalize_leaves_the_array()
-    allocate (work(n), source=1)
+    allocate (work(5), source=1)
     !$acc update device(work)
     !$acc enter data create(work)
     !$acc exit data delete(work) finalize

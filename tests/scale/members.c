@@ -29,18 +29,18 @@ static void use(struct holder* holder) {
 
 int main(void) {
   for (int i = 0; i < kStructs; ++i) {
+    struct holder* const holder = &holders[i];
+    *holder = (struct holder){values[i], 2};
     values[i][3] = i;
-    holders[i] = (struct holder){values[i], 2};
+#pragma acc enter data copyin(holder->values[0:4])
   }
   long before = 0;
   for (int i = 0; i < kStructs; ++i) {
     if (i == kWarmUp) before = resident_bytes();
-    struct holder* const holder = &holders[i];
-#pragma acc enter data copyin(holder->values[0:4])
-    use(holder);
+    use(&holders[i]);
   }
   const long each = (resident_bytes() - before) / (kStructs - kWarmUp);
-  printf("%ld bytes a struct, its member's mapping included\n", each);
+  printf("%ld bytes a struct are left by its kernel\n", each);
   for (int i = 0; i < kStructs; ++i) {
     acc_copyout(values[i], sizeof values[i]);
     CHECK(values[i][3] == 2 * i);
