@@ -61,21 +61,14 @@ class Judge:
         self._wrappers = f"{prefix.absolute()}/bin/acc-" if prefix else "acc-"
         self._flags = [*flags, f"-I{HERE}", f"-I{folder}", "-w"]
         self._folder = folder
-        for compiler, source in [("gcc", "probes.c"), ("gfortran", "probes.f90")]:
-            outcome = process.run(
-                [
-                    self._wrappers + compiler,
-                    *self._flags,
-                    "-O1",
-                    "-c",
-                    str(HERE / source),
-                    "-o",
-                    f"{source}.o",
-                ],
-                cwd=folder,
-            )
+        for compiler, *arguments in [
+            ["gcc", "-O1", "-c", str(HERE / "probes.c"), "-o", "probes.c.o"],
+            ["gfortran", "-fsyntax-only", str(HERE / "probes.f90")],
+            ["gcc", "probes.c.o", "-ldl"],  # Or each case would fail to link, one by one.
+        ]:
+            outcome = process.run([self._wrappers + compiler, *self._flags, *arguments], cwd=folder)
             if outcome.status != 0:
-                raise OSError(f"cannot compile {source}:\n{outcome.output}")
+                raise OSError(f"cannot build the probes:\n{outcome.output}")
 
     def run(self, scripts: list[Script]) -> list[Verdict]:
         """They make one program, unless that does not compile."""
