@@ -152,7 +152,9 @@ void accx_region_end(void);
 
 /* `kernel` is the host version, and takes an array of `slot_count` pointers. A
    slot whose size is 0 gets the device address of `addresses[i]`. Any other is
-   private: it points at a copy of those bytes, which the kernel only reads. */
+   private: it points at a copy of those bytes, which the kernel only reads.
+   If the first slot is private, the kernel's PTX may say so with a comment that
+   holds " accx captured ". It then reads those bytes as parameters. */
 void accx_launch(const accx_site* site, const intptr_t* values,
                  void (*kernel)(void*), size_t slot_count, void** addresses,
                  const size_t* sizes);

@@ -289,7 +289,7 @@ TEST_P(ContractTest, RunsAKernelThatReadsAVariable) {
   Kernel& kernel = *Must(module->GetKernel(0));
   EXPECT_TRUE(kernel.MayWriteThrough(0));
   const Geometry geometry = Must(kernel.ChooseGeometry({1, 1, 32}, arguments));
-  ASSERT_OK(kernel.Launch(*stream_, geometry, Put(slots)));
+  ASSERT_OK(kernel.Launch(*stream_, geometry, {}, Put(slots)));
   EXPECT_EQ(Fetch(result, 1), Ints{42});
   EXPECT_EQ(declared, device_.shares_memory() ? 21 : 1);
 }

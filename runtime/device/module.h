@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -76,6 +77,17 @@ struct Arguments {
   absl::Span<const uint32_t> targets;
 };
 
+// Makes a copy of the arguments' bytes right for the address `block`.
+inline void Relocate(const Arguments& arguments, DeviceAddress block,
+                     absl::Span<std::byte> bytes) {
+  for (const uint32_t offset : arguments.relocations) {
+    uint64_t word = 0;
+    std::memcpy(&word, &bytes[offset], sizeof word);
+    word += block.value();
+    std::memcpy(&bytes[offset], &word, sizeof word);
+  }
+}
+
 class Kernel {
  public:
   enum class Completion { kQueued, kAwaited };
@@ -102,6 +114,7 @@ class Kernel {
 
   // The general way: the caller has put the relocated arguments at `block`.
   virtual absl::Status Launch(Stream& stream, Geometry geometry,
+                              const Arguments& arguments,
                               DeviceAddress block) = 0;
 
   // The fast way: the arguments travel with the launch. kAwaited returns once

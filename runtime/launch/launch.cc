@@ -31,12 +31,7 @@ struct Launch {
 
 absl::Status UploadArguments(const Launch& launch, DeviceAddress block) {
   Bytes bytes(launch.arguments.bytes.begin(), launch.arguments.bytes.end());
-  for (const uint32_t offset : launch.arguments.relocations) {
-    uint64_t word = 0;
-    std::memcpy(&word, &bytes[offset], sizeof word);
-    word += block.value();
-    std::memcpy(&bytes[offset], &word, sizeof word);
-  }
+  Relocate(launch.arguments, block, absl::MakeSpan(bytes));
   return launch.services.copier.Write(block, bytes,
                                       {launch.queue, SeenBy::kLibacc});
 }
@@ -84,7 +79,8 @@ absl::Status LaunchFromMemory(const Launch& launch,
     RETURN_IF_ERROR(UploadArguments(launch, block.begin));
   }
   RETURN_IF_ERROR(services.queues.Submit(launch.queue, [&](Stream& stream) {
-    return launch.kernel.Launch(stream, launch.geometry, block.begin);
+    return launch.kernel.Launch(stream, launch.geometry, launch.arguments,
+                                block.begin);
   }));
 
   if (launch.queue == QueueId::kSync) {

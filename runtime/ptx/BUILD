@@ -9,6 +9,8 @@ cc_library(
         "argument_uses.cc",
         "atomics.cc",
         "atomics.h",
+        "constants.cc",
+        "constants.h",
         "effects.cc",
         "effects.h",
         "formula.cc",
@@ -25,6 +27,8 @@ cc_library(
         "slice.cc",
         "slice.h",
         "syntax.cc",
+        "uniform_start.cc",
+        "uniform_start.h",
     ],
     hdrs = [
         "argument_uses.h",

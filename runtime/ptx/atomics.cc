@@ -1,7 +1,9 @@
 #include "runtime/ptx/atomics.h"
 
+#include <algorithm>
 #include <string_view>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "runtime/ptx/retry_loop.h"
@@ -17,6 +19,17 @@ namespace {
 // its swap had come at the moment of the first round.
 constexpr std::string_view kNative = R"(
 @!<again> <atom>.<native> %libacc_old,<address>,<operand>;
+)";
+
+// If the old value is not needed, the thread need not wait for it. It would for
+// a generic address, to hear whether that lies in shared memory.
+constexpr std::string_view kNativeAndForget = R"(
+.reg .pred %libacc_is_global;
+.reg .u64 %libacc_global;
+isspacep.global %libacc_is_global,<base>;
+cvta.to.global.u64 %libacc_global,<base>;
+@%libacc_is_global red.global.<native> [%libacc_global+<offset>],<operand>;
+@!%libacc_is_global red.<native> <address>,<operand>;
 )";
 
 // A swap that would store the value that the last round saw there need not be
@@ -125,11 +138,57 @@ std::string WarpFirst(int bits) {
   return absl::StrReplaceAll(kWarpFirst, {{"<shuffles>", shuffles}});
 }
 
-std::string Native(const Operation& operation) {
-  if (operation.type != "f32") return std::string(kNative);
+// Whether the values that the loop sees lead only to its sum and to its test.
+bool IgnoresOldValue(absl::Span<const Statement> kernel, const Statement& cas,
+                     std::string_view opcode) {
+  absl::flat_hash_set<std::string_view> values = {cas.operand(0),
+                                                  cas.operand(2)};
+  const auto holds_one = [&](std::string_view operand) {
+    return std::ranges::any_of(NamesIn(operand), [&](std::string_view name) {
+      return values.contains(name);
+    });
+  };
+  while (true) {
+    const size_t known = values.size();
+    int sums = 0;
+    int tests = 0;
+    for (const Statement& s : kernel) {
+      if (&s == &cas || s.operands.empty()) continue;
+      if (std::none_of(s.operands.begin() + 1, s.operands.end(), holds_one) &&
+          !(s.operand(0).starts_with('[') && holds_one(s.operand(0)))) {
+        continue;
+      }
+      if (s.Is("setp")) {
+        ++tests;
+      } else if ((s.Is("mov") || s.opcode == opcode) &&
+                 s.operand(0).starts_with('%')) {
+        sums += !s.Is("mov");
+        values.insert(s.operand(0));
+      } else {
+        return false;
+      }
+    }
+    if (values.size() == known) {
+      return sums == 1 && tests == 1 && !holds_one(cas.operand(1));
+    }
+  }
+}
+
+std::string Native(absl::Span<const Statement> kernel, const Statement& cas,
+                   std::string_view opcode) {
+  std::string native(kNative);
+  const std::optional<MemoryOperand> address =
+      ParseMemoryOperand(cas.operand(1));
+  if (address && address->base.starts_with('%') && cas.Is("atom.cas") &&
+      IgnoresOldValue(kernel, cas, opcode)) {
+    native = absl::StrReplaceAll(kNativeAndForget,
+                                 {{"<base>", address->base},
+                                  {"<offset>", absl::StrCat(address->offset)}});
+  }
+  if (Operation(opcode).type != "f32") return native;
   return absl::StrReplaceAll(
       kNativeIfLarge,
-      {{"<kNative>", kNative}, {"<kUnlessUnchanged>", kUnlessUnchanged}});
+      {{"<kNative>", native}, {"<kUnlessUnchanged>", kUnlessUnchanged}});
 }
 
 // Whether a branch just before the swap may keep some lanes from it.
@@ -159,7 +218,7 @@ std::optional<SwapReplacement> ReplaceSwap(absl::Span<const Statement> kernel,
       !SomeLanesIdle(kernel, swap)) {
     body = WarpFirst(bits);
   } else if (operation.HasAtomic()) {
-    body = Native(operation);
+    body = Native(kernel, cas, loop->opcode);
   }
 
   const std::string again = absl::StrCat("%libacc_again", swap);

@@ -229,6 +229,11 @@ std::string PacketParameter(PacketLayout layout) {
                       "]");
 }
 
+std::string ConstantAt(PacketLayout layout, size_t offset) {
+  return absl::StrCat("[%libacc_packet+", layout.constants_offset() + offset,
+                      "]");
+}
+
 std::string Prologue(PacketLayout layout) { return FillIn(kPrologue, layout); }
 
 std::string Epilogue(PacketLayout layout) { return FillIn(kEpilogue, layout); }

@@ -20,6 +20,8 @@ inline constexpr std::string_view kEpilogueLabel = "$libacc_epilogue";
 
 std::string ScratchDefinition();
 std::string PacketParameter(PacketLayout layout);
+// The operand for that offset in the constants.
+std::string ConstantAt(PacketLayout layout, size_t offset);
 std::string Prologue(PacketLayout layout);
 std::string Epilogue(PacketLayout layout);
 

@@ -13,7 +13,8 @@ namespace libacc::ptx {
 // A packet is this header, a mask, and `capacity` words of 8 bytes. Each block
 // copies the first `shared_words` to its shared memory, and adds the address of
 // that copy to those whose bit is set in the mask. The scratch block's first
-// values follow them.
+// values follow them. The last words may be *constants*: a copy of what the
+// first slot points at, which the kernel reads in place.
 struct PacketHeader {
   uint32_t shared_words = 0;  // 0: the first parameter points at the arguments.
   uint32_t fill_words = 0;    // To put in the scratch block before any use.
@@ -28,14 +29,17 @@ struct PacketHeader {
 struct PacketLayout {
   // All of a kernel's parameters must fit in 4 KiB.
   static constexpr size_t kMaxCapacity = 448;
+  static constexpr size_t kMaxConstants = 128;
   static constexpr size_t kMaskOffset = sizeof(PacketHeader);
 
   constexpr size_t words_offset() const {
     return kMaskOffset + (capacity + 63) / 64 * 8;
   }
   constexpr size_t size() const { return words_offset() + 8 * capacity; }
+  constexpr size_t constants_offset() const { return size() - 8 * constants; }
 
   size_t capacity = 0;
+  size_t constants = 0;
 };
 
 // Between launches the three counters are 0, and the result words hold their

@@ -30,8 +30,8 @@ bool IsGeneric(const Statement& access) {
          !access.Has("local") && !access.Has("const") && !access.Has("param");
 }
 
-// Whether `store` ends the loop body that broadcasts a word of the frame to
-// the warp: load, unpack, two shuffles, pack, store to the same address.
+}  // namespace
+
 bool EndsFrameBroadcast(absl::Span<const Statement> kernel, size_t store) {
   if (store < 5 || kernel[store].opcode != "st.u64") return false;
   const absl::Span<const Statement> s = kernel.subspan(store - 5, 6);
@@ -45,8 +45,6 @@ bool EndsFrameBroadcast(absl::Span<const Statement> kernel, size_t store) {
          s[3].operand(0) == s[3].operand(1) &&
          ParseMemoryOperand(s[5].operand(0)).has_value();
 }
-
-}  // namespace
 
 PointerAnalysis::Origin& PointerAnalysis::Origin::operator|=(
     const Origin& other) {

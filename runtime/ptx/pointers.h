@@ -18,6 +18,10 @@ namespace libacc::ptx {
 inline constexpr std::string_view kBlockParameter = "%in_ar0";
 inline constexpr std::string_view kFrame = "%frame";
 
+// Whether `store` ends the loop body that broadcasts a word of the frame to
+// the warp: load, unpack, two shuffles, pack, store to the same address.
+bool EndsFrameBroadcast(absl::Span<const Statement> kernel, size_t store);
+
 // Follows addresses from the argument block through registers and the frame,
 // in any order of execution. An address that goes anywhere else, into memory
 // or to a function, escapes: all that it leads to then counts as written.

@@ -9,12 +9,15 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/substitute.h"
 #include "runtime/ptx/atomics.h"
+#include "runtime/ptx/constants.h"
 #include "runtime/ptx/effects.h"
 #include "runtime/ptx/kernel_frame.h"
 #include "runtime/ptx/pointers.h"
 #include "runtime/ptx/slice.h"
 #include "runtime/ptx/syntax.h"
+#include "runtime/ptx/uniform_start.h"
 
 namespace libacc::ptx {
 namespace {
@@ -23,9 +26,24 @@ using Names = absl::flat_hash_set<std::string_view>;
 
 constexpr std::string_view kGccParameters = ".param .u64 %in_ar0";
 
+constexpr std::string_view kEndOfVectorLoop = "// joining 4;";
+
 // The oldest target with atom.add.f64. It is also older than sm_70, from which
 // on the compiler no longer keeps a warp together as GCC's code expects.
 constexpr int kOldestTarget = 60;
+
+// $0 = $1 / $2. That is a long call, and most often each thread's share is 1.
+constexpr std::string_view kShareOfGang = R"({
+.reg .pred %libacc_is_one;
+.reg .pred %libacc_rises;
+.reg .s64 %libacc_rest;
+sub.s64 %libacc_rest,$1,$2;
+setp.lt.u64 %libacc_is_one,%libacc_rest,$2;
+setp.gt.s64 %libacc_rises,$2,0;
+and.pred %libacc_is_one,%libacc_is_one,%libacc_rises;
+@%libacc_is_one mov.s64 $0,1;
+@!%libacc_is_one div.s64 $0,$1,$2;
+})";
 
 // Every launch pays for the whole packet, and the arguments' size is not known
 // yet. This is room for a descriptor or a few scalars with each slot; or, where
@@ -60,27 +78,53 @@ bool HasFrame(absl::Span<const Statement> kernel) {
                              [](const Statement& s) { return s.Is(".local"); });
 }
 
-// Conditional branches backward, but for those that retry a swap.
+// The labels that a path from them leads back to, but for those where a swap is
+// tried again.
 int CountLoops(absl::Span<const Statement> kernel) {
-  Names labels;
-  int loops = 0;
-  for (const Statement& s : kernel) {
-    if (!s.label.empty()) labels.insert(s.label);
-    loops += s.Is("bra") && !s.guard.empty() && labels.contains(s.operand(0));
-    loops -= s.Is("atom") && s.Has("cas");
+  absl::flat_hash_map<std::string_view, size_t> labels;
+  int swaps = 0;
+  for (size_t i = 0; i < kernel.size(); ++i) {
+    labels[kernel[i].label] = i;
+    swaps += kernel[i].Is("atom") && kernel[i].Has("cas");
   }
-  return loops;
+  // A search in depth; a statement is open while its successors are searched.
+  enum State : uint8_t { kNew, kOpen, kDone };
+  std::vector<State> states(kernel.size() + 1, kNew);
+  states.back() = kDone;
+  absl::flat_hash_set<size_t> heads;
+  for (std::vector<size_t> pending = {0}; !pending.empty();) {
+    const size_t i = pending.back();
+    if (states[i] != kNew) {
+      states[i] = kDone;
+      pending.pop_back();
+      continue;
+    }
+    states[i] = kOpen;
+    const auto follow = [&](size_t next) {
+      if (states[next] == kOpen) heads.insert(next);
+      if (states[next] == kNew) pending.push_back(next);
+    };
+    const Statement& s = kernel[i];
+    if (s.Is("bra")) follow(labels[s.operand(0)]);
+    if (!s.guard.empty() || !(s.Is("bra") || s.Is("ret"))) follow(i + 1);
+  }
+  return static_cast<int>(heads.size()) - swaps;
 }
 
 class KernelRewriter {
  public:
   KernelRewriter(absl::Span<const Statement> kernel, const Effects& effects,
-                 std::vector<Edit>& edits)
+                 bool has_captured, std::vector<Edit>& edits)
       : kernel_(kernel),
         pointers_(kernel),
         slicer_(kernel, pointers_),
+        constants_(has_captured ? FindConstants(kernel) : Constants()),
+        dropped_(FindNeedlessBroadcasts(kernel, pointers_)),
         edits_(edits) {
+    for (size_t index : constants_.detours) dropped_[index] = true;
+    facts_.needs_block = constants_.detours.empty();
     facts_.packet = ChoosePacket(pointers_);
+    facts_.packet.constants = constants_.words;
     facts_.written = pointers_.written();
     facts_.ending = EndingOf(effects);
     facts_.packable = !effects.uses_block && !effects.callee_reads_gang;
@@ -91,6 +135,11 @@ class KernelRewriter {
     if (facts_.has_gang_loop && !effects.calls && !HasFrame(kernel)) {
       facts_.reach = slicer_.Reach(KernelFacts::kMostGangs);
     }
+    facts_.has_tuned_loops =
+        has_captured &&
+        std::ranges::all_of(slicer_.divisions(), [](const Statement* s) {
+          return s->opcode == "div.s64";
+        });
     facts_.long_iterations = effects.calls || CountLoops(kernel) > 1;
   }
 
@@ -101,15 +150,34 @@ class KernelRewriter {
     if (reports()) {
       edits_.push_back({body.substr(body.size()), Epilogue(facts_.packet)});
     }
+    AwaitLanesAfterLoops(body);
     return std::move(facts_);
   }
 
  private:
   bool reports() const { return facts_.ending != Ending::kMayGoUnnoticed; }
 
+  // GCC counts on the lanes' keeping in step, which orders nothing in memory.
+  void AwaitLanesAfterLoops(std::string_view body) {
+    for (size_t at = 0; (at = body.find(kEndOfVectorLoop, at)) != body.npos;
+         ++at) {
+      edits_.push_back({body.substr(at, 0), "bar.warp.sync 0xffffffff;\n"});
+    }
+  }
+
   void RewriteStatement(size_t index) {
     const Statement& s = kernel_[index];
-    if (LoadsBlock(s)) {
+    if (dropped_[index]) {
+      edits_.push_back({s.text, ""});
+    } else if (const auto load = constants_.loads.find(index);
+               load != constants_.loads.end()) {
+      edits_.push_back({s.opcode, absl::StrCat("ld.param.", s.type())});
+      edits_.push_back({s.operand(1), ConstantAt(facts_.packet, load->second)});
+    } else if (facts_.has_tuned_loops && s.guard.empty() &&
+               std::ranges::count(slicer_.divisions(), &s) > 0) {
+      edits_.push_back({s.text, absl::Substitute(kShareOfGang, s.operand(0),
+                                                 s.operand(1), s.operand(2))});
+    } else if (LoadsBlock(s)) {
       edits_.push_back({s.text, absl::StrCat("mov.u64 ", s.operand(0), ",",
                                              kBlockRegister, ";")});
     } else if (s.Is("ret") && reports()) {
@@ -153,6 +221,8 @@ class KernelRewriter {
   const absl::Span<const Statement> kernel_;
   const PointerAnalysis pointers_;
   const Slicer slicer_;
+  const Constants constants_;
+  std::vector<bool> dropped_;  // By statement.
   std::vector<Edit>& edits_;
   std::string declarations_;
   KernelFacts facts_;
@@ -239,7 +309,8 @@ class ImageRewriter {
     const auto kernel = ParseBody(*function.body);
     if (!kernel || !OnlyLoadsBlock(*kernel)) return false;
     image_.kernels[function.name] =
-        KernelRewriter(*kernel, call_graph_.EffectsOf(*kernel), edits)
+        KernelRewriter(*kernel, call_graph_.EffectsOf(*kernel),
+                       absl::StrContains(*function.body, kCapturedMark), edits)
             .Rewrite(*function.body);
     return true;
   }

@@ -35,6 +35,8 @@ struct KernelFacts {
   Ending ending = Ending::kMayGoUnnoticed;
   // Whether a block may hold several gangs, along z.
   bool packable = false;
+  // Whether it reads more of its arguments than the packet's constants.
+  bool needs_block = true;
 
   // False if all gangs may be doing the same thing, for all that is known.
   bool has_gang_loop = false;
@@ -43,6 +45,9 @@ struct KernelFacts {
   // A bound on what the gang loops round their lengths up to, with kMostGangs.
   // Exact, provided that the kernel writes none of the arguments that it loads.
   std::optional<Formula> reach;
+  // Whether libacc's plugin wrote all its gang loops. Those count in 64 bits,
+  // and take several short iterations at a time.
+  bool has_tuned_loops = false;
   // Whether an iteration of the gang loop seems to loop or call in its turn.
   bool long_iterations = false;
   Contention contention = Contention::kNone;

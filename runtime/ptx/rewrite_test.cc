@@ -138,9 +138,58 @@ TEST(Effects, DecideWhetherGangsMayShareABlock) {
 
 TEST(RetryLoops, BecomeNativeAtomics) {
   const RewrittenImage image = Sum();
-  EXPECT_THAT(image.objects[0], HasSubstr("atom.add.f64"));
+  EXPECT_THAT(image.objects[0], HasSubstr("red.global.add.f64"));
   EXPECT_THAT(image.objects[0], Not(HasSubstr("atom.cas")));
   EXPECT_EQ(image.kernels.at("sum").contention, Contention::kAtomic);
+}
+
+TEST(RetryLoops, FetchTheOldValueIfItIsUsed) {
+  for (const char* use :
+       {"st.f64 [g],%old; ret;", "st.f64 [g],%new; ret;",
+        "setp.gt.f64 %q,%old,%new; ret;", "add.f64 %z,%new,%mine; ret;"}) {
+    EXPECT_THAT(Sum("ret;", use).objects[0], HasSubstr("atom.add.f64")) << use;
+  }
+}
+
+// A kernel whose first lane runs `start` alone, and then hands on %r1.
+std::string WithStart(std::string_view start, std::string_view rest = "") {
+  return Rewrite({absl::StrCat(kPreamble, ".entry k (.param .u64 %in_ar0) {",
+                               "ld.param.u64 %ar0,[%in_ar0]; mov.u32 "
+                               "%x,%tid.x; setp.ne.u32 %r9,%x,0;",
+                               "$top: @%r9 bra $all;", start,
+                               "$all: shfl.sync.idx.b32 %r1,%r1,0,31,-1;",
+                               "st.u32 [g],%r1;", rest, "ret; }")},
+                 {"k"})
+      .objects[0];
+}
+
+TEST(Start, RunsInAllLanesIfItOnlyComputes) {
+  const std::string text =
+      WithStart("ld.u32 %r2,[g]; add.u32 %r1,%r2,%ctaid.x;");
+  EXPECT_THAT(text, Not(HasSubstr("bra $all")));
+  EXPECT_THAT(text, Not(HasSubstr("shfl")));
+}
+
+TEST(Start, StaysWithOneLaneOtherwise) {
+  for (const std::string& text :
+       {WithStart("st.u32 [g],1;"), WithStart("atom.add.u32 %r1,[g],1;"),
+        WithStart("call f;"), WithStart("mov.u32 %r1,%laneid;"),
+        WithStart("ld.volatile.u32 %r1,[g];"),
+        WithStart("ld.u32 %r1,[g];", "@%r3 bra $top;")}) {
+    EXPECT_THAT(text, HasSubstr("@%r9 bra $all"));
+    EXPECT_THAT(text, HasSubstr("shfl"));
+  }
+}
+
+TEST(Constants, AreTheLoadsThroughTheFirstSlotOfAMarkedKernel) {
+  const std::string loads = "ld.u32 %n,[%a]; ld.f64 %x,[%a+16];";
+  const std::string mark = "// accx captured \n";
+  EXPECT_EQ(FactsOf(loads).packet.constants, 0);
+  EXPECT_EQ(FactsOf(mark + loads).packet.constants, 3);
+  EXPECT_EQ(FactsOf(mark + loads + "add.u64 %a,%a,8;").packet.constants, 0);
+  EXPECT_TRUE(FactsOf(mark + loads).needs_block);  // For %b.
+  EXPECT_THAT(WithStart(mark + "ld.u64 %r2,[%ar0]; ld.u32 %r1,[%r2];"),
+              Not(HasSubstr("[%ar0]")));
 }
 
 TEST(RetryLoops, KeepTheirSwapUnlessTheOperationIsExactlyNative) {
@@ -151,7 +200,7 @@ TEST(RetryLoops, KeepTheirSwapUnlessTheOperationIsExactlyNative) {
         "add.f64 %mine,%mine,%mine; add.f64 %new,%mine,%old;",
         "add.f64 %new,%mine,%old; mov.f64 %mine,%new;"}) {
     const RewrittenImage image = Sum("add.f64 %new,%mine,%old;", other);
-    EXPECT_THAT(image.objects[0], Not(HasSubstr("atom.add.f64"))) << other;
+    EXPECT_THAT(image.objects[0], Not(HasSubstr(".add.f64"))) << other;
     EXPECT_EQ(image.kernels.at("sum").contention, Contention::kTakingTurns);
   }
 }

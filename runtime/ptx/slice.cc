@@ -1,5 +1,6 @@
 #include "runtime/ptx/slice.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <utility>
@@ -42,7 +43,7 @@ bool IsBroadcast(absl::Span<const Statement> kernel, size_t index,
          (s.Is("ld") && pointers.IsBroadcast(s.operand(1)));
 }
 
-// Makes a formula from values that have one definition each.
+// Makes a formula from values whose definitions are beyond doubt.
 class FormulaBuilder {
  public:
   // A step of the formula, or nothing if the value can't be traced.
@@ -52,18 +53,26 @@ class FormulaBuilder {
       : definitions_(definitions) {}
 
   Term Operand(std::string_view operand) {
-    if (auto found = terms_.find(operand); found != terms_.end()) {
+    const std::pair value(operand, DefinitionOf(operand));
+    if (auto found = terms_.find(value); found != terms_.end()) {
       return found->second;
     }
     if (depth_ == kMaxDepth) return std::nullopt;
-    terms_[operand] = std::nullopt;  // Ends a cycle.
+    terms_[value] = std::nullopt;  // Ends a cycle.
     ++depth_;
-    const Term term = Trace(operand);
+    const Term term = value.second ? Result(*value.second) : Given(operand);
     --depth_;
-    return terms_[operand] = term;
+    return terms_[value] = term;
   }
 
   Term Result(const Statement& s) {
+    const Statement* const outer = std::exchange(user_, &s);
+    const Term term = Compute(s);
+    user_ = outer;
+    return term;
+  }
+
+  Term Compute(const Statement& s) {
     const std::string_view type = s.type();
     if (!s.guard.empty() || s.operand(0).starts_with('{') || s.Has("sat"))
       return std::nullopt;
@@ -121,14 +130,27 @@ class FormulaBuilder {
     return term;
   }
 
-  Term Trace(std::string_view operand) {
+  // Null unless one run of statements, with no branch, has all the definitions.
+  const Statement* DefinitionOf(std::string_view name) const {
+    const auto found = definitions_.find(name);
+    if (found == definitions_.end()) return nullptr;
+    const std::vector<const Statement*>& all = found->second;
+    if (all.size() == 1) return all[0];
+    const auto interrupts = [](const Statement& s) {
+      return !s.label.empty() || !s.guard.empty() || s.Is("bra");
+    };
+    if (!user_ || std::any_of(all.front(), all.back(), interrupts))
+      return nullptr;
+    const auto next = std::ranges::lower_bound(all, user_);
+    return next == all.begin() ? all.back() : next[-1];
+  }
+
+  Term Given(std::string_view operand) {
     if (const auto constant = ParseInteger(operand)) return Constant(*constant);
     if (operand == "%nctaid.x") return Constant(1);
     if (operand == "%ntid.y") return Append({Operation::kWorkers});
     if (operand == "%ntid.x") return Append({Operation::kVectorLength});
-    const auto found = definitions_.find(operand);
-    if (found == definitions_.end() || found->second.size() != 1) return {};
-    return Result(*found->second[0]);
+    return std::nullopt;
   }
 
   Term Load(const Statement& load) {
@@ -170,7 +192,9 @@ class FormulaBuilder {
   }
 
   const Slicer::Definitions& definitions_;
-  absl::flat_hash_map<std::string_view, Term> terms_;
+  absl::flat_hash_map<std::pair<std::string_view, const Statement*>, Term>
+      terms_;
+  const Statement* user_ = nullptr;  // Whose operands are being traced.
   int depth_ = 0;
   bool has_guessed_ = false;
   Formula formula_;

@@ -26,6 +26,8 @@ class Slicer {
   // GCC shares out a gang loop by dividing its length by a multiple of the
   // number of gangs. With one gang the quotient is the number of shares, which
   // is the most gangs that could have work.
+  // The divisions that give each gang its share of a loop.
+  absl::Span<const Statement* const> divisions() const { return divisions_; }
   bool has_gang_loop() const { return !divisions_.empty(); }
   // The largest such quotient. It may be wrong: the frame's cells are taken to
   // change only by name.

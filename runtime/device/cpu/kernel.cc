@@ -15,7 +15,8 @@ absl::StatusOr<Geometry> CpuKernel::ChooseGeometry(Geometry requested,
   return Geometry{.gangs = 1, .workers = 1, .vector_length = 1};
 }
 
-absl::Status CpuKernel::Launch(Stream& stream, Geometry, DeviceAddress block) {
+absl::Status CpuKernel::Launch(Stream& stream, Geometry, const Arguments&,
+                               DeviceAddress block) {
   return static_cast<CpuStream&>(stream).Call(function_, block);
 }
 

@@ -33,7 +33,7 @@ class CpuKernel final : public Kernel {
     return TrapHostAddress(pointer);
   }
   absl::Status Launch(Stream& stream, Geometry geometry,
-                      DeviceAddress block) override;
+                      const Arguments& arguments, DeviceAddress block) override;
   bool CanLaunchDirectly(const Arguments& arguments,
                          Completion completion) const override;
   absl::Status LaunchDirectly(Stream& stream, Geometry geometry,

@@ -16,6 +16,10 @@ constexpr int kMaxWideWorkers = 15;
 // together in memory. But starting one costs about as much as a short
 // iteration.
 constexpr int kShortIterationsPerGang = 8;
+// A tuned loop starts sooner, and has more in an iteration.
+constexpr int kTunedIterationsPerGang = 2;
+// GCC counts the threads in an int.
+constexpr int kMostTunedThreads = 1 << 28;
 
 // Gangs that update one address at their end do so one after another. So g of
 // them take as long as n / g iterations and g updates, which is least where g
@@ -100,6 +104,7 @@ GangChooser::GangChooser(const ptx::KernelFacts& facts,
                          const KernelLimits& limits)
     : contention_(facts.contention),
       long_iterations_(facts.long_iterations),
+      has_tuned_loops_(facts.has_tuned_loops),
       resident_threads_(limits.filling_blocks * limits.filling_block_size) {
   const int most = DefaultGangs(limits);
   for (int divisor = 1; divisor <= most / divisor; ++divisor) {
@@ -116,8 +121,10 @@ int64_t GangChooser::Fastest(std::optional<int64_t> useful,
   if (contention_ == ptx::Contention::kNone) {
     if (!useful) return divisors_.back();
     if (long_iterations_) return *useful;
-    return std::min(*useful,
-                    std::max(resident, *useful / kShortIterationsPerGang));
+    const int iterations =
+        has_tuned_loops_ ? kTunedIterationsPerGang : kShortIterationsPerGang;
+    return std::min(
+        *useful, std::max(resident, (*useful + iterations - 1) / iterations));
   }
   const int64_t shares = std::max<int64_t>(1, useful.value_or(kTypicalShares));
   const double updates = contention_ == ptx::Contention::kAtomic
@@ -130,9 +137,12 @@ int64_t GangChooser::Fastest(std::optional<int64_t> useful,
 
 int GangChooser::Choose(std::optional<int64_t> useful, int threads_per_gang,
                         absl::FunctionRef<bool()> has_room) const {
-  const int64_t gangs = std::min<int64_t>(Fastest(useful, threads_per_gang),
-                                          ptx::KernelFacts::kMostGangs);
-  if (gangs > divisors_.back() && has_room()) {
+  const int most = has_tuned_loops_ ? kMostTunedThreads / threads_per_gang
+                                    : ptx::KernelFacts::kMostGangs;
+  const int gangs = static_cast<int>(
+      std::min<int64_t>(Fastest(useful, threads_per_gang), most));
+  if (has_tuned_loops_ && gangs < kMaxGangsPerBlock) return std::max(gangs, 1);
+  if (has_tuned_loops_ || (gangs > divisors_.back() && has_room())) {
     return static_cast<int>(RoundUp(gangs, kMaxGangsPerBlock));
   }
   return *std::lower_bound(divisors_.begin(), divisors_.end() - 1, gangs);

@@ -45,7 +45,7 @@ absl::StatusOr<Geometry> CompleteGeometry(Geometry geometry,
 // A gang loop rounds its length up to a multiple of the gangs, in its own
 // integer type. With a divisor of libgomp's choice it rounds up no further than
 // under libgomp, and so can't overflow unless it would there. Any other number
-// needs proof that there is room.
+// needs proof that there is room, which a loop of 64 bits always has.
 class GangChooser {
  public:
   GangChooser(const ptx::KernelFacts& facts, const KernelLimits& limits);
@@ -60,6 +60,7 @@ class GangChooser {
 
   const ptx::Contention contention_;
   const bool long_iterations_;
+  const bool has_tuned_loops_;
   const int resident_threads_;
   std::vector<int> divisors_;  // Ascending.
 };

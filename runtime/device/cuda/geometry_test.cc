@@ -57,6 +57,16 @@ TEST(GangChooser, GivesASmallLoopFewGangsAndALargeOneMany) {
   EXPECT_GE(Gangs(ptx::Contention::kNone, std::nullopt), 132 * 64);
 }
 
+TEST(GangChooser, FitsATunedLoopButKeepsItsThreadsCountable) {
+  const GangChooser chooser({.has_tuned_loops = true, .long_iterations = true},
+                            kH100);
+  const auto no_room = [] { return false; };
+  EXPECT_EQ(chooser.Choose(1, 32, no_room), 1);
+  EXPECT_EQ(chooser.Choose(460'799, 32, no_room), 460'800);
+  EXPECT_LT(int64_t{1024} * chooser.Choose(INT64_MAX, 1024, no_room),
+            INT32_MAX);
+}
+
 TEST(GangChooser, UsesFewerWhereTheyContend) {
   const int64_t useful = 1 << 16;
   EXPECT_LT(Gangs(ptx::Contention::kAtomic, useful),

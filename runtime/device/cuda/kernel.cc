@@ -51,7 +51,7 @@ class PlainKernel : public Kernel {
 
   bool MayWriteThrough(size_t /*slot*/) const override { return true; }
 
-  absl::Status Launch(Stream& stream, Geometry geometry,
+  absl::Status Launch(Stream& stream, Geometry geometry, const Arguments&,
                       DeviceAddress block) override {
     return Submit(stream, geometry, 1, block, {});
   }
@@ -121,9 +121,11 @@ class RewrittenKernel : public PlainKernel {
   }
 
   absl::Status Launch(Stream& stream, Geometry geometry,
+                      const Arguments& arguments,
                       DeviceAddress block) override {
-    static constexpr Packet kEmpty{};
-    return SubmitPacket(stream, geometry, block, kEmpty);
+    Packet packet;
+    WriteForBlock(arguments, block, facts_.packet, packet);
+    return SubmitPacket(stream, geometry, block, packet);
   }
 
   bool CanLaunchDirectly(const Arguments& arguments,
@@ -142,6 +144,7 @@ class RewrittenKernel : public PlainKernel {
     }
     Packet packet;
     plan->Write(arguments, DeviceAddress(), packet);
+    if (!facts_.needs_block) packet.header.shared_words = 0;
     RETURN_IF_ERROR(SubmitPacket(stream, geometry, {}, packet));
     return completion == Completion::kAwaited ? stream.Synchronize()
                                               : absl::OkStatus();

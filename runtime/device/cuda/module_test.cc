@@ -74,7 +74,7 @@ class CudaModuleTest : public testing::Test {
     words_[1] += block.value();
     double sum = 0;
     ASSERT_TRUE(stream.Upload(block, HostAddress(&words_), sizeof words_).ok());
-    ASSERT_TRUE(kernel_->Launch(stream, geometry, block).ok());
+    ASSERT_TRUE(kernel_->Launch(stream, geometry, {}, block).ok());
     ASSERT_TRUE(stream.Download(HostAddress(&sum), block + 16, 8).ok());
     ASSERT_TRUE(stream.Synchronize().ok());
     EXPECT_EQ(sum, sum_ + 1000);

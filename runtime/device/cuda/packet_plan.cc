@@ -5,7 +5,32 @@
 
 namespace libacc {
 
+namespace {
+
 using Temporary = Arguments::Temporary;
+
+// `bytes` are the arguments, with their pointers as the kernel needs them.
+void CopyConstants(const Arguments& arguments,
+                   absl::Span<const std::byte> bytes, ptx::PacketLayout layout,
+                   Packet& packet) {
+  if (layout.constants == 0) return;
+  const std::optional<uint64_t> slot =
+      LoadArgument(arguments, kNominalBlock, 8);
+  if (!slot || *slot - kNominalBlock >= bytes.size()) return;
+  std::ranges::copy(bytes.subspan(*slot - kNominalBlock, 8 * layout.constants),
+                    reinterpret_cast<std::byte*>(&packet) + layout.constants_offset());
+}
+
+}  // namespace
+
+void WriteForBlock(const Arguments& arguments, DeviceAddress block,
+                   ptx::PacketLayout layout, Packet& packet) {
+  std::memset(static_cast<void*>(&packet), 0, layout.size());
+  if (layout.constants == 0) return;
+  std::vector<std::byte> bytes(arguments.bytes.begin(), arguments.bytes.end());
+  Relocate(arguments, block, absl::MakeSpan(bytes));
+  CopyConstants(arguments, bytes, layout, packet);
+}
 
 PacketPlan::PacketPlan(const Arguments& arguments, ptx::PacketLayout layout)
     : size_(arguments.bytes.size()),
@@ -22,15 +47,17 @@ std::optional<PacketPlan> PacketPlan::Make(const Arguments& arguments,
                                            const ptx::Places& written,
                                            ptx::PacketLayout layout) {
   PacketPlan plan(arguments, layout);
-  if (plan.shared_words_ > layout.capacity || !plan.FindPointers()) return {};
+  const size_t room = layout.capacity - layout.constants;
+  if (plan.shared_words_ > room || !plan.FindPointers()) return {};
   for (const Pointer& pointer : plan.pointers_) {
     if (pointer.holder == kNone &&
         !plan.MarkWritten(written, pointer.offset / 8, 0, pointer.target)) {
       return std::nullopt;
     }
   }
+  plan.MoveTargetsOfConstants();
   plan.PlaceInScratch();
-  if (plan.shared_words_ + plan.scratch_words_ > layout.capacity ||
+  if (plan.shared_words_ + plan.scratch_words_ > room ||
       plan.scratch_words_ > ptx::Scratch::kWords ||
       plan.result_words_ > ptx::Mailbox::kMaxResultWords) {
     return std::nullopt;
@@ -99,6 +126,16 @@ void PacketPlan::MoveToScratch(uint32_t temporary) {
   }
 }
 
+// Only a block knows the address of its shared memory, and it can't change a
+// constant.
+void PacketPlan::MoveTargetsOfConstants() {
+  const auto slot = std::ranges::find(pointers_, 0U, &Pointer::offset);
+  if (layout_.constants == 0 || slot == pointers_.end()) return;
+  for (const Pointer& pointer : pointers_) {
+    if (pointer.holder == slot->target) MoveToScratch(pointer.target);
+  }
+}
+
 void PacketPlan::PlaceInScratch() {
   size_t end = 0;
   for (const bool results : {true, false}) {
@@ -142,7 +179,6 @@ absl::Span<const uint64_t> PacketPlan::Write(const Arguments& arguments,
   std::memset(shared, 0, 8 * layout_.capacity);
 
   if (size_ > 0) std::memcpy(shared, arguments.bytes.data(), size_);
-  if (scratch_words_ == 0) return {};
 
   for (uint32_t i = 0; i < scratch_offsets_.size(); ++i) {
     if (!InScratch(i)) continue;
@@ -158,6 +194,8 @@ absl::Span<const uint64_t> PacketPlan::Write(const Arguments& arguments,
     word = scratch.value() + offsetof(ptx::Scratch, words) +
            ScratchOffset(target, word);
   }
+  CopyConstants(arguments, {reinterpret_cast<const std::byte*>(shared), size_},
+                layout_, packet);
   return {first_values, scratch_words_};
 }
 

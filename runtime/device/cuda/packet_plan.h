@@ -25,6 +25,10 @@ struct Packet {
   std::array<uint64_t, (kLargest.size() - sizeof header) / 8> rest;
 };
 
+// The packet for a launch whose arguments lie in device memory, at `block`.
+void WriteForBlock(const Arguments& arguments, DeviceAddress block,
+                   ptx::PacketLayout layout, Packet& packet);
+
 // Every block of the kernel gets its own copy of the arguments. That will not
 // do for a temporary that the kernel may write, so such a one moves to the
 // scratch block, and with it any that it points at. Results come first there.
@@ -71,6 +75,7 @@ class PacketPlan {
   bool MarkWritten(const ptx::Places& written, size_t slot, size_t depth,
                    uint32_t temporary);
   void MoveToScratch(uint32_t temporary);
+  void MoveTargetsOfConstants();
   void PlaceInScratch();
   void MaskPointersToSharedMemory();
 

@@ -56,6 +56,19 @@ TEST_F(PacketPlanTest, WhatIsOnlyReadStaysInThePacket) {
   EXPECT_EQ(word(3), 7);
 }
 
+TEST_F(PacketPlanTest, ConstantsHoldNoPointerToSharedMemory) {
+  words_[0] = targets_[0] = 16;  // The first slot points at the cell.
+  constexpr ptx::PacketLayout kWithConstant = {16, 1};
+  const PacketPlan plan = *Plan({}, kWithConstant);
+  EXPECT_THAT(plan.Write(arguments_, kScratch, packet_), ElementsAre(9));
+  EXPECT_EQ(word(15), kFirstWord - 8);
+
+  WriteForBlock(arguments_, kScratch, kWithConstant, packet_);
+  EXPECT_EQ(packet_.header.shared_words, 0);
+  EXPECT_EQ(word(15), kScratch.value() + 24);
+  EXPECT_FALSE(Plan({}, {6, 1}));  // The constant takes the last free word.
+}
+
 TEST_F(PacketPlanTest, AWriteThroughABiasedCellMovesItsArray) {
   const PacketPlan plan = *Plan(Slot(1).Pointees());
   EXPECT_THAT(plan.Write(arguments_, kScratch, packet_), ElementsAre(9));

@@ -34,7 +34,7 @@ class EmulatedTest : public testing::Test {
     const Image image = {.functions = {{function}}};
     const std::unique_ptr<Module> module = Must(device_->Load(image));
     EXPECT_OK(Must(module->GetKernel(0))
-                  ->Launch(*stream_, {1, 1, 1}, DeviceAddress(block)));
+                  ->Launch(*stream_, {1, 1, 1}, {}, DeviceAddress(block)));
   }
 
   const std::unique_ptr<Platform> platform_ =

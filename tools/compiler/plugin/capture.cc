@@ -26,6 +26,16 @@ tree PortableType(tree type) {
              : type;
 }
 
+// A comment in the kernel's assembly, which accx_facts.h describes.
+tree CapturedMark() {
+  static constexpr char kText[] = "/* accx captured */";
+  tree mark =
+      build5(ASM_EXPR, void_type_node, build_string(sizeof kText, kText),
+             NULL_TREE, NULL_TREE, NULL_TREE, NULL_TREE);
+  ASM_VOLATILE_P(mark) = TREE_SIDE_EFFECTS(mark) = true;
+  return mark;
+}
+
 class Capturer {
  public:
   Capturer(tree launch, ImplicitData& data, const Cells& cells, Site& site,
@@ -236,7 +246,9 @@ class Capturer {
     Scope kernel;
     if (!arguments_.empty()) {
       tree block = host_.Declare(NewStruct(), "accx_arguments");
+      // The last to be mapped gets the first slot.
       Map(block, GOMP_MAP_TO, DECL_SIZE_UNIT(block));
+      kernel.Add(CapturedMark());
       for (const Argument& argument : arguments_) {
         tree member = Member(block, argument.field);
         tree type = TREE_TYPE(member);
