@@ -128,6 +128,7 @@ class Construct {
     CompleteReductions(node_);
 
     const LoopOptions options = {function_.options.report, lang_GNU_Fortran()};
+    if (options.report) ReportImplicitData(node_, {});
     if (TREE_CODE(node_) == OACC_PARALLEL) ScheduleLoops(node_, options);
     if (TREE_CODE(node_) != OACC_KERNELS) {
       host_.Add(LowerLaunch(node_, own_.size()));
@@ -136,6 +137,7 @@ class Construct {
     // The split takes the construct apart, so the region's data comes first.
     Site region = NewSite(own_.size());
     AddRegionData(region);
+    Report(region);
     tree code = SplitKernels(node_, options);
     const bool host_takes_part = HostTakesPart(code);
     if (host_takes_part) {
@@ -157,6 +159,15 @@ class Construct {
   }
 
  private:
+  void Report(const Site& site) const {
+    if (!function_.options.report) return;
+    std::map<std::string, std::string> clauses = site.ImplicitClauses();
+    for (const Named& named : visible_.clauses) {
+      clauses.erase(named.text.substr(0, named.text.find_first_of("([")));
+    }
+    ReportImplicitData(node_, clauses);
+  }
+
   void AddSizes() {
     static const std::map<Clause, omp_clause_code> kSizes = {
         {Clause::kNumGangs, OMP_CLAUSE_NUM_GANGS},
@@ -274,6 +285,7 @@ class Construct {
     }
     ImplicitData data(directive_, visible_, own, site);
     const std::vector<tree> shared = Capture(launch, data, cells, site, scope);
+    Report(site);
     std::vector<tree> arguments = site.Finish(scope, directive_.condition);
     arguments.insert(arguments.end(), shared.begin(), shared.end());
     scope.Add(Call(Routine::kLaunchMarker, arguments));

@@ -36,12 +36,14 @@ void RedirectSlot(gimple* statement, gimple* marker) {
 }
 
 // GCC's nvptx back end crashes if a vector register is live where a gang's
-// threads fork, and a GPU gains nothing from them.
+// threads fork, and a GPU gains nothing from them, or from a copy of a loop for
+// strides of 1.
 void KeepScalar(tree kernel) {
   gcc_options options = global_options;
   gcc_options set = global_options_set;
   cl_optimization_restore(&options, &set, opts_for_fn(kernel));
   options.x_flag_tree_loop_vectorize = options.x_flag_tree_slp_vectorize = 0;
+  options.x_flag_version_loops_for_strides = 0;
   DECL_FUNCTION_SPECIFIC_OPTIMIZATION(kernel) =
       build_optimization_node(&options, &set);
 }

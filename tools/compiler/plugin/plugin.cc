@@ -2,6 +2,7 @@
 
 #include "tools/compiler/plugin/host_copies.h"
 #include "tools/compiler/plugin/launch_pass.h"
+#include "tools/compiler/plugin/loops/loops.h"
 #include "tools/compiler/plugin/lower.h"
 // GCC's other headers come after its main ones.
 #include "plugin-version.h"
@@ -32,6 +33,7 @@ void Parse() {
   QuietGeneratedLines();
   parse_with_gcc();
   if (flag_openacc && !flag_syntax_only && !seen_error()) LowerSource(options);
+  PrintReport();
 }
 
 }  // namespace

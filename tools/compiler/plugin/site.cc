@@ -123,6 +123,22 @@ Site::Entry& Site::Add(accx_item_kind kind, unsigned flags,
                                      std::string(name)});
 }
 
+std::map<std::string, std::string> Site::ImplicitClauses() const {
+  static const std::map<int, std::string> kNames = {
+      {accx_item_copy, "copy"},
+      {accx_item_copyin, "copyin"},
+      {accx_item_present, "present"}};
+  std::map<std::string, std::string> clauses;
+  for (const Entry& entry : entries_) {
+    const auto action = kNames.find(entry.item.kind);
+    if (action != kNames.end() && (entry.item.flags & accx_item_implicit) &&
+        !entry.name.empty()) {
+      clauses.emplace(entry.name, action->second);
+    }
+  }
+  return clauses;
+}
+
 void Site::AddValue(accx_item_kind kind, tree value) {
   Add(kind, 0, {}).values = {value};
 }

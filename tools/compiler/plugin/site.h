@@ -45,6 +45,9 @@ class Site {
   void AddCell(accx_item_kind kind, tree cell, const std::vector<tree>& values,
                unsigned flags, std::string_view name);
 
+  // The clauses that the program did not write, such as "copy", by variable.
+  std::map<std::string, std::string> ImplicitClauses() const;
+
   // Adds the code that sets the values, and returns the first two arguments.
   // Those of data are set only if `condition` holds, or is null.
   std::vector<tree> Finish(Scope& scope, tree condition = NULL_TREE);

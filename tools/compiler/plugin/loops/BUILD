@@ -1,4 +1,5 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = ["//tools/compiler:__subpackages__"])
 
@@ -43,5 +44,15 @@ cc_library(
     deps = [
         ":decisions",
         "//tools/compiler/plugin:trees",
+    ],
+)
+
+cc_test(
+    name = "decisions_test",
+    size = "small",
+    srcs = ["decisions_test.cc"],
+    deps = [
+        ":decisions",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -84,7 +84,9 @@ class Scanner : public Visitor {
   Polynomial Constant(tree value) {
     const bool is_computable =
         (!DECL_P(value) || !whole_.declared.contains(value)) &&
-        (conditional_ == 0 || !MayTrap(value));
+        (conditional_ == 0 || !MayTrap(value)) &&
+        // One gang might change it before another has made its check.
+        (DECL_P(value) || !region_.MayOverwrite(whole_, EffectsOf(value)));
     for (size_t id = 0; id < result.values.size(); ++id) {
       tree known = result.values[id];
       if (known && (operand_equal_p(known, value) ||
@@ -345,6 +347,13 @@ int Accesses::CountContiguous(const Loop& along, const Loop& within) const {
     }
   }
   return count;
+}
+
+int Accesses::CountMoving() const {
+  return std::ranges::count_if(entries, [&](const Entry& entry) {
+    return entry.access.address.Mentions(
+        [&](SymbolId id) { return symbols[id].depth > 0; });
+  });
 }
 
 std::optional<int64_t> Accesses::ConstantCount(const Loop& loop) const {

@@ -23,6 +23,8 @@ struct Accesses {
       const Loop& loop) const;
   // How many of the accesses in `within` move fastest with `along`.
   int CountContiguous(const Loop& along, const Loop& within) const;
+  // How many of the accesses may differ from one iteration to the next.
+  int CountMoving() const;
   std::optional<int64_t> ConstantCount(const Loop& loop) const;
   // Code that tells, ahead of the outermost loop, whether all hold.
   tree Check(const std::vector<Condition>& conditions, Scope& scope) const;

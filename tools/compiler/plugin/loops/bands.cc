@@ -116,6 +116,15 @@ class Planner {
     }
     const Effects body = EffectsOf(loop.body);
     const Effects ahead = EffectsOf(before);
+    // It may run many times, or never.
+    Decls results;
+    for (const auto& [variable, count] : ahead.written)
+      results.insert(variable);
+    if (!FollowOldValues(before, results).read.empty() ||
+        !LiveAfter(region_.construct(), band.loops[0]->whole, results)
+             .empty()) {
+      return false;
+    }
     return !region_.MayOverwrite(body, ahead) && !ahead.Mentions(loop.index) &&
            (!body.opaque ||
             std::ranges::all_of(ahead.loads, IsDescriptorField)) &&

@@ -207,6 +207,12 @@ class PairTest {
 
   // Nothing if that depends on values.
   std::optional<bool> Holds(const Condition& condition) const {
+    // The first iterations meet, however many there are.
+    if (const auto start = condition.gap.start.AsConstant();
+        condition.kind == Condition::Kind::kApart && start &&
+        std::abs(*start) < condition.size) {
+      return false;
+    }
     Polynomial least = condition.gap.start;
     Polynomial most = least;
     for (const auto& [step, count] : condition.gap.terms) {
@@ -360,7 +366,9 @@ std::optional<SymbolId> FastestCounter(const Symbols& symbols,
   Polynomial smallest;
   for (const auto& [monomial, coefficient] : access.address.terms()) {
     for (SymbolId id : monomial) {
-      if (symbols[id].kind != Kind::kCounter) continue;
+      // An index that a branch or an array gives may be what moves it fastest.
+      if (symbols[id].depth == 0 || symbols[id].kind == Kind::kPointer)
+        continue;
       Monomial others = monomial;
       std::erase(others, id);
       const Polynomial step = Polynomial::Of(others, coefficient);
@@ -370,6 +378,7 @@ std::optional<SymbolId> FastestCounter(const Symbols& symbols,
       }
     }
   }
+  if (fastest && symbols[*fastest].kind != Kind::kCounter) return std::nullopt;
   return fastest;
 }
 

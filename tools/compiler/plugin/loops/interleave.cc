@@ -7,12 +7,13 @@ namespace {
 constexpr size_t kMostLoads = 16;
 constexpr int kWidest = 4;
 // A longer body has enough to do while it waits.
-constexpr int kMostNodes = 800;
+constexpr int kMostNodes = 1600;  // Of all the copies.
 constexpr int kNodesOfCall = 300;
 
-bool IsShortAndStraight(tree code) {
+// Nothing unless the code runs from its top to its bottom.
+std::optional<int> SizeIfStraight(tree code) {
   int nodes = 0;
-  return !AnyNode(code, [&](tree node) {
+  const bool has_obstacle = AnyNode(code, [&](tree node) {
     switch (TREE_CODE(node)) {
       case LABEL_EXPR:
       case GOTO_EXPR:
@@ -27,9 +28,10 @@ bool IsShortAndStraight(tree code) {
         return !VOID_TYPE_P(TREE_TYPE(node));
       default:
         nodes += TREE_CODE(node) == CALL_EXPR ? kNodesOfCall : 1;
-        return nodes > kMostNodes || CalleeOf(node) == "accx_scratch_marker";
+        return CalleeOf(node) == "accx_scratch_marker";
     }
   });
+  return has_obstacle ? std::nullopt : std::optional(nodes);
 }
 
 // With no blocks. `copies` gives the replacement of each variable that has one.
@@ -57,10 +59,12 @@ tree Copy(tree node, std::map<tree, tree>& copies) {
 
 Interleaver::Interleaver(const Region& region, tree iteration,
                          const Decls& given, Order order)
-    : region_(region), effects_(EffectsOf(iteration)), given_(given) {
+    : region_(region),
+      effects_(EffectsOf(iteration)),
+      given_(given),
+      size_(SizeIfStraight(iteration)) {
   is_possible_ = optimize >= 2 && !optimize_size && !effects_.opaque &&
-                 !effects_.may_stop && effects_.escaped.empty() &&
-                 IsShortAndStraight(iteration) &&
+                 !effects_.may_stop && effects_.escaped.empty() && size_ &&
                  std::ranges::all_of(effects_.declared,
                                      [](tree decl) {
                                        return IsPlainScalar(decl) &&
@@ -82,9 +86,10 @@ Interleaver::Interleaver(const Region& region, tree iteration,
 
 int Interleaver::width() const {
   if (!is_possible_ || loads_.empty()) return 1;
-  if (getenv("LOOPS_U")) return atoi(getenv("LOOPS_U"));
   int width = kWidest;
-  while (width > 1 && width * loads_.size() > kMostLoads) width /= 2;
+  while (width > 1 &&
+         (width * loads_.size() > kMostLoads || width * *size_ > kMostNodes))
+    width /= 2;
   return width;
 }
 

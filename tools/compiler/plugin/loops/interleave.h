@@ -22,6 +22,8 @@ class Interleaver {
   Interleaver(const Region& region, tree iteration, const Decls& given,
               Order order);
 
+  // Whether an iteration has no loop, jump or call of a routine.
+  bool is_straight() const { return size_ && !effects_.opaque; }
   // How many iterations are best taken together; 1 if none can be.
   int width() const;
   // Each of `iterations` has values for the given variables.
@@ -35,6 +37,7 @@ class Interleaver {
   const Region& region_;
   const Effects effects_;
   const Decls given_;
+  const std::optional<int> size_;  // In nodes, if it is straight.
   bool is_possible_;
   Statements early_;
   Statements late_;

@@ -137,9 +137,6 @@ class Splitter {
         AddClause(&OMP_CLAUSES(launch), kind, OMP_CLAUSE_OPERAND(clause, 0));
       }
     }
-    if (getenv("LOOPS_VL"))
-      AddClause(&OMP_CLAUSES(launch), OMP_CLAUSE_VECTOR_LENGTH,
-                build_int_cst(integer_type_node, atoi(getenv("LOOPS_VL"))));
     return launch;
   }
 

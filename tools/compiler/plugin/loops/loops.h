@@ -13,7 +13,7 @@
 namespace libacc::plugin {
 
 struct LoopOptions {
-  bool report = false;  // Print each loop's schedule.
+  bool report = false;  // Report each loop's schedule.
   bool is_fortran = false;
 };
 
@@ -28,6 +28,12 @@ tree SplitKernels(tree kernels, const LoopOptions& options);
 // Whether each launch of that result must have ended before the host goes on,
 // even under `async`, because values pass through the host's memory.
 bool HostTakesPart(tree statements);
+
+// Adds the clause of each variable to the construct's part of the report.
+void ReportImplicitData(tree construct,
+                        const std::map<std::string, std::string>& clauses);
+// Prints all parts, in the order of the source.
+void PrintReport();
 
 }  // namespace libacc::plugin
 

@@ -176,9 +176,6 @@ class Scheduler {
 void ScheduleLoops(tree parallel, const LoopOptions& options) {
   const location_t location = input_location;
   Scheduler(parallel).Run(options);
-  if (getenv("LOOPS_VL"))
-    AddClause(&OMP_CLAUSES(parallel), OMP_CLAUSE_VECTOR_LENGTH,
-              build_int_cst(integer_type_node, atoi(getenv("LOOPS_VL"))));
   input_location = location;
 }
 

@@ -3,10 +3,38 @@
 namespace libacc::plugin {
 namespace {
 
-void Print(location_t location, const std::string& text) {
+std::string Place(location_t location) {
   const expanded_location place = expand_location(location);
-  fprintf(stderr, "%s:%d: %s\n", place.file ? place.file : "", place.line,
-          text.c_str());
+  return std::string(place.file ? place.file : "") + ":" +
+         std::to_string(place.line);
+}
+
+// What the report says about one construct.
+struct Part {
+  std::string place;
+  std::string kind;
+  std::map<std::string, std::string> implicit_data;
+  std::vector<std::string> loops;
+};
+
+// By file and line. The instances of a template share one.
+auto& Parts() {
+  static auto& parts = *new std::map<std::pair<std::string, int>, Part>;
+  return parts;
+}
+
+const char* KindOf(tree construct) {
+  return TREE_CODE(construct) == OACC_KERNELS  ? "kernels"
+         : TREE_CODE(construct) == OACC_SERIAL ? "serial"
+                                               : "parallel";
+}
+
+Part& PartOf(tree construct) {
+  const expanded_location place = expand_location(EXPR_LOCATION(construct));
+  return Parts()
+      .try_emplace({place.file ? place.file : "", place.line},
+                   Part{Place(EXPR_LOCATION(construct)), KindOf(construct)})
+      .first->second;
 }
 
 }  // namespace
@@ -22,13 +50,14 @@ std::vector<Loop*> InOrderOfText(tree code, Loops& loops) {
 
 void Report(tree construct, const std::vector<Loop*>& loops,
             const LoopOptions& options) {
-  const char* name =
-      TREE_CODE(construct) == OACC_KERNELS ? "kernels" : "parallel";
   if (options.report) {
-    Print(EXPR_LOCATION(construct), std::string(name) + " construct");
+    std::vector<std::string>& lines = PartOf(construct).loops;
     for (const Loop* loop : loops) {
-      Print(loop->location,
-            (loop->is_parallel ? "  loop: " : "  loop: seq; ") + loop->remark);
+      const std::string line =
+          Place(loop->location) +
+          ":   loop: " + (loop->is_parallel ? "" : "seq; ") + loop->remark;
+      // One statement of array syntax has many loops.
+      if (std::ranges::count(lines, line) == 0) lines.push_back(line);
     }
     return;
   }
@@ -37,8 +66,24 @@ void Report(tree construct, const std::vector<Loop*>& loops,
     return loop->claim != Loop::Claim::kSeq && loop->remark != kTooShort;
   });
   if (held == loops.end()) return;
-  inform((*held)->location, "this %qs construct runs on one thread: %s", name,
-         (*held)->remark.c_str());
+  inform((*held)->location, "this %qs construct runs on one thread: %s",
+         KindOf(construct), (*held)->remark.c_str());
+}
+
+void ReportImplicitData(tree construct,
+                        const std::map<std::string, std::string>& clauses) {
+  PartOf(construct).implicit_data.insert(clauses.begin(), clauses.end());
+}
+
+void PrintReport() {
+  for (const auto& [key, part] : Parts()) {
+    std::string text = part.place + ": " + part.kind + " construct";
+    if (!part.implicit_data.empty()) text += "; implicit";
+    for (const auto& [name, clause] : part.implicit_data)
+      text.append(" ").append(clause).append("(").append(name).append(")");
+    for (const std::string& line : part.loops) text.append("\n").append(line);
+    fprintf(stderr, "%s\n", text.c_str());
+  }
 }
 
 }  // namespace libacc::plugin

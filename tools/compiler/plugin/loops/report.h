@@ -13,7 +13,7 @@ inline constexpr std::string_view kTooShort = "it is too short to gain";
 
 std::vector<Loop*> InOrderOfText(tree code, Loops& loops);
 
-// Prints the report if that is asked for. Otherwise it gives a note if all the
+// Adds to the report if that is asked for. Otherwise it gives a note if all the
 // construct's loops stay on one thread, and the program did not ask for that.
 void Report(tree construct, const std::vector<Loop*>& loops,
             const LoopOptions& options);

@@ -1,7 +1,7 @@
 #include "tools/compiler/plugin/loops/spread.h"
 
 #include "tools/compiler/plugin/gfortran.h"
-#include "tools/compiler/plugin/loops/interleave.h"
+#include "tools/compiler/plugin/loops/grouping.h"
 // GCC's other headers come after its main ones.
 #include "tree-pretty-print.h"
 
@@ -10,12 +10,8 @@ namespace {
 
 using Kind = Role::Kind;
 
-constexpr int kWarp = 32;
-
-tree Apply(tree_code code, tree a, tree b) {
-  tree type = TREE_TYPE(a);
-  return fold_build2(code, type, a, fold_convert(type, b));
-}
+// Each access of a thread's loop keeps its address in registers.
+constexpr int kMostAccessesOfColumn = 12;
 
 // A descriptor that is a variable becomes the kernel's own anyway.
 bool IsFieldOfVariable(tree reference) {
@@ -61,6 +57,7 @@ class Spreader {
       if (k != band_.fastest) order_.push_back(k);
       counters_.push_back(NewVariable(ptrdiff_type_node));
     }
+    for (const Loop& loop : bounds_) extents_.push_back(loop.count);
     tree is_free = band_.conditions.empty()
                        ? NULL_TREE
                        : band_.accesses.Check(band_.conditions, ahead_);
@@ -79,9 +76,8 @@ class Spreader {
     Scope scope;
     tree rest = scope.Keep(fold_convert(type, slot));
     for (size_t k : std::span(order_).first(order_.size() - 1)) {
-      tree quotient = scope.Keep(Apply(TRUNC_DIV_EXPR, rest, bounds_[k].count));
-      scope.Add(
-          Assign(parts[k], Minus(rest, Times(quotient, bounds_[k].count))));
+      tree quotient = scope.Keep(Apply(TRUNC_DIV_EXPR, rest, extents_[k]));
+      scope.Add(Assign(parts[k], Minus(rest, Times(quotient, extents_[k]))));
       rest = quotient;
     }
     scope.Add(Assign(parts[order_.back()], rest));
@@ -99,7 +95,7 @@ class Spreader {
     // A GPU has no instruction for division, and one of 64 bits is a long call.
     tree bits = slot;
     for (size_t k : std::span(order_).first(order_.size() - 1))
-      bits = Apply(BIT_IOR_EXPR, bits, bounds_[k].count);
+      bits = Apply(BIT_IOR_EXPR, bits, extents_[k]);
     scope.Add(If(bounds_.size() > 1
                      ? IsNonZero(Apply(RSHIFT_EXPR, bits, Word(32)))
                      : NULL_TREE,
@@ -130,41 +126,29 @@ class Spreader {
     return scope.Finish();
   }
 
-  // A slot takes several rows at a time, if that gains anything. The rows are
-  // the slowest loop's iterations, or a warp's worth of the only loop's. Those
-  // that are left over come singly, at the end.
+  // A slot takes several iterations, if that gains anything.
   tree BuildUnchecked(tree iteration, tree slot, tree* slots) {
-    Scope scope = WithCounters(slot);
     const Interleaver interleaver(region_, iteration,
                                   {counters_.begin(), counters_.end()},
                                   Interleaver::Order::kFree);
-    const int width = band_.may_interleave && (band_.levels & kVector) != 0
-                          ? interleaver.width()
-                          : 1;
-    if (width > 1) {
-      const int row = bounds_.size() == 1 ? kWarp : 1;
-      tree counter = counters_[order_.back()];
-      tree count = bounds_[order_.back()].count;
-      tree groups =
-          ahead_.Keep(Apply(RSHIFT_EXPR, count, Word(exact_log2(width * row))));
-      tree saved = ahead_.Keep(Times(groups, Word((width - 1) * row)));
-      *slots = Minus(count, saved);
-      for (size_t k : std::span(order_).first(order_.size() - 1)) {
-        *slots = Times(*slots, bounds_[k].count);
-      }
-      *slots = ahead_.Keep(*slots);
-
-      tree group =
-          scope.Keep(Apply(RSHIFT_EXPR, counter, Word(exact_log2(row))));
-      tree first =
-          scope.Keep(Plus(counter, Times(group, Word((width - 1) * row))));
-      std::vector<DeclMap<tree>> rows;
-      for (int i = 0; i < width; ++i)
-        rows.push_back({{counter, Plus(first, Word(i * row))}});
-      iteration = If(
-          Compare(LT_EXPR, group, groups), interleaver.Build(rows),
-          ListOf(Statements{Assign(counter, Plus(counter, saved)), iteration}));
+    const bool may_group =
+        band_.may_interleave && (band_.levels & kVector) != 0;
+    std::vector<Axis> axes;
+    for (size_t k : order_) axes.push_back({counters_[k], extents_[k]});
+    if (may_group && axes.size() == 1 && interleaver.width() > 1) {
+      iteration = GroupWarps(interleaver, iteration, axes[0], ahead_);
+    } else if (may_group && axes.size() > 1 && interleaver.is_straight() &&
+               band_.accesses.CountMoving() <= kMostAccessesOfColumn) {
+      iteration =
+          WalkColumn(interleaver, iteration, *slots, axes[0], axes[1], ahead_);
     }
+    *slots = Word(1);
+    for (size_t i = 0; i < axes.size(); ++i) {
+      extents_[order_[i]] = axes[i].extent;
+      *slots = Times(*slots, axes[i].extent);
+    }
+    *slots = ahead_.Keep(*slots);
+    Scope scope = WithCounters(slot);
     scope.Add(iteration);
     return scope.Finish();
   }
@@ -300,6 +284,7 @@ class Spreader {
   Scope ahead_;      // What comes before the loop, once it is sure to run.
   Effects effects_;  // Of an iteration.
   std::vector<tree> counters_;  // Of each loop.
+  std::vector<tree> extents_;   // The values that a slot gives to each.
   std::vector<size_t> order_;   // Of the loops, the fastest first.
 };
 

@@ -6,6 +6,9 @@
 //       b(i, j) = t * t             i' = 2 + point % (n - 1)
 //                                   t' = a(i', j')
 //                                   b(i', j') = t' * t'
+//
+// Each pass of that loop is a *slot*. grouping.h may give it several
+// iterations.
 
 #ifndef TOOLS_COMPILER_PLUGIN_LOOPS_SPREAD_H_
 #define TOOLS_COMPILER_PLUGIN_LOOPS_SPREAD_H_

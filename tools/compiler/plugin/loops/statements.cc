@@ -161,6 +161,11 @@ tree While(tree condition, tree body) {
       Statements{build1(LOOP_EXPR, void_type_node, pass), Label(end)});
 }
 
+tree Apply(tree_code code, tree a, tree b) {
+  tree type = TREE_TYPE(a);
+  return fold_build2(code, type, a, fold_convert(type, b));
+}
+
 tree Compare(tree_code comparison, tree a, tree b) {
   return fold_build2(comparison, boolean_type_node, unshare_expr(a),
                      fold_convert(TREE_TYPE(a), unshare_expr(b)));

@@ -31,6 +31,8 @@ tree Goto(tree label);
 tree Label(tree label);
 // while (condition) body
 tree While(tree condition, tree body);
+// In the type of `a`.
+tree Apply(tree_code code, tree a, tree b);
 tree Compare(tree_code comparison, tree a, tree b);
 
 // Replaces the variable in `*code` by a new one of the scope, and returns that.
