@@ -8,6 +8,8 @@
 //
 // STAND_IN_REPORT=FILE appends every count at exit, one "name value" a line:
 // the fields of StandInUsage, then each driver function that was called.
+// STAND_IN_BACKWARD=1 runs blocks, warps and lanes from the last to the first,
+// which shows up a loop whose iterations must keep their order.
 
 #ifndef TESTS_STAND_IN_CONTROL_H_
 #define TESTS_STAND_IN_CONTROL_H_

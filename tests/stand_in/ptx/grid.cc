@@ -1,6 +1,7 @@
 #include "tests/stand_in/ptx/grid.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <list>
 #include <span>
 #include <vector>
@@ -18,6 +19,12 @@ namespace {
 constexpr int kWarpOperationsPerTurn = 256;
 constexpr int kTurnsBeforeAnotherBlock = 64;
 
+// Which of so many blocks, warps or lanes has that turn.
+uint64_t Nth(uint64_t turn, uint64_t count) {
+  static const bool is_backward = std::getenv("STAND_IN_BACKWARD") != nullptr;
+  return is_backward ? count - 1 - turn : turn;
+}
+
 // The threads of one resident block. They are reused for later blocks.
 class Block {
  public:
@@ -31,7 +38,7 @@ class Block {
 
   void Start(uint64_t index) {
     const Launch& launch = state_.grid.launch;
-    state_.id = Coordinates(index, launch.grid);
+    state_.id = Coordinates(Nth(index, Volume(launch.grid)), launch.grid);
     state_.shared.assign(launch.program->shared_bytes(), std::byte{kPoison});
     state_.dynamic_shared.assign(launch.dynamic_shared_bytes,
                                  std::byte{kPoison});
@@ -41,7 +48,9 @@ class Block {
   // Gives every warp a turn. Returns whether the block has finished.
   bool TakeTurn() {
     const std::span<Thread> all(threads_);
-    for (size_t first = 0; first < all.size(); first += kWarpSize) {
+    const size_t warps = (all.size() + kWarpSize - 1) / kWarpSize;
+    for (size_t warp = 0; warp < warps; ++warp) {
+      const size_t first = Nth(warp, warps) * kWarpSize;
       RunWarp(
           all.subspan(first, std::min<size_t>(kWarpSize, all.size() - first)));
     }
@@ -61,9 +70,9 @@ class Block {
  private:
   void RunWarp(std::span<Thread> warp) {
     for (int i = 0; i < kWarpOperationsPerTurn; ++i) {
-      for (Thread& thread : warp) {
+      for (size_t lane = 0; lane < warp.size(); ++lane) {
         if (state_.grid.fault != CUDA_SUCCESS) return;
-        thread.Run();
+        warp[Nth(lane, warp.size())].Run();
       }
       if (!CompleteWarpOperations(warp)) return;
     }
