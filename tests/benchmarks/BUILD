@@ -30,6 +30,21 @@ acc_program_test(
     "yardstick",
 ]]
 
+# A bundle runs it beside loops.cu, and compares their checksums.
+acc_program(
+    name = "loops",
+    srcs = ["loops.f90"],
+    copts = [
+        "-O3",
+        "-ffree-line-length-none",
+    ],
+    tags = [
+        "benchmark",
+        "nosan",
+    ],
+    wrapper = True,
+)
+
 cc_binary(
     name = "sections",
     srcs = [

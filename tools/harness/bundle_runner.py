@@ -29,6 +29,7 @@ class Entry:
     env: dict[str, str]
     exclusive: bool  # Needs the device to itself.
     gomp: str | None  # The same program, linked with libgomp.
+    twin: str | None = None  # The source of the same work in CUDA.
 
 
 def verdict(outcome: process.Outcome) -> str:
@@ -36,6 +37,13 @@ def verdict(outcome: process.Outcome) -> str:
         return "failed"
     ran_nothing = outcome.status == process.SKIPPED or "[  PASSED  ] 0 tests" in outcome.output
     return "skipped" if ran_nothing else "passed"
+
+
+def build_cuda(source: str, program: str, flags: list[str]) -> process.Outcome:
+    nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
+    if not nvcc:
+        return process.Outcome(1, f"{source} needs nvcc\n")
+    return process.run([nvcc, "-arch=native", source, *flags, "-o", program], cwd=WORKSPACE)
 
 
 class Runner:
@@ -94,6 +102,12 @@ class Runner:
             if self.options.device == "nvidia" and not self.options.no_libgomp:
                 runtimes["libgomp"] = (command, entry.env)
         passed = True
+        if entry.twin and self.options.device == "nvidia":
+            built = build_cuda(entry.twin, f"{entry.name}_cuda", ["-O3"])
+            if passed := built.status == 0:
+                runtimes["cuda"] = ([f"{entry.name}_cuda"], {})
+            else:
+                print(f"FAILED {entry.name}: {built.tail(8)}", end="")
         for _ in range(self.options.processes):
             for runtime, (command, env) in list(runtimes.items()):
                 outcome = self.execute(command, env)
@@ -101,8 +115,12 @@ class Runner:
                 if outcome.status != 0:
                     print(f"FAILED {entry.name} on {runtime}: {outcome.ending()}")
                     print(outcome.tail(8), end="")
-                    passed &= runtime != "libacc"
+                    passed &= runtime == "libgomp"
                     del runtimes[runtime]
+        for name, case in cases.items():
+            if not case.is_consistent():
+                print(f"FAILED {entry.name}: the checksums of {name} differ: {case.checksums}")
+                passed = False
         return passed
 
     def benchmarks(self, entries: list[Entry], library: Path) -> bool:
@@ -123,12 +141,8 @@ class Runner:
 
     def floor(self, source: str) -> bool:
         """Builds and runs the program that measures the CUDA driver alone."""
-        nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
-        if not nvcc:
-            print("FAILED floor: it needs nvcc")
-            return False
-        flags = ["-O2", "-arch=native", "-std=c++20", "-Xcompiler", "-fopenmp,-mavx2"]
-        outcome = process.run([nvcc, *flags, source, "-lcuda", "-o", "floor"], cwd=WORKSPACE)
+        flags = ["-O2", "-std=c++20", "-Xcompiler", "-fopenmp,-mavx2", "-lcuda"]
+        outcome = build_cuda(source, "floor", flags)
         if outcome.status == 0:
             outcome = self.execute(["floor"], {})
         print(outcome.output)

@@ -85,6 +85,15 @@ class BundleTest(unittest.TestCase):
             ],
         )
 
+    def test_a_twin_gives_a_ratio_and_must_have_the_same_checksum(self) -> None:
+        cases: dict[str, benchmarks.Case] = {}
+        benchmarks.record(cases, "cuda", "a 100 us checksum 1.234567890E+07\nb 1 us checksum 2\n")
+        benchmarks.record(
+            cases, "libacc", "a 110 us checksum  1.234567891E+07\nb 1 us checksum 2.00000001\n"
+        )
+        self.assertEqual(benchmarks.table(cases).splitlines()[2], "| a | us | 100 | 110 | 1.1 |")
+        self.assertEqual([case.is_consistent() for case in cases.values()], [True, False])
+
 
 if __name__ == "__main__":
     unittest.main()
