@@ -69,19 +69,22 @@ def _link(ctx, objects, output, libraries, flags):
     drivers = _drivers([source.path for source in ctx.files.srcs])
     driver = [d for d in ["gfortran", "g++", "gcc"] if d in drivers][0]
     inputs = objects + libraries
-    command = [driver] + ctx.attr.flags + ["-o", output.path] + [file.path for file in inputs] + flags + ctx.attr.linkopts
+    command = [_tools(ctx).get("acc-" + driver, driver)] + ctx.attr.flags + ["-o", output.path] + [file.path for file in inputs] + flags + ctx.attr.linkopts
     if driver == "gfortran" and "g++" in drivers:
         command.append("-lstdc++")
     setup = []
     if ctx.files.wrappers:
-        # What an installed prefix has for the link of the kernels.
-        wrapper = _tools(ctx)["acc-gcc"]
+        # What an installed prefix has for a link.
         folder = "$LIBACC_PREFIX/lib/libacc/accel/nvptx-none"
-        setup = _MAKE_PREFIX + ["mkdir -p " + folder, "ln -s $PWD/%s %s/mkoffload" % (wrapper, folder), ""]
-        command += ["-wrapper", wrapper + ",--acc-step"]
+        setup = _MAKE_PREFIX + [
+            "mkdir -p " + folder,
+            "ln -s $PWD/%s %s/mkoffload" % (_tools(ctx)["acc-gcc"], folder),
+            "ln -s $PWD/%s $LIBACC_PREFIX/lib" % ctx.file._stub.path,
+            "",
+        ]
     _run(
         ctx,
-        inputs = inputs + ctx.files.wrappers,
+        inputs = inputs + ctx.files.wrappers + [ctx.file._stub],
         outputs = [output],
         # GCC's table of offloaded functions needs text relocations; -z notext stops the warning.
         command = "\n".join(setup) + _quote(command + ["-lm", "-pthread", "-Wl,-z,notext"]) + _mpi_flags(ctx, driver, "link"),

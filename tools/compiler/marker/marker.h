@@ -55,6 +55,10 @@ namespace libacc::marker {
 // it off again, and silences warnings on those lines.
 inline constexpr std::string_view kGeneratedSuffix = "<libacc>";
 
+// GCC takes no `routine` directive in a class. There the function gets this
+// attribute, with the level as a string.
+inline constexpr char kRoutineAttribute[] = "accx_routine";
+
 // Beside OpenMP in Fortran, a construct is disguised as a `critical` with
 // this and its own name: `!$omp critical (accx_kernels)`. A loop is an
 // `!$omp do` whose chunk size is kDisguisedLoop plus a bit for each clause.

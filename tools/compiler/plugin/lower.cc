@@ -134,6 +134,7 @@ void LowerSource(const Options& options) {
   set_cfun(nullptr);
   for (tree function : FunctionsWithBodies()) {
     FindPointersAimedOnDevice(function);
+    if (lang_GNU_CXX()) FindMemberRoutines(function);
     if (lang_GNU_Fortran()) NoteStringLengths(DECL_SAVED_TREE(function));
   }
   for (tree function : FunctionsWithBodies()) {

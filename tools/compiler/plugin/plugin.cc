@@ -4,6 +4,7 @@
 #include "tools/compiler/plugin/launch_pass.h"
 #include "tools/compiler/plugin/loops/loops.h"
 #include "tools/compiler/plugin/lower.h"
+#include "tools/compiler/plugin/routines.h"
 // GCC's other headers come after its main ones.
 #include "plugin-version.h"
 
@@ -55,6 +56,8 @@ int plugin_init(plugin_name_args* plugin, plugin_gcc_version* version) {
   parse_with_gcc = std::exchange(lang_hooks.parse_file, Parse);
   register_callback(plugin->base_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
                     const_cast<ggc_root_tab*>(RoutineRoots()));
+  register_callback(plugin->base_name, PLUGIN_ATTRIBUTES,
+                    RegisterRoutineAttribute, nullptr);
   RegisterLaunchPass(plugin->base_name);
   RegisterHostCopies(plugin->base_name);
   return 0;

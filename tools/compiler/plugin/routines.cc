@@ -1,9 +1,11 @@
 #include "tools/compiler/plugin/routines.h"
 
+#include "tools/compiler/marker/marker.h"
 #include "tools/compiler/plugin/trees.h"
 // GCC's other headers come after its main ones.
 #include "context.h"
 #include "omp-general.h"
+#include "plugin.h"
 
 namespace libacc::plugin {
 namespace {
@@ -33,16 +35,18 @@ tree DefinitionOf(tree function) {
                                                           : function;
 }
 
+void MakeRoutine(tree function, omp_clause_code level) {
+  tree clauses = NULL_TREE;
+  AddClause(&clauses, level);
+  oacc_replace_fn_attrib(function, oacc_build_routine_dims(clauses));
+  CompileForDevice(function);
+}
+
 class Finder {
  public:
   void VisitRoutine(tree function) {
     if (!visited_.insert(function).second) return;
-    if (!IsRoutine(function)) {
-      tree clauses = NULL_TREE;
-      AddClause(&clauses, OMP_CLAUSE_SEQ);
-      oacc_replace_fn_attrib(function, oacc_build_routine_dims(clauses));
-      CompileForDevice(function);
-    }
+    if (!IsRoutine(function)) MakeRoutine(function, OMP_CLAUSE_SEQ);
     // No object file need hold C's `inline` function, so this one gets a copy.
     if (lang_GNU_C() && DECL_EXTERNAL(function) && DECL_SAVED_TREE(function) &&
         !HasAttribute(function, "gnu_inline")) {
@@ -81,6 +85,34 @@ class Finder {
 }  // namespace
 
 bool IsRoutine(tree function) { return oacc_get_fn_attrib(function); }
+
+void RegisterRoutineAttribute(void* /*event*/, void* /*data*/) {
+  static const attribute_spec kAttribute = {.name = marker::kRoutineAttribute,
+                                            .min_length = 1,
+                                            .max_length = 1,
+                                            .decl_required = true};
+  register_attribute(&kAttribute);
+}
+
+void FindMemberRoutines(tree function) {
+  const auto apply = [](tree* node) {
+    if (TREE_CODE(*node) != FUNCTION_DECL || IsRoutine(*node)) {
+      return Next::kEnter;
+    }
+    tree attribute =
+        lookup_attribute(marker::kRoutineAttribute, DECL_ATTRIBUTES(*node));
+    if (!attribute) return Next::kEnter;
+    const std::string_view level =
+        TREE_STRING_POINTER(StripCasts(TREE_VALUE(TREE_VALUE(attribute))));
+    MakeRoutine(*node, level == "gang"     ? OMP_CLAUSE_GANG
+                       : level == "worker" ? OMP_CLAUSE_WORKER
+                       : level == "vector" ? OMP_CLAUSE_VECTOR
+                                           : OMP_CLAUSE_SEQ);
+    return Next::kEnter;
+  };
+  apply(&function);
+  Walk(&DECL_SAVED_TREE(function), apply);
+}
 
 void FindImplicitRoutines(std::span<const tree> functions) {
   Finder finder;

@@ -14,6 +14,11 @@ namespace libacc::plugin {
 
 bool IsRoutine(tree function);
 
+// Both serve the attribute that stands for a member's directive. The second
+// applies it to `function`, and to those that it calls.
+void RegisterRoutineAttribute(void* event, void* data);
+void FindMemberRoutines(tree function);
+
 // `functions` are all that have a body.
 void FindImplicitRoutines(std::span<const tree> functions);
 

@@ -77,8 +77,12 @@ class RoutineRewriter {
                                       : Unqualified(directive.routine_name);
     const bool is_function = !name.empty() && (!functions_[name].empty() ||
                                                !lambdas_.contains(name));
+    const CDeclaration* next = source_.DeclarationAt(token + 1);
     if (directive.Find("bind") != nullptr && !name.empty()) {
       bindings_[name] = &directive;
+    } else if (directive.routine_name.empty() && next != nullptr &&
+               next->is_member() && next->first == token + 1) {
+      MarkMember(*next, directive);
     } else if (!is_function) {
       if (directive.Find("gang") == nullptr) return absl::OkStatus();
       return tokens_.PositionOf(token).Error(
@@ -90,7 +94,7 @@ class RoutineRewriter {
       source_.replacements[token] = "#pragma acc " + RemainderForGcc(directive);
       NoteRoutine(name, nullptr);
     } else {
-      Spread(name, directive);
+      Spread(name, directive, IsInClass(token));
     }
     return absl::OkStatus();
   }
@@ -101,19 +105,53 @@ class RoutineRewriter {
     const Declarations& all = functions_[name];
     const auto earlier = std::ranges::count_if(
         all, [&](const CDeclaration* each) { return each->first < token; });
-    return source_.DeclarationAt(token) == nullptr &&
+    return source_.DeclarationAt(token) == nullptr && !IsInClass(token) &&
            (all.empty() ||
             (earlier == 1 && !all[0]->has_body && !all[0]->is_template));
   }
 
+  bool IsInClass(size_t token) const {
+    const auto next = std::ranges::upper_bound(source_.declarations, token, {},
+                                               &CDeclaration::first);
+    return next != source_.declarations.begin() &&
+           std::prev(next)->end_of_class > token;
+  }
+
+  void MarkMember(const CDeclaration& member, const Directive& directive) {
+    size_t at = member.first;
+    if (tokens_[at] == "template") {
+      for (int depth = 0; at == member.first || depth > 0;) {
+        const std::string_view token = tokens_[at = tokens_.Next(at)];
+        depth += (token == "<") - (token == ">");
+        if (at >= member.end) return;
+      }
+      ++at;
+    }
+    const Clause* level = directive.Find("gang worker vector");
+    const std::string attribute =
+        absl::StrCat(marker::kRoutineAttribute, "(\"",
+                     level != nullptr ? level->name : "seq", "\")");
+    // The standard's attributes may not follow GNU's.
+    Insert(at, tokens_[at] == "["
+                   ? absl::StrCat("[[gnu::", attribute, "]] ")
+                   : absl::StrCat("__attribute__((", attribute, ")) "));
+    NoteRoutine(member.function, &member);
+  }
+
   // Gives each declaration of the name a directive of its own.
-  void Spread(std::string_view name, const Directive& directive) {
-    const bool may_be_member = directive.routine_name.find(':') != kNone;
+  void Spread(std::string_view name, const Directive& directive,
+              bool is_in_class = false) {
+    const bool may_be_member =
+        is_in_class || directive.routine_name.find(':') != kNone;
     for (const CDeclaration* declaration : functions_[name]) {
       const size_t first = declaration->first;
-      if ((declaration->is_member && !may_be_member) ||
+      if ((declaration->is_member() && !may_be_member) ||
           tokens_.PositionOf(first).in_system_header ||
           tokens_.IsDirective(first - 1) || !DeclaresOne(*declaration)) {
+        continue;
+      }
+      if (declaration->is_member()) {
+        MarkMember(*declaration, directive);
         continue;
       }
       InsertLine(first, NamelessPragma(directive));
@@ -123,9 +161,12 @@ class RoutineRewriter {
 
   void InsertLine(size_t token, const std::string& line) {
     const std::string marker = tokens_.PositionOf(token).LineMarker();
+    Insert(token, absl::StrCat("\n", marker, line, "\n", marker));
+  }
+
+  void Insert(size_t token, const std::string& text) {
     source_.replacements.try_emplace(token, tokens_[token])
-        .first->second.insert(0,
-                              absl::StrCat("\n", marker, line, "\n", marker));
+        .first->second.insert(0, text);
   }
 
   bool DeclaresOne(const CDeclaration& declaration) const {

@@ -164,20 +164,20 @@ size_t CTokens::EndOfStatement(size_t i, int depth) const {
 
 std::vector<CDeclaration> FindDeclarations(const CTokens& tokens) {
   std::vector<CDeclaration> declarations;
-  std::vector<bool> is_class;  // Of each open scope.
+  std::vector<size_t> class_ends;  // Of each open scope; 0 for a namespace.
   for (size_t i = 0; i < tokens.size();) {
     Head head(tokens, i);
     CDeclaration& declaration = head.declaration;
     const size_t stop = declaration.end;
     i = stop + 1;
     if (tokens[stop] == "}") {
-      if (!is_class.empty()) is_class.pop_back();
+      if (!class_ends.empty()) class_ends.pop_back();
     } else if (tokens[stop] == "{" &&
                (head.opens_namespace || head.opens_class)) {
-      is_class.push_back(!head.opens_namespace);
+      class_ends.push_back(head.opens_namespace ? 0 : tokens.Next(stop));
     } else if (!tokens.IsDirective(stop)) {
       declaration.has_body = tokens[stop] == "{";
-      declaration.is_member = !is_class.empty() && is_class.back();
+      declaration.end_of_class = class_ends.empty() ? 0 : class_ends.back();
       declaration.end = i = tokens.Next(stop);
       declarations.push_back(declaration);
     }

@@ -56,12 +56,14 @@ class CTokens {
 
 // A declaration that stands directly in a file, a namespace or a class.
 struct CDeclaration {
+  bool is_member() const { return end_of_class != 0; }
+
   std::string_view function;  // Its unqualified name, if it declares one.
   size_t first = 0;
   size_t end = 0;
   bool has_body = false;  // Or an initialiser in braces.
   bool is_template = false;
-  bool is_member = false;
+  size_t end_of_class = 0;  // Of a member.
 };
 
 std::vector<CDeclaration> FindDeclarations(const CTokens& tokens);
