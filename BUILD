@@ -62,6 +62,7 @@ with_release_flags(
         "//tools/accrun",
         "//tools/compiler:plugin",
         "//tools/compiler:wrappers",
+        "//tools/compiler/device_library",
         "//tools/compiler/plugin:sources",
         "//tools/install:package_files",
     ],

@@ -22,5 +22,6 @@ wrapped_programs(
         "openmp_threads.c": ["-fopenmp"],
         "routine_automatic.f90": ["-Ofast"],
     },
+    outputs = {"printing.f90": [r"hal +-7 +5000000000 +T +1\.50* +\(2\.250*,-0\.50*\)"]},
     tags = ["nosan"],
 )

@@ -11,11 +11,11 @@ constexpr int kN = 64;
 template <typename T>
 class List {
  public:
-  List() : values_(new T[kN]()) {
+  List()
+      : values_(new T[kN]()){
 #pragma acc enter data copyin(this)
 #pragma acc enter data copyin(values_ [0:kN])
-  }
-  List(const List&) = delete;
+        } List(const List&) = delete;
   ~List() {
 #pragma acc exit data delete (values_ [0:kN], this)
     delete[] values_;

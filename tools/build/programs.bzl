@@ -7,6 +7,8 @@ _LIBRARY = Label("//runtime:libacc.so.1")
 # `--no-verify`: a recent ptxas on the PATH refuses GCC 12's PTX, which the driver accepts.
 _OFFLOAD = ["-foffload=nvptx-none", "-foffload-options=nvptx-none=-Wa,--no-verify", "-foffload-options=-lm"]
 
+_WRAPPERS = [Label("//tools/compiler" + name) for name in [":wrappers", ":test_plugin", "/device_library"]]
+
 _WAYS = ["linked", "preloaded", "checked"]
 
 def _driver(source):
@@ -79,6 +81,7 @@ def _link(ctx, objects, output, libraries, flags):
         setup = _MAKE_PREFIX + [
             "mkdir -p " + folder,
             "ln -s $PWD/%s %s/mkoffload" % (_tools(ctx)["acc-gcc"], folder),
+            "ln -s $PWD/%s %s" % (_tools(ctx)["libacc_device.a"], folder),
             "ln -s $PWD/%s $LIBACC_PREFIX/lib" % ctx.file._stub.path,
             "",
         ]
@@ -175,7 +178,7 @@ def acc_program(
         mpi = mpi,
         source_copts = source_copts,
         tags = tags + (["manual"] if (cuda and not CUDA_TOOLKIT) or (mpi and not HAS_MPI) else []),
-        wrappers = [Label("//tools/compiler:wrappers"), Label("//tools/compiler:test_plugin")] if wrapper else [],
+        wrappers = _WRAPPERS if wrapper else [],
         **kwargs
     )
 

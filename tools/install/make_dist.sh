@@ -24,6 +24,7 @@ for file; do
     *.h | *.f90 | *.mod) install -D -m 644 "$file" "$prefix/include/$name" ;;
     *.pc.in) install -D -m 644 "$file" "$prefix/lib/pkgconfig/${name%.in}" ;;
     *.cmake*) install -D -m 644 "$file" "$prefix/lib/cmake/libacc/${name%.in}" ;;
+    *.a) install -D -m 644 "$file" "$prefix/lib/libacc/accel/nvptx-none/$name" ;;
     *.so*) install -D "$file" "$prefix/lib/$name" ;;
     *) install -D "$file" "$prefix/bin/$name" ;;
   esac

@@ -54,11 +54,12 @@ std::string Translate(std::string_view words,
 }
 
 TEST(NvidiaFlagsTest, TranslatesOrDrops) {
-  EXPECT_EQ(
-      Translate("-acc=gpu -gpu=cc80,nomanaged -ta=tesla:cc70 -tp zen a.c"),
-      "a.c");
+  EXPECT_EQ(Translate("-acc=gpu -gpu=cc80,nomanaged -ta=tesla:cc70 -tp zen a.c",
+                      source::Language::kC),
+            "a.c");
   EXPECT_EQ(Translate("-Minfo=accel -Minfo=vect -stdpar=gpu -mp -acc=host"),
-            "--acc-report --acc-do-concurrent -fopenmp -foffload=disable");
+            "--acc-report --acc-do-concurrent -fopenmp -foffload=disable "
+            "-ffree-line-length-none -fallow-argument-mismatch -fcray-pointer");
   EXPECT_EQ(Translate("-Mpreprocess -i8 -module m"),
             "-cpp -fdefault-integer-8 -Jm");
   EXPECT_EQ(Translate("-Mpreprocess -r8 -O", source::Language::kC), "-O");

@@ -106,7 +106,15 @@ absl::StatusOr<std::optional<Words>> Translate(const std::string& word,
            });
   };
   if (IsOneOf(name, kDropped)) return Words{};
-  if (IsOneOf(name, "-acc -gpu -ta")) return TranslateTarget(word, values);
+  if (IsOneOf(name, "-acc -gpu -ta")) {
+    ASSIGN_OR_RETURN(Words options, TranslateTarget(word, values));
+    // A build that says -acc is used to what nvfortran takes with no option.
+    if (name != "-gpu" && language == source::Language::kFortran) {
+      Append(options, {"-ffree-line-length-none", "-fallow-argument-mismatch",
+                       "-fcray-pointer"});
+    }
+    return options;
+  }
   if (name == "-Minfo") {
     return is_default_or("accel acc all stdpar") ? Words{kReportFlag} : Words{};
   }

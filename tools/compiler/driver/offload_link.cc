@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -38,6 +39,8 @@ absl::Status StandInForMkoffload(const Words& words) {
   if (real.front().empty()) {
     return absl::InvalidArgumentError("only a link by GCC may start this");
   }
+  const std::string folder = std::filesystem::path(words.front()).parent_path();
+  Append(real, {"-L" + folder, "-lacc_device"});
   const CommandLine command(real, CommandLine::Program::kDriver);
   if (!command.Has({"-fopenacc"}) || !command.Has({"-fopenmp"})) {
     return Become(real);

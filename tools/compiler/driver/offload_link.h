@@ -1,7 +1,8 @@
 // The wrapper's third role. A link compiles the kernels by way of GCC's
 // mkoffload, which refuses a program that has both OpenMP and OpenACC, even if
 // its OpenMP is only for the host. So the prefix has the wrapper under that
-// name, ahead of GCC's, and there it drops -fopenmp.
+// name, ahead of GCC's, and there it drops -fopenmp. It also adds the
+// device_library, which lies beside it.
 
 #ifndef TOOLS_COMPILER_DRIVER_OFFLOAD_LINK_H_
 #define TOOLS_COMPILER_DRIVER_OFFLOAD_LINK_H_
