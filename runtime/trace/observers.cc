@@ -25,10 +25,7 @@ absl::Status StartObservers(const Settings& settings) {
                      CreateOutputFile("LIBACC_TRACE", settings.trace_file));
     AddObserver(std::make_unique<Timeline>(descriptor));
   }
-  if (settings.nvtx) {
-    ASSIGN_OR_RETURN(std::unique_ptr<Observer> nvtx, OpenNvtx());
-    AddObserver(std::move(nvtx));
-  }
+  if (settings.nvtx) AddObserver(std::make_unique<NvtxRanges>());
   return absl::OkStatus();
 }
 

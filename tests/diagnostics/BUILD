@@ -1,3 +1,4 @@
+load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 load("@rules_python//python:py_test.bzl", "py_test")
 load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
 
@@ -14,9 +15,16 @@ load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
     "plugin.c",
     "profiler.c",
     "sample.c",
-    "stand_in_nvtx.c",
     "static_tool.cpp",
 ]]
+
+cc_binary(
+    name = "stand_in_nvtx.so",
+    srcs = ["stand_in_nvtx.c"],
+    copts = ["-Wno-cast-function-type"],
+    linkshared = True,
+    deps = ["@nvtx"],
+)
 
 py_test(
     name = "tools_test",
@@ -30,7 +38,7 @@ py_test(
         ":profiler",
         ":sample",
         ":sample.gomp",
-        ":stand_in_nvtx",
+        ":stand_in_nvtx.so",
         ":static_tool",
         "//runtime:libacc.so.1",
         "//runtime/check:libacc_check.so",

@@ -1,7 +1,19 @@
-/* Takes the place of NVIDIA's NVTX library, and prints what it is told. */
+/* Takes the place of a tool that listens to NVTX, and prints what it is told.
+ */
+#define NVTX_NO_IMPL
+#include <nvtx3/nvToolsExt.h>
 #include <stdio.h>
 
-int nvtxRangePushA(const char* name) {
-  return fprintf(stderr, "push %s\n", name);
+static int push(const char* name) { return fprintf(stderr, "push %s\n", name); }
+static int pop(void) { return fprintf(stderr, "pop\n"); }
+
+int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t get_table) {
+  const NvtxExportTableCallbacks* callbacks = get_table(NVTX_ETID_CALLBACKS);
+  NvtxFunctionTable table = NULL;
+  unsigned size = 0;
+  if (!callbacks->GetModuleFunctionTable(NVTX_CB_MODULE_CORE, &table, &size))
+    return 0;
+  *table[NVTX_CBID_CORE_RangePushA] = (NvtxFunctionPointer)push;
+  *table[NVTX_CBID_CORE_RangePop] = (NvtxFunctionPointer)pop;
+  return 1;
 }
-int nvtxRangePop(void) { return fprintf(stderr, "pop\n"); }

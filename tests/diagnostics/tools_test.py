@@ -129,8 +129,7 @@ class ToolTest(unittest.TestCase):
         self.assertIn("no MPI launcher", self.accrun(*words))
 
     def test_nvtx_ranges_nest(self) -> None:
-        (self.folder / "libnvtx3interop.so.1").symlink_to(HERE / "stand_in_nvtx")
-        ranges = self.accrun("--nvtx", SAMPLE, LD_LIBRARY_PATH=str(self.folder))
+        ranges = self.accrun("--nvtx", SAMPLE, NVTX_INJECTION64_PATH=str(HERE / "stand_in_nvtx.so"))
         self.assertIn(
             f"push enter data at {line('enter')} (in main)\npush upload\npop\npop", ranges
         )

@@ -73,49 +73,17 @@ _absl = repository_rule(implementation = _absl_impl, environ = ["LIBACC_ABSL", "
 def _cuda_header_impl(ctx):
     roots = [_deps_dir(ctx) + "/cuda/targets/x86_64-linux", ctx.os.environ.get("CUDA_HOME"), "/usr/local/cuda", "/usr"]
     for root in roots:
-        if root and ctx.path(root + "/include/cuda.h").exists:
-            for header in ["include/cuda.h", "include/cudaTypedefs.h"]:
-                ctx.symlink(root + "/" + header, header)
-            _write_library(ctx, "cuda_h")
+        if root and ctx.path(root + "/include/" + ctx.attr.paths[0]).exists:
+            for path in ctx.attr.paths:
+                ctx.symlink(root + "/include/" + path, "include/" + path)
+            _write_library(ctx, ctx.attr.library)
             return
-    fail("cuda.h not found; set CUDA_HOME or " + _ADVICE)
+    fail("%s not found; set CUDA_HOME or %s" % (ctx.attr.paths[0], _ADVICE))
 
-_cuda_header = repository_rule(implementation = _cuda_header_impl, environ = ["CUDA_HOME", "LIBACC_DEPS"], local = True)
-
-def _libbacktrace_impl(ctx):
-    for header in ["include/backtrace.h", "include/backtrace-supported.h"]:
-        ctx.symlink(_output_of(ctx, ["gcc", "-print-file-name=" + header]), header)
-    _write_library(ctx, "backtrace", [_output_of(ctx, ["gcc", "-print-file-name=libbacktrace.a"])])
-
-_libbacktrace = repository_rule(implementation = _libbacktrace_impl, local = True)
-
-def _gcc_plugin_impl(ctx):
-    headers = _output_of(ctx, ["gcc", "-print-file-name=plugin"]) + "/include"
-    if not ctx.path(headers + "/gcc-plugin.h").exists:
-        fail("GCC's plugin headers are not installed; " + _ADVICE)
-    ctx.symlink(headers, "include")
-    _write_library(ctx, "headers")
-
-_gcc_plugin = repository_rule(implementation = _gcc_plugin_impl, local = True)
-
-def _machine_impl(ctx):
-    toolkit = ctx.os.environ.get("CUDA_HOME") or "/usr/local/cuda"
-    test_gcc = ctx.os.environ.get("TEST_GCC")  # Set by tools/with_gcc.
-    gcc = test_gcc + "/bin/gcc" if test_gcc else "gcc"
-    offload = _output_of(ctx, [gcc, "-print-prog-name=accel/nvptx-none/mkoffload"])
-    facts = {
-        "CUDA_TOOLKIT": toolkit if ctx.path(toolkit + "/include/cublas_v2.h").exists else None,
-        "GCC_FOLDER": test_gcc + "/bin" if test_gcc else None,
-        "HAS_MPI": bool(ctx.which("mpicc") and ctx.which("mpirun")),
-        "HAS_NVPTX": offload.startswith("/"),
-    }
-    ctx.file("BUILD", "")
-    ctx.file("facts.bzl", "".join(["%s = %r\n" % fact for fact in facts.items()]))
-
-_machine = repository_rule(
-    doc = "Tells BUILD files which optional software is installed.",
-    implementation = _machine_impl,
-    environ = ["CUDA_HOME", "TEST_GCC"],
+_cuda_header = repository_rule(
+    implementation = _cuda_header_impl,
+    attrs = {"library": attr.string(), "paths": attr.string_list()},
+    environ = ["CUDA_HOME", "LIBACC_DEPS"],
     local = True,
 )
 
@@ -127,7 +95,8 @@ def libacc_deps():
     """Declares each repository that libacc needs and the workspace has not declared itself."""
     offline_rule_sets()
     _unless_declared(_absl, "com_google_absl")
-    _unless_declared(_cuda_header, "cuda")
+    _unless_declared(_cuda_header, "cuda", library = "cuda_h", paths = ["cuda.h", "cudaTypedefs.h"])
+    _unless_declared(_cuda_header, "nvtx", library = "nvtx", paths = ["nvtx3"])
     _unless_declared(_gcc_plugin, "gcc_plugin")
     _unless_declared(_libbacktrace, "libbacktrace")
     _unless_declared(_machine, "libacc_machine")
