@@ -79,8 +79,13 @@ void FindUntypedPointers(const DataEnvironment& environment,
     // The host's side of present data need not be memory that can be read.
     if (environment.OverlapsAny(clause.range)) continue;
     const HostAddress value(ReadUnchecked<uintptr_t>(slot->address));
-    if (value.value() >= kLowestPointer && value.value() < kEndOfAddresses &&
-        LeadsToData(environment, construct, value)) {
+    if (value.value() < kLowestPointer || value.value() >= kEndOfAddresses ||
+        !LeadsToData(environment, construct, value)) {
+      continue;
+    }
+    // A queued download may be about to replace it with a number.
+    OrFail(environment.services().queues.SettleDownloads(clause.range));
+    if (ReadUnchecked<uintptr_t>(slot->address) == value.value()) {
       suspects.push_back({static_cast<size_t>(slot - construct.slots.begin()),
                           slot->address, value});
     }

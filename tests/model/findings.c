@@ -139,7 +139,24 @@ static void ImplicitCopyBesidePresent(void) {
   CHECK(data[0] == 2 && data[1] == 1);
 }
 
+/* Eight bytes were taken for a pointer by what they held before a download. */
+static void NumberOverStalePointer(void) {
+  static int data[4];
+  size_t word = (size_t)data;
+  size_t* number = &word;
+  size_t seen = 0;
+  acc_copyin(data, sizeof data);
+#pragma acc serial copyout(number[0 : 1]) async(1)
+  *number = 7;
+#pragma acc serial copyin(number[0 : 1]) copyout(seen) async(1)
+  seen = *number == 7;
+#pragma acc wait
+  CHECK(seen);
+  acc_delete(data, sizeof data);
+}
+
 int main(void) {
+  NumberOverStalePointer();
   FinalizeInsideRegion();
   AttachBesideNoCreate();
   KernelOnPartlyPresentNoCreate();

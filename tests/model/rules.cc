@@ -382,12 +382,13 @@ void Rules::Download(Range range) {
       {Step::kDownload, OnHost(range.begin), OnDevice(range), range.size});
 }
 
+// Members keep their struct's storage alive, and it is used again around them.
 void Rules::MayMove(Range range) {
   for (const Mapping& mapping : table_.mappings) {
-    if (mapping.is_member &&
-        StructAround(mapping.range.begin).Overlaps(range)) {
-      const std::optional<Place> place = OnDevice(mapping.range);
-      steps_.push_back({Step::kPatch, place, place, mapping.range.size});
+    const Range whole = StructAround(mapping.range.begin);
+    if (mapping.is_member && whole.Overlaps(range)) {
+      const Place place = {kStructStorage, whole.begin};
+      steps_.push_back({Step::kPatch, place, place, whole.size});
     }
   }
 }
