@@ -42,6 +42,15 @@ bool IsBlankDescriptor(const MapEntries& entries, const MapEntry& candidate,
   return true;
 }
 
+// After `copyin(s.p[:n])` alone, that is enough for `present(s.p)`.
+bool IsAttachedButAbsent(DataEnvironment& environment, HostRange member) {
+  if (environment.OverlapsAny(member)) return false;
+  LockedEnvironment locked(environment);
+  const Attachment* const attachment = locked.attachments().Find(member.begin);
+  return attachment != nullptr && attachment->pointer == member &&
+         IsCurrent(*attachment);
+}
+
 Slot::Kind SlotKindOf(Kind kind) {
   if (kind == Kind::kForceToFrom) return Slot::Kind::kKernelsScalar;
   return kind == Kind::kFirstPrivateValue ? Slot::Kind::kValue
@@ -113,6 +122,9 @@ void Decoder::AddData(size_t index, Action action) {
   if (range.empty() || regions_.IsDeviceArray(range.begin)) return;
   if (purpose_ == Purpose::kCompute && AddHolder(index, action)) return;
   if (ServesAnAttachClause(index)) return;
+  if (action == Action::kPresent && index < members_end_ &&
+      IsAttachedButAbsent(environment_, range))
+    return;
   const bool is_pointer_member =
       entry.kind == Kind::kDescriptor
           ? index < members_end_

@@ -118,6 +118,19 @@ static void update_in_both_directions(void) {
 #pragma acc update device(p[0 : N]) self(q[0 : N])
 }
 
+static void present_pointer_of_an_absent_struct(void) {
+  int data[N] = {0};
+  struct {
+    int scale;
+    int* v;
+  } s = {5, data};
+#pragma acc enter data copyin(s.scale, s.v[0 : N])
+#pragma acc serial present(s.scale, s.v)
+  s.v[1] = s.scale;
+#pragma acc exit data copyout(s.v[0 : N]) delete(s.scale)
+  CHECK(data[1] == 5);
+}
+
 static void finalize_of_a_declared_local(void) {
   int a[N] = {0};
 #pragma acc declare copy(a)
@@ -144,6 +157,7 @@ static void two_functions_from_one_call(void) {
 
 static const struct Expectation kCases[] = {
     NAMES_WRAPPERS(update_in_both_directions, "which comes first"),
+    PASSES(present_pointer_of_an_absent_struct),
     PASSES(finalize_of_a_declared_local),
     NAMES_WRAPPERS(two_functions_from_one_call, "has returned"),
     NAMES_WRAPPERS(address_in_an_integer, "is a pointer"),

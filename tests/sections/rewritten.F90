@@ -60,9 +60,12 @@ contains
   subroutine routines
     a = 1
     call increment(a, 48)
-    !$acc parallel loop gang copy(a) copyout(/results/) if(.not. acc_is_present(a))
+    !$acc parallel loop gang copy(a)
     do j = 1, 6
       call scale_row(a(:, j))
+    end do
+    !$acc parallel loop gang copy(a) copy(/results/) if(.not. acc_is_present(a))
+    do j = 1, 6
       sums(j) = total(a(:, j)) + origin()
     end do
     CHECK(all(sums == 34) .and. origin() == 1)
