@@ -87,6 +87,43 @@ _cuda_header = repository_rule(
     local = True,
 )
 
+def _libbacktrace_impl(ctx):
+    for header in ["include/backtrace.h", "include/backtrace-supported.h"]:
+        ctx.symlink(_output_of(ctx, ["gcc", "-print-file-name=" + header]), header)
+    _write_library(ctx, "backtrace", [_output_of(ctx, ["gcc", "-print-file-name=libbacktrace.a"])])
+
+_libbacktrace = repository_rule(implementation = _libbacktrace_impl, local = True)
+
+def _gcc_plugin_impl(ctx):
+    headers = _output_of(ctx, ["gcc", "-print-file-name=plugin"]) + "/include"
+    if not ctx.path(headers + "/gcc-plugin.h").exists:
+        fail("GCC's plugin headers are not installed; " + _ADVICE)
+    ctx.symlink(headers, "include")
+    _write_library(ctx, "headers")
+
+_gcc_plugin = repository_rule(implementation = _gcc_plugin_impl, local = True)
+
+def _machine_impl(ctx):
+    toolkit = ctx.os.environ.get("CUDA_HOME") or "/usr/local/cuda"
+    test_gcc = ctx.os.environ.get("TEST_GCC")  # Set by tools/with_gcc.
+    gcc = test_gcc + "/bin/gcc" if test_gcc else "gcc"
+    offload = _output_of(ctx, [gcc, "-print-prog-name=accel/nvptx-none/mkoffload"])
+    facts = {
+        "CUDA_TOOLKIT": toolkit if ctx.path(toolkit + "/include/cublas_v2.h").exists else None,
+        "GCC_FOLDER": test_gcc + "/bin" if test_gcc else None,
+        "HAS_MPI": bool(ctx.which("mpicc") and ctx.which("mpirun")),
+        "HAS_NVPTX": offload.startswith("/"),
+    }
+    ctx.file("BUILD", "")
+    ctx.file("facts.bzl", "".join(["%s = %r\n" % fact for fact in facts.items()]))
+
+_machine = repository_rule(
+    doc = "Tells BUILD files which optional software is installed.",
+    implementation = _machine_impl,
+    environ = ["CUDA_HOME", "TEST_GCC"],
+    local = True,
+)
+
 def _unless_declared(repository, name, **kwargs):
     if not native.existing_rule(name):
         repository(name = name, **kwargs)
