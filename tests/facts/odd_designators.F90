@@ -42,6 +42,11 @@ contains
     character(4) :: words(3)
     character(:), allocatable :: deferred(:)
     character(len=3, kind=4) :: wide
+    type person
+      integer :: age
+      character(2) :: name
+    end type
+    type(person) :: people(2)
     integer :: len
     allocate (character(3) :: deferred(2))
     words = 'aaaa'; deferred(:) = 'aaa'; wide = 4_'aaa'; len = 2
@@ -53,6 +58,15 @@ contains
     !$acc end data
     CHECK(all(words == ['bbbb', 'bbbb', 'baab']))
     CHECK(all(deferred == ['bbb', 'baa']) .and. wide == 4_'aab')
+
+    people = person(1, 'aa')
+    !$acc data copyin(people)
+    people = person(0, 'bb')
+    associate (names => people%name)
+      !$acc update self(names(1))
+    end associate
+    !$acc end data
+    CHECK(all(people%name == ['aa', 'bb']) .and. all(people%age == 0))
   end subroutine
 
   subroutine overlays
@@ -78,6 +92,16 @@ contains
     cells%y = 6
     !$acc end serial
     CHECK(all(cells%x == 1) .and. all(cells%y == 6))
+    call components_with_gaps(cells(::2))
+    CHECK(all(cells%x == 1) .and. all(cells%y == [7, 6, 7]))
+  end subroutine
+
+  subroutine components_with_gaps(cells)
+    type(cell) :: cells(:)
+    !$acc serial copyin(cells%x)
+    cells%x = 5
+    cells%y = 7
+    !$acc end serial
   end subroutine
 
   subroutine swapped_in_a_region

@@ -25,7 +25,13 @@ def deferred(view: View) -> str:
 
 def renamed(view: View, name: str, lowers: list[int]) -> View:
     dimensions = tuple(replace(d, lower=lower) for d, lower in zip(view.dimensions, lowers))
-    return replace(view, text=name, dimensions=dimensions)
+    return replace(view, text=name, dimensions=dimensions, is_substring=False)
+
+
+def hides_substrings(view: View) -> bool:
+    """As `cells%name(2:3)` does. gfortran 12 crashes on passing an associate name for that."""
+    ranges = sum(":" in part for part in view.text.split("("))
+    return view.is_substring and bool(view.dimensions) and ranges < 2
 
 
 class DesignatorCase:
@@ -48,7 +54,10 @@ class DesignatorCase:
             self.block.enter("copyin", self.block.whole)
             s.paint_host()
         for _ in range(s.between(0, 3)):
-            view = self.alias(designate(s, view) if s.chance(0.8) else view)
+            part = designate(s, view) if s.chance(0.8) else view
+            if hides_substrings(part) and not self.is_target:
+                continue
+            view = self.alias(part)
             with s.premises():
                 self.confirm(view)
         act(designate(s, view, empty=0.05))
@@ -95,7 +104,7 @@ class DesignatorCase:
     # Ways to give a designator another name.
 
     def alias(self, view: View) -> View:
-        ways = [self.associate]
+        ways = [] if hides_substrings(view) else [self.associate]
         ways += [self.point] if self.is_target else []
         ways += [] if view.is_scattered else [self.pass_on]
         ways += [self.select_type] if view.declared_class else []

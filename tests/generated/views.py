@@ -120,6 +120,7 @@ class View:
     declared_class: Type | None = None
     # Whether it is a part of each element of an array. gfortran passes such a one as a copy.
     is_scattered: bool = False
+    is_substring: bool = False
 
     @property
     def specification(self) -> str:
@@ -199,6 +200,7 @@ def part_of(s: Script, view: View, empty: float) -> View:
             text=f"{view.text}({first}:{last})",
             type=character(last - first + 1),
             offset=view.offset + first - 1,
+            is_substring=True,
         )
     if not whole:
         return view

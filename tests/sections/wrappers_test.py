@@ -280,6 +280,10 @@ class CommandLines(WrapperTest):
         self.assertIn("no input files", self.call("acc-gcc", fails=True))
         self.assertIn("absent.f90", self.call("acc-gfortran", "-c", "absent.f90", fails=True))
 
+    def test_a_static_link_is_refused(self) -> None:
+        output = self.call("acc-gcc", "-static", self.write("a.c", C_PROGRAM), fails=True)
+        self.assertIn("shared library", output)
+
     def test_a_precompiled_header(self) -> None:
         header = self.write("a.h", "#define NAME run\n" + C_PROGRAM.replace("main", "NAME"))
         self.assertEqual(self.call("acc-gcc", header), "")
@@ -366,6 +370,17 @@ class Sources(WrapperTest):
         text = "integer m(3, 3), v(2)\n!$acc update self(m(v, :)) if_present\nend\n"
         output = self.refusal("acc-gfortran", "a.f90", text)
         self.assertRegex(output, "(?s)a.f90:2:.*vector subscript")
+
+    def test_register_variables_with_and_without_a_type(self) -> None:
+        text = """int f(a, n) register int* a; register n; {
+              register i;
+            #pragma acc parallel loop copy(a[0:n]) firstprivate(n)
+              for (i = 0; i < n; i++) a[i] = 0;
+              return a[1];
+            }
+            int main(void) { int a[2] = {1, 1}; return f(a, 2); }
+            """
+        self.build_and_run("acc-gcc", "-std=c89", self.write("a.c", text))
 
     def test_foreign_fortran(self) -> None:
         for name, text in FOREIGN.items():

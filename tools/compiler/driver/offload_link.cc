@@ -17,10 +17,15 @@ constexpr char kMkoffload[] = "/accel/nvptx-none/mkoffload";
 constexpr char kSearchPath[] = "COMPILER_PATH";
 // Hands GCC's mkoffload to the stand-in.
 constexpr char kRealProgram[] = "ACCX_MKOFFLOAD";
+// Set if the program links gfortran's library, which kernels may then call too.
+constexpr char kHasFortran[] = "ACCX_LINKS_FORTRAN";
 
 }  // namespace
 
-void InterposeOnOffloadLink(const std::string& prefix) {
+void InterposeOnOffloadLink(const std::string& prefix, const Words& step) {
+  if (CommandLine(step, CommandLine::Program::kDriver).Has({"-lgfortran"})) {
+    setenv(kHasFortran, "1", 1);
+  }
   const std::string path = Setting(kSearchPath);
   const std::string own_folder = prefix + "/lib/libacc";
   if (path.starts_with(own_folder + ":")) return;
@@ -40,7 +45,8 @@ absl::Status StandInForMkoffload(const Words& words) {
     return absl::InvalidArgumentError("only a link by GCC may start this");
   }
   const std::string folder = std::filesystem::path(words.front()).parent_path();
-  Append(real, {"-L" + folder, "-lacc_device"});
+  if (!Setting(kHasFortran).empty()) real.emplace_back("-lgfortran");
+  Append(real, {"-lm", "-L" + folder, "-lacc_device"});
   const CommandLine command(real, CommandLine::Program::kDriver);
   if (!command.Has({"-fopenacc"}) || !command.Has({"-fopenmp"})) {
     return Become(real);

@@ -76,7 +76,7 @@ absl::StatusOr<int> RunStep(const Words& words, const std::string& prefix) {
   const Words step(program, words.end());
   const std::optional<Language> language = LanguageOf(*program);
   if (!language) {
-    InterposeOnOffloadLink(prefix);
+    InterposeOnOffloadLink(prefix, step);
     return Become(step);
   }
   const CommandLine command(step, CommandLine::Program::kCompilerProper);
@@ -98,7 +98,8 @@ absl::StatusOr<int> RunStep(const Words& words, const std::string& prefix) {
   if (plugin.empty()) {
     ASSIGN_OR_RETURN(plugin, FindPlugin(prefix, Setting("COLLECT_GCC", "gcc")));
   }
-  compilation.first_options = {"-fplugin=" + plugin};
+  compilation.first_options = {"-fplugin=" + plugin,
+                               "-fno-optimize-sibling-calls"};
   if (has_flag(kReportFlag)) {
     compilation.first_options.emplace_back("-fplugin-arg-libacc_plugin-report");
   }

@@ -229,8 +229,12 @@ ArrayLayout LayoutOfDescriptor(tree descriptor, tree element_bytes) {
   ArrayLayout layout = {ElementTypeOf(type), element_bytes};
   if (!element_bytes) {
     tree element = layout.element_type;
+    // For `cells%name`, gfortran 12 notes the length of a cell.
+    const bool has_any_length =
+        IsString(element) && (!TYPE_SIZE_UNIT(element) ||
+                              !CONSTANT_CLASS_P(TYPE_SIZE_UNIT(element)));
     layout.element_bytes =
-        IsString(element) || VOID_TYPE_P(element) || has_any_rank
+        has_any_length || VOID_TYPE_P(element) || has_any_rank
             ? Word(MemberOf(dtype, "elem_len"))
             : BytesOfType(element);
   }

@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "tools/compiler/source/designator.h"
 
 namespace libacc::source {
 namespace {
@@ -178,13 +179,20 @@ void NoteDeclaration(std::string_view code, Scope& scope) {
   }
 }
 
-// `words(2:n)(1:3)`. Only a substring's range may follow a section's subscripts
-// at once.
-bool IsArrayOfSubstrings(std::string_view selector) {
-  const std::string outline = Outline(selector, kFortran);
-  const size_t last = outline.rfind('(');
-  if (!outline.ends_with(')') || last == kNone || last == 0) return false;
-  return outline[last - 1] == ')' && selector.find(':') < last;
+// `words(2:n)(1:3)`, where only a substring's range can follow another; or an
+// array that is all or part of one of the `known` names.
+bool IsArrayOfSubstrings(std::string_view selector,
+                         const std::set<std::string>& known) {
+  const auto designator = ParseDesignator(selector, kFortran);
+  if (!designator.ok()) return false;
+  const auto has_range = [](const marker::Step& step) {
+    return std::ranges::any_of(step.subscripts, &marker::Subscript::is_range);
+  };
+  const std::vector<marker::Step>& path = designator->path;
+  if (known.contains(designator->root)) {
+    return path.empty() || has_range(path.front());
+  }
+  return std::ranges::count_if(path, has_range) > 1;
 }
 
 class StructureFinder {
@@ -307,7 +315,11 @@ class StructureFinder {
          Split(TakeParentheses(code, kFortran).value_or(""), ',', kFortran)) {
       const std::string name(LeadingName(association));
       names.erase(name);
-      if (IsArrayOfSubstrings(association)) names.insert(name);
+      const size_t arrow = association.find("=>");
+      if (arrow != kNone && IsArrayOfSubstrings(association.substr(arrow + 2),
+                                                substrings_.back())) {
+        names.insert(name);
+      }
     }
     substrings_.push_back(std::move(names));
   }
