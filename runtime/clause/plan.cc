@@ -56,13 +56,30 @@ Ranges BytesMoved(absl::Span<const DataClause> clauses, Direction direction) {
   });
   if (std::ranges::none_of(clauses, &DataClause::implicit)) return moved;
 
-  const Ranges implied = BytesOf(clauses, [&](const DataClause& clause) {
-    return clause.implicit && is_dense(clause) &&
-           Moves(clause.action, direction);
-  });
+  Ranges implied;
+  for (const DataClause& clause : clauses) {
+    if (!clause.implicit || !Moves(clause.action, direction)) continue;
+    if (is_dense(clause)) {
+      implied.push_back(clause.range);
+    } else if (!CopiesOutElements(clause, clauses)) {
+      const Ranges runs = RunsOf(clause.range.begin, *clause.elements);
+      implied.insert(implied.end(), runs.begin(), runs.end());
+    }
+  }
+  implied = Normalize(std::move(implied));
   const Ranges named = BytesNamed(clauses, implied, direction);
   for (const HostRange range : Subtract(implied, named)) moved.push_back(range);
   return Normalize(std::move(moved));
+}
+
+bool CopiesOutElements(const DataClause& clause,
+                       absl::Span<const DataClause> clauses) {
+  const auto has_a_say = [&](const DataClause& other) {
+    return !other.implicit && other.range.Overlaps(clause.range);
+  };
+  return clause.elements != nullptr &&
+         Moves(clause.action, Direction::kToHost) &&
+         !(clause.implicit && std::ranges::any_of(clauses, has_a_say));
 }
 
 Ranges BytesZeroed(absl::Span<const DataClause> clauses) {

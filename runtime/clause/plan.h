@@ -14,8 +14,13 @@ namespace libacc {
 // The bytes that the clauses copy in that direction, where a mapping is created
 // or removed. An implicit clause has no say over bytes that are named
 // explicitly. A clause with gaps sends all of its range, and what it copies out
-// is not listed here.
+// is not listed here if it CopiesOutElements.
 Ranges BytesMoved(absl::Span<const DataClause> clauses, Direction direction);
+
+// Whether the clause, which is one of `clauses`, has gaps and copies out all
+// its elements.
+bool CopiesOutElements(const DataClause& clause,
+                       absl::Span<const DataClause> clauses);
 
 // The bytes of new mappings that start as zeros.
 Ranges BytesZeroed(absl::Span<const DataClause> clauses);

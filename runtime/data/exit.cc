@@ -85,10 +85,7 @@ void CopyOut(Transaction& transaction, Construct construct,
   const Ranges wanted = BytesMoved(clauses, Direction::kToHost);
   absl::InlinedVector<const DataClause*, 2> gapped;
   for (const DataClause& clause : clauses) {
-    if (clause.elements != nullptr &&
-        Moves(clause.action, Direction::kToHost)) {
-      gapped.push_back(&clause);
-    }
+    if (CopiesOutElements(clause, clauses)) gapped.push_back(&clause);
   }
   if (wanted.empty() && gapped.empty()) return;
   for (const Mapping* mapping : leaving) {

@@ -1,4 +1,5 @@
-/* Plain GCC refuses this update. Passes only on a device with its own memory. */
+/* Plain GCC refuses this update. Passes only on a device with its own memory.
+ */
 int main(void) {
   int m[2][2] = {{1, 1}, {1, 1}};
 #pragma acc enter data copyin(m)
