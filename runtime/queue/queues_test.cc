@@ -141,8 +141,8 @@ TEST_F(QueuesTest, UnknownAndIdleQueuesCostNoDriverCall) {
 
 TEST_F(QueuesTest, SynchronousWorkFollowsEveryQueueAndItsCompletions) {
   int loaded = -1;
-  Defer(QueueId::kUnnamed, Store(5));
-  Defer(QueueId::kUnnamed, Load(loaded));
+  Defer(QueueId::kInitialDefault, Store(5));
+  Defer(QueueId::kInitialDefault, Load(loaded));
   EXPECT_OK(queues_.Submit(kSync, [&](Stream&) {
     EXPECT_EQ(loaded, 5);
     return absl::OkStatus();

@@ -117,7 +117,8 @@ static void no_type_sets_the_number_of_every_accelerator(void) {
   const acc_device_t type = acc_get_device_type();
   acc_set_device_num(1, acc_device_none);
   CHECK(acc_get_device_type() == type);
-  CHECK(acc_get_device_num(acc_device_nvidia) == 1);
+  CHECK(acc_get_device_num(acc_device_nvidia) ==
+        (acc_get_num_devices(acc_device_nvidia) > 0 ? 1 : -1));
   CHECK(acc_get_device_num(acc_device_emulated) == 1);
   acc_set_device_num(-1, acc_device_none);
   CHECK(acc_get_device_num(type) == 0);

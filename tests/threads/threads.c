@@ -128,12 +128,16 @@ static void SharedParent(int thread) {
     if (round % 3 == 0) EnterParent();
 #pragma acc enter data copyin(own) async(queue)
     acc_attach((void**)pointer);
-    if (round % 3 != 0) EnterParent();
+    if (round % 3 != 0) {
+      EnterParent();
+      /* If the attach found another thread's copy, it has ended with that. */
+      acc_attach((void**)pointer);
+    }
 #pragma acc parallel loop present(parent) async(queue)
     for (int i = 0; i < kSmall; ++i) ++parent.slots[thread].data[i];
     acc_wait(queue);
     CHECK(own[0] == round * thread);
-    acc_detach((void**)pointer);
+    acc_detach_finalize((void**)pointer);
 #pragma acc exit data copyout(own) delete(parent)
     for (int i = 0; i < kSmall; ++i) CHECK(own[i] == round * thread + i + 1);
   }
