@@ -123,8 +123,8 @@ int64_t GangChooser::Fastest(std::optional<int64_t> useful,
     if (long_iterations_) return *useful;
     const int iterations =
         has_tuned_loops_ ? kTunedIterationsPerGang : kShortIterationsPerGang;
-    return std::min(
-        *useful, std::max(resident, (*useful + iterations - 1) / iterations));
+    return std::min(*useful,
+                    std::max(resident, (*useful - 1) / iterations + 1));
   }
   const int64_t shares = std::max<int64_t>(1, useful.value_or(kTypicalShares));
   const double updates = contention_ == ptx::Contention::kAtomic
