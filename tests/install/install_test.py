@@ -77,7 +77,7 @@ class InstallTest(unittest.TestCase):
         self.assertEqual(self.call("accinfo").count("the plugin fits"), 3)
         misfit = self.call("env", f"LIBACC_PLUGIN={self.prefix}/lib/libacc.so.1", "accinfo")
         self.assertEqual(misfit.count("the plugin does not fit: "), 3)
-        self.assertIn("is for another GCC", self.call("env", "LIBACC_PREFIX=/none", "accinfo"))
+        self.assertIn("no plugin under /none", self.call("env", "LIBACC_PREFIX=/none", "accinfo"))
 
     @unittest.skipUnless(shutil.which("pkg-config"), "pkg-config is not installed")
     def test_pkg_config_with_the_library_before_the_sources(self) -> None:

@@ -56,6 +56,9 @@ std::string DescribePlugin(const Path& wrapper, const char* language,
     return trial.ok ? "the plugin fits"
                     : "the plugin does not fit: " + trial.first_line;
   }
+  if (!Exists(prefix / "share/libacc/plugin")) {
+    return "there is no plugin under " + prefix.string();
+  }
   const Path headers = Ask(wrapper, "-print-file-name=plugin").first_line;
   return absl::StrCat(
       "the installed plugin is for another GCC; ",
