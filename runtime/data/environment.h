@@ -83,7 +83,7 @@ class DataEnvironment {
   // program unless it is exposed: see exposure.h.
   Location Locate(HostRange range) const {
     const ReadGate::Reader reader(table_.gate());
-    const Mapping* const mapping = table_.Find(range);
+    const Mapping* const mapping = table_.Search(range);
     if (mapping == nullptr) return {};
     return {mapping->ToDevice(range.begin),
             mapping->exposure.load(std::memory_order_acquire)};

@@ -77,6 +77,10 @@ void UntypedAddressIndex::NoteBounds() {
   highest_value_ = last.values[last.end - 1];
 }
 
+[[gnu::noinline]] void* UntypedAddressIndex::SearchApart(uintptr_t key) const {
+  return Search(key);
+}
+
 void* UntypedAddressIndex::Above(uintptr_t key) const {
   if (key >= highest_) return nullptr;
   if (key < lowest_) return LeafAt(0).values[LeafAt(0).begin];

@@ -25,7 +25,7 @@ void LookUp(benchmark::State& state, Find find) {
 void InAddressIndex(benchmark::State& state) {
   AddressIndex<void> index;
   for (int i = 0; i < state.range(0); ++i) index.Insert(i * kSpacing, &state);
-  LookUp(state, [&](uintptr_t key) { return index.AtOrBelow(key); });
+  LookUp(state, [&](uintptr_t key) { return index.Search(key); });
 }
 
 void InBtree(benchmark::State& state) {

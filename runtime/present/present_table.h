@@ -42,6 +42,14 @@ class PresentTable {
   }
   Mapping* Find(HostAddress address) const { return Find({address, 1}); }
   Mapping* Find(DeviceAddress address) const;
+  // Find for the program's own lookups, which come in no order.
+  Mapping* Search(HostRange range) const {
+    Mapping* const whole = wholes_.by_host.Search(range.begin.value());
+    if (whole != nullptr && whole->host.Contains(range)) [[likely]] {
+      return whole;
+    }
+    return FindMember(range);
+  }
 
   // FindWhole for directives, which mostly name what they named before.
   Mapping* RecallWhole(HostRange range) {

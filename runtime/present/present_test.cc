@@ -67,6 +67,7 @@ TEST(AddressIndex, AgreesWithAMapWhileItGrowsAndShrinks) {
     const auto above = expected.upper_bound(probe);
     ASSERT_EQ(index.Above(probe),
               above == expected.end() ? nullptr : above->second);
+    ASSERT_EQ(index.Search(probe), index.AtOrBelow(probe));
     ASSERT_EQ(index.AtOrBelow(probe),
               above == expected.begin() ? nullptr : std::prev(above)->second);
   }
@@ -94,6 +95,7 @@ TEST(AddressIndex, AgreesWithAMapAroundTheLatestChange) {
       const auto above = expected.upper_bound(probe);
       ASSERT_EQ(index.Above(probe),
                 above == expected.end() ? nullptr : above->second);
+      ASSERT_EQ(index.Search(probe), index.AtOrBelow(probe));
       ASSERT_EQ(index.AtOrBelow(probe),
                 above == expected.begin() ? nullptr : std::prev(above)->second);
     }
