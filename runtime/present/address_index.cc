@@ -77,8 +77,10 @@ void UntypedAddressIndex::NoteBounds() {
   highest_value_ = last.values[last.end - 1];
 }
 
-[[gnu::noinline]] void* UntypedAddressIndex::SearchApart(uintptr_t key) const {
-  return Search(key);
+[[gnu::noinline]] void* UntypedAddressIndex::Search(uintptr_t key) const {
+  if (empty() || key < lowest_) return nullptr;
+  const Branch& branch = branches_[LeafFor(key)];
+  return branch.leaf->values[branch.Search(key)];
 }
 
 void* UntypedAddressIndex::Above(uintptr_t key) const {

@@ -39,14 +39,11 @@ class UntypedAddressIndex {
     if (key >= highest_) return highest_value_;
     if (key < lowest_) return nullptr;
     if (window_.Covers(key)) return window_.leaf->values[window_.Search(key)];
-    return SearchApart(key);
+    return Search(key);
   }
   // The same for keys that come in no order, which gain nothing from a guess.
-  void* Search(uintptr_t key) const {
-    if (empty() || key < lowest_) return nullptr;
-    const Branch& branch = branches_[LeafFor(key)];
-    return branch.leaf->values[branch.Search(key)];
-  }
+  // Inlined, GCC makes one of its steps a branch that depends on the key.
+  void* Search(uintptr_t key) const;
   // The entry with the least key that is above `key`, or null.
   void* Above(uintptr_t key) const;
 
@@ -152,9 +149,6 @@ class UntypedAddressIndex {
   Leaf& AddLeaf(size_t position);
   void RemoveLeaf(size_t position);
   void CloseHoles();
-  // Not inline: GCC would merge it with the window's search, by way of a branch
-  // that depends on the key.
-  void* SearchApart(uintptr_t key) const;
   // Of the last entry whose key is not above `key`, if there is one.
   Place PlaceOf(uintptr_t key) const;
   void MakeRoomFor(uintptr_t key, size_t position);
