@@ -46,7 +46,11 @@ contains
       integer :: age
       character(2) :: name
     end type
+    type roster
+      character(:), allocatable :: names(:)
+    end type
     type(person) :: people(2)
+    type(roster) :: team
     integer :: len
     allocate (character(3) :: deferred(2))
     words = 'aaaa'; deferred(:) = 'aaa'; wide = 4_'aaa'; len = 2
@@ -67,6 +71,14 @@ contains
     end associate
     !$acc end data
     CHECK(all(people%name == ['aa', 'bb']) .and. all(people%age == 0))
+
+    allocate (character(3) :: team%names(2))
+    team%names(:) = 'aaa'
+    !$acc data copyin(team%names)
+    team%names(:) = 'bbb'
+    !$acc update self(team%names(2)(2:))
+    !$acc end data
+    CHECK(all(team%names == ['bbb', 'baa']))
   end subroutine
 
   subroutine overlays

@@ -230,13 +230,14 @@ ArrayLayout LayoutOfDescriptor(tree descriptor, tree element_bytes) {
   if (!element_bytes) {
     tree element = layout.element_type;
     // For `cells%name`, gfortran 12 notes the length of a cell.
+    // The type of a component of deferred length has the length 0.
+    tree bytes = BytesOfType(element);
     const bool has_any_length =
-        IsString(element) && (!TYPE_SIZE_UNIT(element) ||
-                              !CONSTANT_CLASS_P(TYPE_SIZE_UNIT(element)));
+        IsString(element) && (!CONSTANT_CLASS_P(bytes) || integer_zerop(bytes));
     layout.element_bytes =
         has_any_length || VOID_TYPE_P(element) || has_any_rank
             ? Word(MemberOf(dtype, "elem_len"))
-            : BytesOfType(element);
+            : bytes;
   }
   const bool has_span = !element_bytes && HasSpan(descriptor);
   tree unit = has_span ? MemberOf(descriptor, "span") : layout.element_bytes;
