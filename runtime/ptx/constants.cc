@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "runtime/ptx/packet.h"
@@ -44,12 +45,19 @@ std::optional<int64_t> LoadFrom(const Statement& s, const Names& bases) {
   return from->offset;
 }
 
+// A pointer in a packet is right only once the prologue has copied it.
+bool IsNoPointer(const Statement& load) {
+  return load.guard.empty() &&
+         (BitsOf(load.type()) < 64 || load.type() == "f64");
+}
+
 }  // namespace
 
 Constants FindConstants(absl::Span<const Statement> kernel) {
   const Names set_once = SetOnce(kernel);
   Names block;
   Names captured;
+  Names slots;
   Constants constants;
   bool has_other_use = false;
   // GCC puts these at the top, so each comes before its uses.
@@ -64,6 +72,10 @@ Constants FindConstants(absl::Span<const Statement> kernel) {
                (copies && captured.contains(s.operand(1)))) {
       captured.insert(s.operand(0));
     } else {
+      if (const auto offset = LoadFrom(s, block); offset && s.type() == "u64") {
+        slots.insert(s.operand(0));
+        constants.slots[i] = *offset;
+      }
       continue;
     }
     constants.detours.push_back(i);
@@ -71,7 +83,7 @@ Constants FindConstants(absl::Span<const Statement> kernel) {
   const auto leads_to_block = [&](std::string_view operand) {
     return std::ranges::any_of(NamesIn(operand), [&](std::string_view name) {
       return name == kBlockParameter || block.contains(name) ||
-             captured.contains(name);
+             captured.contains(name) || slots.contains(name);
     });
   };
   for (size_t i = 0; i < kernel.size(); ++i) {
@@ -81,11 +93,15 @@ Constants FindConstants(absl::Span<const Statement> kernel) {
         *offset % (BitsOf(kernel[i].type()) / 8) == 0) {
       constants.loads[i] = *offset;
       constants.words = std::max<size_t>(constants.words, *offset / 8 + 1);
-    } else if (!std::ranges::binary_search(constants.detours, i)) {
+    } else if (const auto scalar = LoadFrom(kernel[i], slots);
+               scalar && IsNoPointer(kernel[i])) {
+      constants.scalars[i] = *scalar;
+    } else if (!std::ranges::binary_search(constants.detours, i) &&
+               !constants.slots.contains(i)) {
       has_other_use |= std::ranges::any_of(kernel[i].operands, leads_to_block);
     }
   }
-  if (has_other_use) constants.detours.clear();
+  if (has_other_use) return {std::move(constants.loads), constants.words};
   return constants;
 }
 

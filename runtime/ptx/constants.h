@@ -29,6 +29,11 @@ struct Constants {
   // If nothing else uses the argument block: the statements that lead to the
   // struct, which must then go. Otherwise empty.
   std::vector<size_t> detours;
+  // Then also, by index: the loads of other slots, and of the scalars that
+  // those point at, each with its offset. They can read the packet in place
+  // too.
+  absl::flat_hash_map<size_t, int64_t> slots;
+  absl::flat_hash_map<size_t, int64_t> scalars;
 };
 
 // Only for a kernel that has the mark.

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/substitute.h"
 
 namespace libacc::ptx {
 namespace {
@@ -194,6 +195,28 @@ ret;
 }
 )";
 
+// The first parameter is null if the arguments lie in the packet.
+constexpr std::string_view kLoadSlot = R"({
+.reg .pred %libacc_is_near;
+.reg .u64 %libacc_from;
+ld.param.u64 %libacc_from,[%in_ar0];
+setp.eq.u64 %libacc_is_near,%libacc_from,0;
+@%libacc_is_near ld.param.u64 $0,[%libacc_packet+$1];
+@!%libacc_is_near ld.u64 $0,[%libacc_from+$2];
+})";
+
+// A slot that points into the packet still holds an offset, which is below any
+// address.
+constexpr std::string_view kLoadScalar = R"({
+.reg .pred %libacc_is_near;
+.reg .u64 %libacc_from;
+setp.lt.u64 %libacc_is_near,$2,$5;
+mov.u64 %libacc_from,%libacc_packet;
+add.u64 %libacc_from,%libacc_from,$2;
+@%libacc_is_near ld.param.$0 $1,[%libacc_from+$3];
+@!%libacc_is_near ld.$0 $1,[$2+$4];
+})";
+
 std::string FillIn(std::string_view code, PacketLayout layout) {
   const auto number = [](size_t value) { return absl::StrCat(value); };
   return absl::StrReplaceAll(
@@ -232,6 +255,19 @@ std::string PacketParameter(PacketLayout layout) {
 std::string ConstantAt(PacketLayout layout, size_t offset) {
   return absl::StrCat("[%libacc_packet+", layout.constants_offset() + offset,
                       "]");
+}
+
+std::string LoadSlot(PacketLayout layout, std::string_view to, int64_t offset) {
+  return absl::Substitute(kLoadSlot, to, layout.words_offset() + offset,
+                          offset);
+}
+
+std::string LoadScalar(PacketLayout layout, std::string_view type,
+                       std::string_view to, std::string_view slot,
+                       int64_t offset) {
+  return absl::Substitute(kLoadScalar, type, to, slot,
+                          layout.words_offset() + offset, offset,
+                          8 * layout.capacity);
 }
 
 std::string Prologue(PacketLayout layout) { return FillIn(kPrologue, layout); }

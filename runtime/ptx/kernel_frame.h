@@ -3,6 +3,8 @@
 #ifndef RUNTIME_PTX_KERNEL_FRAME_H_
 #define RUNTIME_PTX_KERNEL_FRAME_H_
 
+#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -22,6 +24,12 @@ std::string ScratchDefinition();
 std::string PacketParameter(PacketLayout layout);
 // The operand for that offset in the constants.
 std::string ConstantAt(PacketLayout layout, size_t offset);
+// Code for loads that need no copy of the arguments: of the slot at `offset`,
+// and of a scalar at `offset` from where such a slot points.
+std::string LoadSlot(PacketLayout layout, std::string_view to, int64_t offset);
+std::string LoadScalar(PacketLayout layout, std::string_view type,
+                       std::string_view to, std::string_view slot,
+                       int64_t offset);
 std::string Prologue(PacketLayout layout);
 std::string Epilogue(PacketLayout layout);
 

@@ -150,20 +150,11 @@ class KernelRewriter {
     if (reports()) {
       edits_.push_back({body.substr(body.size()), Epilogue(facts_.packet)});
     }
-    AwaitLanesAfterLoops(body);
     return std::move(facts_);
   }
 
  private:
   bool reports() const { return facts_.ending != Ending::kMayGoUnnoticed; }
-
-  // GCC counts on the lanes' keeping in step, which orders nothing in memory.
-  void AwaitLanesAfterLoops(std::string_view body) {
-    for (size_t at = 0; (at = body.find(kEndOfVectorLoop, at)) != body.npos;
-         ++at) {
-      edits_.push_back({body.substr(at, 0), "bar.warp.sync 0xffffffff;\n"});
-    }
-  }
 
   void RewriteStatement(size_t index) {
     const Statement& s = kernel_[index];
@@ -173,6 +164,14 @@ class KernelRewriter {
                load != constants_.loads.end()) {
       edits_.push_back({s.opcode, absl::StrCat("ld.param.", s.type())});
       edits_.push_back({s.operand(1), ConstantAt(facts_.packet, load->second)});
+    } else if (constants_.slots.contains(index)) {
+      edits_.push_back({s.text, LoadSlot(facts_.packet, s.operand(0),
+                                         constants_.slots.at(index))});
+    } else if (constants_.scalars.contains(index)) {
+      edits_.push_back(
+          {s.text,
+           LoadScalar(facts_.packet, s.type(), s.operand(0),
+                      NamesIn(s.operand(1))[0], constants_.scalars.at(index))});
     } else if (facts_.has_tuned_loops && s.guard.empty() &&
                std::ranges::count(slicer_.divisions(), &s) > 0) {
       edits_.push_back({s.text, absl::Substitute(kShareOfGang, s.operand(0),
@@ -250,6 +249,14 @@ std::string AlignSharedBuffers(std::string_view text) {
                              {{".shared .align 4 ", ".shared .align 8 "}});
 }
 
+// GCC counts on the lanes' keeping in step, which orders nothing in memory.
+void AwaitLanesAfterLoops(std::string_view body, std::vector<Edit>& edits) {
+  for (size_t at = 0; (at = body.find(kEndOfVectorLoop, at)) != body.npos;
+       ++at) {
+    edits.push_back({body.substr(at, 0), "bar.warp.sync 0xffffffff;\n"});
+  }
+}
+
 class ImageRewriter {
  public:
   ImageRewriter(absl::Span<const std::string> texts,
@@ -281,6 +288,7 @@ class ImageRewriter {
     Names rewritten;
     for (const Function& function : object.functions) {
       if (RewriteKernel(function, edits)) rewritten.insert(function.name);
+      if (function.body) AwaitLanesAfterLoops(*function.body, edits);
     }
     // Declarations must agree with their definitions.
     for (const Function& function : object.functions) {

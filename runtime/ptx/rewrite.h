@@ -35,7 +35,7 @@ struct KernelFacts {
   Ending ending = Ending::kMayGoUnnoticed;
   // Whether a block may hold several gangs, along z.
   bool packable = false;
-  // Whether it reads more of its arguments than the packet's constants.
+  // Whether it needs the prologue's copy of its arguments.
   bool needs_block = true;
 
   // False if all gangs may be doing the same thing, for all that is known.

@@ -187,7 +187,9 @@ TEST(Constants, AreTheLoadsThroughTheFirstSlotOfAMarkedKernel) {
   EXPECT_EQ(FactsOf(loads).packet.constants, 0);
   EXPECT_EQ(FactsOf(mark + loads).packet.constants, 3);
   EXPECT_EQ(FactsOf(mark + loads + "add.u64 %a,%a,8;").packet.constants, 0);
-  EXPECT_TRUE(FactsOf(mark + loads).needs_block);  // For %b.
+  EXPECT_FALSE(FactsOf(mark + loads + "ld.u32 %m,[%b];").needs_block);
+  EXPECT_TRUE(FactsOf(mark + loads + "ld.u64 %p,[%b];").needs_block);
+  EXPECT_TRUE(FactsOf(mark + loads + "st.u32 [%b],1;").needs_block);
   EXPECT_THAT(WithStart(mark + "ld.u64 %r2,[%ar0]; ld.u32 %r1,[%r2];"),
               Not(HasSubstr("[%ar0]")));
 }

@@ -5,7 +5,21 @@
 
 enum { kSize = 300 };
 
+// In `kernels`, a scalar may be the host's or a device copy.
+static void ReadScalars(void) {
+  static int a[kSize];
+  static int there = 5;
+  static double here = 2;
+#pragma acc enter data copyin(there)
+  there = 0;
+#pragma acc kernels
+  for (int i = 0; i < kSize; ++i) a[i] = there + (int)here;
+#pragma acc exit data delete(there)
+  CHECK(a[kSize - 1] == 7);
+}
+
 int main(void) {
+  ReadScalars();
   static int a[kSize];
 #pragma acc data copy(a)
   for (int round = 1; round <= 20; ++round) {
