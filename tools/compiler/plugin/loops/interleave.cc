@@ -86,9 +86,16 @@ Interleaver::Interleaver(const Region& region, tree iteration,
 
 int Interleaver::width() const {
   if (!is_possible_ || loads_.empty()) return 1;
+  // The iterations of a stencil share many of their addresses and loads.
+  const Origin first = region_.OriginOf(loads_[0].first);
+  const bool is_stencil = std::ranges::all_of(loads_, [&](const auto& load) {
+    const Origin origin = region_.OriginOf(load.first);
+    return origin.root == first.root && origin.member == first.member;
+  });
+  const size_t most_loads = is_stencil ? 2 * kMostLoads : kMostLoads;
   int width = kWidest;
   while (width > 1 &&
-         (width * loads_.size() > kMostLoads || width * *size_ > kMostNodes))
+         (width * loads_.size() > most_loads || width * *size_ > kMostNodes))
     width /= 2;
   return width;
 }
