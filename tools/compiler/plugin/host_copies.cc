@@ -5,6 +5,10 @@
 namespace libacc::plugin {
 namespace {
 
+// GCC collects no garbage until its heap has twice this size. By default that
+// is 256 MiB, and rewriting the kernels leaves much garbage.
+constexpr int kHeapKibibytes = 40 << 10;
+
 void Lighten(tree kernel) {
   gcc_options options = global_options;
   gcc_options set = global_options_set;
@@ -32,7 +36,11 @@ void LightenKernels(void* /*event*/, void* /*user*/) {
   if (!ENABLE_OFFLOADING || !flag_openacc) return;
   cgraph_node* node;
   FOR_EACH_DEFINED_FUNCTION(node) {
-    if (HasAttribute(node->decl, "omp target entrypoint")) Lighten(node->decl);
+    if (!HasAttribute(node->decl, "omp target entrypoint")) continue;
+    Lighten(node->decl);
+    if (!global_options_set.x_param_ggc_min_heapsize) {
+      param_ggc_min_heapsize = MIN(param_ggc_min_heapsize, kHeapKibibytes);
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-// Spends less time on the host's version of each kernel.
+// Spends less time and memory on the host's version of each kernel.
 //
 // It runs only on the emulated device and as the fallback. Yet at -O2 it takes
 // most of the compilation, and more with the loops that the plugin shapes for a
