@@ -116,6 +116,30 @@ class InstallTest(unittest.TestCase):
                 flags = ["-Werror=implicit-function-declaration"] if language == "c" else []
                 self.call(compiler, *flags, "-foffload=disable", f"block.{extension}", "-lm")
 
+    def test_tutorial(self) -> None:
+        source = self.folder / "laplace.f90"
+        page = (WORKSPACE / "docs/tutorial.md").read_text()
+        for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
+            lines = block.splitlines(keepends=True)
+            if kind == "fortran":
+                source.write_text(block)
+            elif kind == "diff":
+                old, new = ("".join(x[1:] for x in lines if x[0] != sign) for sign in "+-")
+                self.assertEqual(source.read_text().count(old), 1)
+                source.write_text(source.read_text().replace(old, new))
+            else:
+                self.check_console(lines)
+
+    def check_console(self, lines: list[str]) -> None:
+        """Runs each command, whose output must have the lines after it, in any order."""
+        output = ""
+        for line in lines:
+            if line.startswith("$ "):
+                output = self.call(*shlex.split(line[2:]))
+            else:
+                words = [".*" if word == "..." else re.escape(word) for word in line.split()]
+                self.assertRegex(output, f"(?m)^ *{' +'.join(words)}$")
+
 
 if __name__ == "__main__":
     unittest.main()
