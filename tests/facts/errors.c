@@ -28,6 +28,14 @@ static void pointer_with_no_clause(void) {
   for (int i = 0; i < 256; i++) lost[i] = (float)i;
 }
 
+// The kernel also checks whether the two overlap.
+static void pointer_beside_another(void) {
+  float* found = calloc(256, sizeof *found);
+  float* lost = calloc(256, sizeof *lost);
+#pragma acc kernels copyin(found [0:256])
+  for (int i = 0; i < 256; i++) lost[i] = found[i];
+}
+
 // A pointer to absent data is fine as long as the kernel does not follow it.
 static void pointer_that_is_not_reached(void) {
   float* unused = calloc(256, sizeof *unused);
@@ -43,6 +51,7 @@ int main(void) {
       REFUSED(absent_local_section, "errors.c:100*pressure"),
       REFUSED(absent_member, "errors.c:200*coarse.volume"),
       ENDS(pointer_with_no_clause, 1, "*libacc: error: *lost*"),
+      ENDS(pointer_beside_another, 1, "*libacc: error: *lost*"),
       PASSES(pointer_that_is_not_reached),
       {0}};
   return check_each(kCases);

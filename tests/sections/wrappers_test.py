@@ -366,6 +366,11 @@ class Sources(WrapperTest):
                 text = f"\nvoid f({parameter}) {{\n#pragma acc update {clauses}\n}}\n"
                 self.assertRegex(self.refusal(wrapper, "a.c", text), f"a.c:3:.*{reason}")
 
+    def test_long_double_is_refused_only_for_a_gpu(self) -> None:
+        text = "void f(long double* p) {\n#pragma acc serial copy(p[:1])\n*p *= 2;\n}\n"
+        self.assertRegex(self.refusal("acc-gcc", "a.c", text), "a.c:2:.*wider than double.*p")
+        self.assertEqual(self.call("acc-gcc", HOST_ONLY, "-c", "a.c"), "")
+
     def test_a_vector_subscript_is_refused(self) -> None:
         text = "integer m(3, 3), v(2)\n!$acc update self(m(v, :)) if_present\nend\n"
         output = self.refusal("acc-gfortran", "a.f90", text)

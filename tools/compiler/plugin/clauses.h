@@ -4,6 +4,7 @@
 #define TOOLS_COMPILER_PLUGIN_CLAUSES_H_
 
 #include "tools/compiler/plugin/site.h"
+#include "tools/compiler/plugin/usage.h"
 
 namespace libacc::plugin {
 
@@ -29,6 +30,9 @@ struct Surroundings {
 
   std::vector<Named> clauses;  // The innermost first.
   std::optional<Clause> default_clause;
+  // The pointers that a compute construct, as written, does nothing with but
+  // follow. Its checks for overlap come later, and take them for integers.
+  std::vector<Usage> only_followed;
 };
 
 std::vector<Named> Resolve(const Directive& directive);

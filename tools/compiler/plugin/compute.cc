@@ -7,6 +7,7 @@
 #include "tools/compiler/plugin/private_data.h"
 #include "tools/compiler/plugin/reductions.h"
 #include "tools/compiler/plugin/stand_ins.h"
+#include "tools/compiler/plugin/wide_reals.h"
 
 namespace libacc::plugin {
 namespace {
@@ -73,11 +74,6 @@ void MakeSerial(tree launch) {
   Walk(&OMP_BODY(launch), [](tree* node) {
     if (TREE_CODE(*node) != OACC_LOOP) return Next::kEnter;
     tree* const clauses = &OMP_FOR_CLAUSES(*node);
-    if (tree tile = FindClause(*clauses, OMP_CLAUSE_TILE)) {
-      AddClause(clauses, OMP_CLAUSE_COLLAPSE,
-                build_int_cst(integer_type_node,
-                              list_length(OMP_CLAUSE_TILE_LIST(tile))));
-    }
     RemoveClauses(clauses, [](tree clause) {
       const omp_clause_code code = OMP_CLAUSE_CODE(clause);
       return code != OMP_CLAUSE_PRIVATE && code != OMP_CLAUSE_REDUCTION &&
@@ -120,6 +116,7 @@ class Construct {
   }
 
   tree Lower() {
+    RefuseWideReals(node_);
     NameKeptValues(node_, function_.kept_values, host_);
     AddSizes();
     ApplyClauses();
@@ -127,6 +124,12 @@ class Construct {
     NameReducedObjects(&node_, &host_);
     CompleteReductions(node_);
 
+    for (const Usage& usage : FindUsage(node_)) {
+      if (POINTER_TYPE_P(TREE_TYPE(usage.variable)) && usage.is_followed &&
+          !usage.escapes && !usage.is_compared && !lang_GNU_Fortran()) {
+        visible_.only_followed.push_back(usage);
+      }
+    }
     const LoopOptions options = {function_.options.report, lang_GNU_Fortran()};
     if (options.report) ReportImplicitData(node_, {});
     if (TREE_CODE(node_) == OACC_PARALLEL) ScheduleLoops(node_, options);

@@ -81,7 +81,16 @@ std::vector<Usage> ImplicitData::UsageOf(tree construct) const {
       return Next::kEnter;
     });
   }
-  return FindUsage(construct, members);
+  std::vector<Usage> usages = FindUsage(construct, members);
+  for (const Usage& written : visible_.only_followed) {
+    const auto usage =
+        std::ranges::find(usages, written.variable, &Usage::variable);
+    if (usage == usages.end()) continue;
+    usage->is_followed = true;
+    usage->escapes = usage->is_compared = usage->is_passed_on = false;
+    usage->is_target_written &= written.is_target_written;
+  }
+  return usages;
 }
 
 const Named* ImplicitData::Find(

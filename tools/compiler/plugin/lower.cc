@@ -9,6 +9,7 @@
 #include "tools/compiler/plugin/routines.h"
 #include "tools/compiler/plugin/scratch.h"
 #include "tools/compiler/plugin/stand_ins.h"
+#include "tools/compiler/plugin/wide_reals.h"
 
 namespace libacc::plugin {
 namespace {
@@ -148,6 +149,7 @@ void LowerSource(const Options& options) {
   for (tree function : functions) {
     Inside(function, [&] {
       if (IsRoutine(function)) {
+        RefuseWideReals(DECL_SAVED_TREE(function));
         PlaceScratchInRoutine(&DECL_SAVED_TREE(function));
       } else {
         WatchLifetimes(function);

@@ -153,7 +153,7 @@ TEST(DirectiveTest, LeavesGccWhatItTakes) {
             "kernels loop gang vector");
   EXPECT_EQ(Remainder("loop gang(dim:2, static:*)"), "loop gang(static:*)");
   EXPECT_EQ(Remainder("loop auto gang"), "loop auto");
-  EXPECT_EQ(Remainder("loop tile(n / 2, 8) collapse(2)"), "loop tile(*,8)");
+  EXPECT_EQ(Remainder("loop tile(n / 2, 8) collapse(3)"), "loop collapse(2)");
   EXPECT_EQ(Remainder("atomic capture if(shared)"), "atomic capture");
   EXPECT_EQ(Remainder("routine nohost"), "routine seq");
   EXPECT_EQ(Remainder("cache(readonly: a[i:2])"), "");

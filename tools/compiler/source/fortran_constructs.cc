@@ -201,13 +201,11 @@ class ConstructRewriter {
   absl::StatusOr<std::vector<std::string>> Unfold(Directive& directive,
                                                   size_t first,
                                                   NewStatements& output) {
-    const IndexOrder order = directive.Find("tile") != nullptr
-                                 ? IndexOrder::kAsWritten
-                                 : IndexOrder::kContiguousInnermost;
     ASSIGN_OR_RETURN(const ConcurrentNest nest,
-                     MakeNest(context_, first, order, /*has_directive=*/true));
+                     MakeNest(context_, first, IndexOrder::kContiguousInnermost,
+                              /*has_directive=*/true));
     Install(nest, first, output);
-    directive.Remove("collapse");
+    directive.Remove("collapse tile");
     if (nest.indices.size() > 1) {
       directive.clauses.push_back(
           {"collapse", absl::StrCat(nest.indices.size())});

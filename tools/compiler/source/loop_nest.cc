@@ -33,17 +33,14 @@ void DropSizes(Directive& loop, Language language) {
   }
 }
 
-// GCC wants constant sizes, and syntax can tell only literals. For any other,
-// it may choose.
-void FitTile(Directive& loop, Language language) {
-  if (loop.Find("tile") == nullptr) return;
-  loop.Remove("collapse");
-  Clause& tile = *std::ranges::find(loop.clauses, "tile", &Clause::name);
-  std::vector<std::string> sizes = Split(tile.argument, ',', language);
-  for (std::string& size : sizes) {
-    if (!std::ranges::all_of(size, absl::ascii_isdigit)) size = "*";
-  }
-  tile.argument = absl::StrJoin(sizes, ",");
+// Collapsed loops run the same iterations. GCC's own tiles let the lanes share
+// what should be private to each.
+void CollapseTile(Directive& loop, Language language) {
+  const Clause* const tile = loop.Find("tile");
+  if (tile == nullptr) return;
+  const size_t depth = Split(tile->argument, ',', language).size();
+  loop.Remove("collapse tile");
+  loop.clauses.push_back({"collapse", absl::StrCat(depth)});
 }
 
 // Nested loops may share a level, each in a dimension of its own. With one
@@ -120,7 +117,7 @@ std::string FitToNest(Directive& loop, const LoopNest& nest,
                       const Position& position, Language language) {
   DropSizes(loop, language);
   DropTakenLevels(loop, nest.finest_outer_level);
-  FitTile(loop, language);
+  CollapseTile(loop, language);
   ResolveForcedCollapse(loop, nest);
   return DropPrivateIndices(loop, nest, position, language);
 }

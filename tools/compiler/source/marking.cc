@@ -315,7 +315,7 @@ std::string RemainderForGcc(const Directive& directive) {
     case Kind::kSerial:
     case Kind::kLoop:
       return Spell(directive,
-                   "gang worker vector seq auto independent collapse tile");
+                   "gang worker vector seq auto independent collapse");
     case Kind::kData:
     case Kind::kHostData:
       return directive.is_end ? "end data" : "data";

@@ -14,14 +14,9 @@ std::string DisguiseLoop(const Directive& loop) {
   for (size_t bit = 0; bit < std::size(marker::kLoopClauses); ++bit) {
     if (loop.Find(marker::kLoopClauses[bit]) != nullptr) chunk += 1 << bit;
   }
-  std::string depth = "1";
-  if (const Clause* collapse = loop.Find("collapse"))
-    depth = collapse->argument;
-  if (const Clause* tile = loop.Find("tile")) {
-    depth = absl::StrCat(Split(tile->argument, ',', Language::kFortran).size());
-  }
-  return absl::StrCat("!$omp do schedule(static,", chunk, ") collapse(", depth,
-                      ")");
+  const Clause* const collapse = loop.Find("collapse");
+  return absl::StrCat("!$omp do schedule(static,", chunk, ") collapse(",
+                      collapse != nullptr ? collapse->argument : "1", ")");
 }
 
 }  // namespace

@@ -25,8 +25,7 @@ bool IsPinned(tree nest) {
              CalleeOf(node).starts_with("__builtin_goacc_parlevel");
     }
     tree gang = ClauseOf(OMP_FOR_CLAUSES(node), OMP_CLAUSE_GANG);
-    return Has(node, OMP_CLAUSE_TILE) ||
-           (gang && OMP_CLAUSE_GANG_STATIC_EXPR(gang));
+    return (gang && OMP_CLAUSE_GANG_STATIC_EXPR(gang));
   });
 }
 
