@@ -82,7 +82,7 @@ acc_program(
 acc_program_test(
     name = "own_profiler_test",
     expect_output = [
-        "acc_prof_register is ignored: event 101",
+        "acc_callback_register is ignored: event 101",
         "^runtime shutdown$",
     ],
     fast_paths = ["on"],
