@@ -147,7 +147,10 @@ class Planner {
       if (is_left_out && table_.IsAbsent(clause.range)) return false;
       if (MayBeTakenForPointer(clause)) return false;
     }
-    return rules_.BeginRegion(region);
+    // A parent whose pointer has changed ends what was remembered. It is open
+    // whether a kernel's small variable, which may get no mapping, does so too.
+    const size_t remembered = table_.remembered.size();
+    return rules_.BeginRegion(region) && table_.remembered.size() >= remembered;
   }
 
   // A kernel may name a whole array of which an open region holds one section.
