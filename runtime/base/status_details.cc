@@ -19,7 +19,7 @@ absl::Status With(std::string_view detail, int number, absl::Status status) {
 std::optional<int> Find(std::string_view detail, const absl::Status& status) {
   const auto number = status.GetPayload(detail);
   if (!number.has_value()) return std::nullopt;
-  return std::stoi(std::string(*number));
+  return std::stoi(static_cast<std::string>(*number));
 }
 
 }  // namespace

@@ -198,9 +198,8 @@ def print_constants(name: str, bits: int, exponent_bits: int) -> None:
         for value in values:
             digits, exponent = float(value).hex().split("p")
             literals.append(f"{digits.rstrip('0').rstrip('.')}p{exponent}")
-        print(
-            f"static constexpr std::array<{name}, {len(values)}> {constant} = {{{', '.join(literals)}}};"
-        )
+        kind = f"std::array<{name}, {len(values)}>"
+        print(f"static constexpr {kind} {constant} = {{{', '.join(literals)}}};")
 
     ln2, ln10 = Decimal(2).ln(), Decimal(10).ln()
     erfc_centre = 4 if name == "double" else 2

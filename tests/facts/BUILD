@@ -4,17 +4,6 @@
 load(":programs.bzl", "wrapped_programs")
 
 wrapped_programs(
-    devices = {
-        "big_num_gangs.c": [
-            "emulated",
-            "gpu",
-        ],
-        "inner_reduction.c": [
-            "emulated",
-            "gpu",
-        ],
-        "pinned_firstprivate.c": ["gpu"],
-    },
     flags = {
         "declare_local_dispatch.c": ["-O0"],
         "declare_update_std_f2003.f90": ["-std=f2003"],
@@ -22,5 +11,21 @@ wrapped_programs(
         "wrapper_dec_include.f90": ["-fdec-include"],
         "wrapper_fpack_struct.c": ["-fpack-struct"],
         "wrapper_integer_4_integer_8.f90": ["-finteger-4-integer-8"],
+    },
+    tests = {
+        "big_num_gangs.c": {"devices": [
+            "emulated",
+            "gpu",
+        ]},
+        "errors.c": {"ways": ["linked"]},
+        "inner_reduction.c": {"devices": [
+            "emulated",
+            "gpu",
+        ]},
+        "pinned_firstprivate.c": {"devices": ["gpu"]},
+        "update_clamped.f90": {
+            "expect_failure": True,
+            "expect_output": [r"update_clamped.f90:11 .*only partly present"],
+        },
     },
 )

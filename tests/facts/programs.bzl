@@ -3,13 +3,12 @@
 load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
 
 # buildifier: disable=unnamed-macro
-def wrapped_programs(flags = {}, devices = {}, outputs = {}, tags = []):
+def wrapped_programs(flags = {}, tests = {}, tags = []):
     """Declares `NAME` and `NAME_test` for each source of the package, which must exit with 0.
 
     Args:
       flags: further options for the compiler and the linker, by source.
-      devices: the devices of a source that does not run on all.
-      outputs: regular expressions that the output must match, by source.
+      tests: further arguments of acc_program_test, by source.
       tags: for each test.
     """
     headers = native.glob(["*.inc"], allow_empty = True) + ["//tests/support"]
@@ -26,9 +25,8 @@ def wrapped_programs(flags = {}, devices = {}, outputs = {}, tags = []):
         )
         acc_program_test(
             name = name + "_test",
-            devices = devices.get(source, ["emulated", "stand_in", "gpu"]),
-            expect_output = outputs.get(source, []),
             fast_paths = ["on"],
             program = name,
             tags = tags,
+            **tests.get(source, {})
         )

@@ -1,16 +1,7 @@
-! An update of a(1:100), of which only a(1:50) is present, is an error (as in C), or moves it all.
-program p
+! An update of a(1:100), of which only a(1:50) is present, is an error, as in C.
+program update_clamped
   implicit none
-  character(200) :: self
-  integer :: status
-  if (command_argument_count() == 1) then
-    call body(100)
-    stop
-  end if
-  call get_command_argument(0, self)
-  call execute_command_line(trim(self)//' child', exitstat=status)
-  print *, 'expected a failing child, got status', status
-  if (status == 0) stop 1
+  call body(100)
 contains
   subroutine body(n)
     integer :: n

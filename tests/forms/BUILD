@@ -4,11 +4,6 @@
 load("//tests/facts:programs.bzl", "wrapped_programs")
 
 wrapped_programs(
-    # The stand-in does not keep the lanes of a warp together.
-    devices = {"private_data.f90": [
-        "emulated",
-        "gpu",
-    ]},
     flags = {
         "nvidia_flags.c": [
             "-acc",
@@ -22,6 +17,14 @@ wrapped_programs(
         "openmp_threads.c": ["-fopenmp"],
         "routine_automatic.f90": ["-Ofast"],
     },
-    outputs = {"printing.f90": [r"hal +-7 +5000000000 +T +1\.50* +\(2\.250*,-0\.50*\)"]},
     tags = ["nosan"],
+    tests = {
+        "dead_locals.f90": {"ways": ["linked"]},  # The checker reports them.
+        "printing.f90": {"expect_output": [r"hal +-7 +5000000000 +T +1\.50* +\(2\.250*,-0\.50*\)"]},
+        # The stand-in does not keep the lanes of a warp together.
+        "private_data.f90": {"devices": [
+            "emulated",
+            "gpu",
+        ]},
+    },
 )

@@ -4,9 +4,9 @@
 load("//tests/facts:programs.bzl", "wrapped_programs")
 
 wrapped_programs(
-    devices = {"large_nests.f90": [
+    flags = {"stdpar.f90": ["--acc-do-concurrent"]},
+    tests = {"large_nests.f90": {"devices": [
         "emulated",
         "gpu",
-    ]},
-    flags = {"stdpar.f90": ["--acc-do-concurrent"]},
+    ]}},
 )

@@ -61,7 +61,7 @@ absl::StatusOr<CUmodule> LinkToFitGangs(const Driver& driver,
       ptx::DeclareGangSizes(objects, misfits);
   for (const std::optional<int> registers :
        {std::optional<int>(), std::optional(RegistersFor(misfits))}) {
-    const absl::StatusOr<CUmodule> limited =
+    absl::StatusOr<CUmodule> limited =
         LinkModule(driver, sized, registers);
     if (!limited.ok()) continue;
     const bool fits = FindMisfits(driver, *limited, image).empty();
