@@ -53,7 +53,9 @@ std::optional<HostAddress> AnchorInData(const PresentTable& table,
                                         const MapEntries& entries,
                                         HostAddress base, HostRange around) {
   constexpr size_t kLargestLowerBound = size_t{1} << 32;
-  const auto [below, above] = NeighboursOf(base);
+  const auto neighbours = NeighboursOf(base);
+  const auto below = neighbours.below;
+  const auto above = neighbours.above;
   if (below == base || !above || around.Contains(above) ||
       above - base > kLargestLowerBound ||
       table.FindWhole({above, 1}) == nullptr) {

@@ -61,8 +61,7 @@ absl::StatusOr<CUmodule> LinkToFitGangs(const Driver& driver,
       ptx::DeclareGangSizes(objects, misfits);
   for (const std::optional<int> registers :
        {std::optional<int>(), std::optional(RegistersFor(misfits))}) {
-    absl::StatusOr<CUmodule> limited =
-        LinkModule(driver, sized, registers);
+    absl::StatusOr<CUmodule> limited = LinkModule(driver, sized, registers);
     if (!limited.ok()) continue;
     const bool fits = FindMisfits(driver, *limited, image).empty();
     driver.cuModuleUnload(fits ? unlimited : *limited);
