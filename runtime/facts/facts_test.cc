@@ -46,7 +46,10 @@ struct Pointers {
   int* p;
   int* q;
 };
-void CopyFirst(const Pointers& in) { in.p[0] = in.q[0]; }
+// One test makes it fault, in memory for which ASan has no shadow.
+__attribute__((no_sanitize("address"))) void CopyFirst(const Pointers& in) {
+  in.p[0] = in.q[0];
+}
 void CopyInTheMiddle(const Pointers& in) { in.p[500] = in.p[501]; }
 void TestForNull(const Pointers& in) { *in.p = in.q != nullptr; }
 void FillAndMeasure(const Pointers& in) {

@@ -8,7 +8,9 @@ enum { kRows = 3000, kWidth = 200 };
 static double entry[kRows * kWidth], product[kRows];
 int main(void) {
   double sum;
-  for (int i = 0; i < kRows * kWidth; i++) entry[i] = i / kWidth;
+  for (int r = 0; r < kRows; r++) {
+    for (int i = 0; i < kWidth; i++) entry[r * kWidth + i] = r;
+  }
 #pragma acc parallel loop gang num_workers(4) vector_length(32) copyin(entry) \
     copyout(product)
   for (int r = 0; r < kRows; r++) {

@@ -27,7 +27,8 @@ void Routines() {
 #pragma acc routine seq
   const auto square = [](T x) { return x * x; };
 #pragma acc parallel loop vector(64)
-  for (int i = 0; i < kSize; ++i) row[i] = Twice(square(i)) + int(Twice(0.5));
+  for (int i = 0; i < kSize; ++i)
+    row[i] = Twice(square(i)) + static_cast<int>(Twice(0.5));
   T sums[2];
 #pragma acc parallel loop gang copyout(sums)
   for (int i = 0; i < 2; ++i) sums[i] = Sum(row);

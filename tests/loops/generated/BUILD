@@ -21,7 +21,7 @@ _IN_ORDER = [
 _SOURCES = _IN_ORDER + [
     "nests.c",
     "nests_f.f90",
-    "nests.inc",
+    "table.c",
 ]
 
 genrule(
@@ -33,7 +33,10 @@ genrule(
 
 acc_program(
     name = "nests",
-    srcs = _SOURCES + ["compare_nests.c"],
+    srcs = _SOURCES + [
+        "compare_nests.c",
+        "nests.h",
+    ],
     copts = ["-g0"],
     source_copts = {
         "in_order.c": ["-O0"],

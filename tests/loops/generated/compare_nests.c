@@ -7,24 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef void Routine(int* a, int* b, int* c, const int* map, int n, int m,
-                     int d, int w, int* out);
-
-#define NEST(seed, may_alias) Routine nest_##seed, in_order_##seed;
-#include "tests/loops/generated/nests.inc"
-#undef NEST
-
-struct Nest {
-  int seed;
-  int may_alias;
-  Routine* parallel;
-  Routine* in_order;
-};
-
-#define NEST(seed, may_alias) {seed, may_alias, nest_##seed, in_order_##seed},
-static const struct Nest kNests[] = {
-#include "tests/loops/generated/nests.inc"
-};
+#include "tests/loops/generated/nests.h"
 
 enum { kScalars = 7 };
 
@@ -75,10 +58,9 @@ static int Agrees(const struct Nest* nest, int n, int m, int overlaps) {
 }
 
 int main(int argc, char** argv) {
-  const int count = sizeof kNests / sizeof *kNests;
   const int large_every = argc > 1 ? atoi(argv[1]) : 0;
   int wrong = 0;
-  for (const struct Nest* nest = kNests; nest < kNests + count; ++nest) {
+  for (const struct Nest* nest = kNests; nest < kNests + kNestCount; ++nest) {
     int agrees = Agrees(nest, 45, 37, 0);
     if (nest->may_alias) agrees &= Agrees(nest, 35, 19, 1);
     if (large_every > 0 && nest->seed % large_every == 0) {
@@ -86,6 +68,6 @@ int main(int argc, char** argv) {
     }
     wrong += !agrees;
   }
-  printf("%d nests, %d wrong\n", count, wrong);
+  printf("%d nests, %d wrong\n", kNestCount, wrong);
   return wrong != 0;
 }

@@ -202,8 +202,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     options = parser.parse_args()
     files: dict[str, Lines] = {
-        name: [] for name in ["nests.c", "nests_f.f90", "in_order.c", "in_order_f.f90", "nests.inc"]
+        name: [] for name in ["nests.c", "nests_f.f90", "in_order.c", "in_order_f.f90"]
     }
+    declarations, rows = ['#include "tests/loops/generated/nests.h"'], []
     for seed in range(options.first_seed, options.first_seed + options.count):
         nest = Nest(seed)
         suffix = "_f.f90" if isinstance(nest.say, Fortran) else ".c"
@@ -211,7 +212,10 @@ def main() -> None:
         files["nests" + suffix] += nest.say.routine(f"nest_{seed}", body, results)
         plain = nest.say.routine(f"in_order_{seed}", body, results)
         files["in_order" + suffix] += [x for x in plain if nest.say.directive("") not in x]
-        files["nests.inc"].append(f"NEST({seed}, {int(nest.may_alias)})")
+        declarations.append(f"Routine nest_{seed}, in_order_{seed};")
+        rows.append(f"{{{seed}, {int(nest.may_alias)}, nest_{seed}, in_order_{seed}}},")
+    declarations.append(f"const int kNestCount = {options.count};")
+    files["table.c"] = [*declarations, "const struct Nest kNests[] = {", *rows, "};"]
     for name, lines in files.items():
         (options.folder / name).write_text("\n".join(lines) + "\n")
 

@@ -82,8 +82,9 @@ tree LowerHostData(Directive& directive, tree body) {
   }
   CallIfWanted(Routine::kExecute, directive, site);
   // A member first, since its parent's new address would hide it.
-  std::ranges::stable_partition(
-      moved, [](const auto& entry) { return entry.first.names_member; });
+  std::stable_partition(moved.begin(), moved.end(), [](const auto& entry) {
+    return entry.first.names_member;
+  });
   for (const auto& [section, base] : moved) {
     Redirect(&body, section, base, scope);
   }

@@ -228,7 +228,9 @@ tree Site::Table() const {
 }
 
 std::vector<tree> Site::Finish(Scope& scope, tree condition) {
-  std::ranges::stable_partition(entries_, ComesFirst, &Entry::item);
+  std::stable_partition(
+      entries_.begin(), entries_.end(),
+      [](const Entry& entry) { return ComesFirst(entry.item); });
   size_t count = 0;
   for (const Entry& entry : entries_) count += entry.values.size();
   if (count == 0) return {Table(), null_pointer_node};

@@ -53,7 +53,7 @@ std::optional<Header> ParseHeader(std::string_view text) {
   }
   for (const std::string& part : Split(inside, ',', kFortran)) {
     const std::string_view index = LeadingName(part);
-    const std::string_view rest = std::string_view(part).substr(index.size());
+    const std::string_view rest = std::string_view{part}.substr(index.size());
     if (!header.mask.empty()) return std::nullopt;
     if (rest.starts_with('=') && !rest.starts_with("==")) {
       header.controls.push_back(

@@ -74,7 +74,7 @@ constexpr size_t kMostOperands = 15;
 std::string TakeKeyword(std::string& argument) {
   const std::string_view name = LeadingName(argument);
   const std::string_view rest =
-      Trim(std::string_view(argument).substr(name.size()));
+      Trim(std::string_view{argument}.substr(name.size()));
   if (!rest.starts_with('=') || rest.starts_with("==")) return "";
   std::string keyword = absl::AsciiStrToLower(name);
   argument = std::string(Trim(rest.substr(1)));
@@ -268,8 +268,8 @@ class CallRewriter {
     const std::string lower = absl::AsciiStrToLower(text);
     bool is_changed = false;
     for (const size_t at : FindReferences(lower)) {
-      const std::string name(LeadingName(std::string_view(lower).substr(at)));
-      std::string_view rest = std::string_view(text).substr(at + name.size());
+      const std::string name(LeadingName(std::string_view{lower}.substr(at)));
+      std::string_view rest = std::string_view{text}.substr(at + name.size());
       rest = absl::StripLeadingAsciiWhitespace(rest);
       const size_t open = text.size() - rest.size();
       const auto list = TakeParentheses(rest, kFortran);

@@ -220,6 +220,7 @@ void Unroll(const Region& region, const Loop& loop) {
             Assign(left, Minus(left, Word(iterations)))}));
   };
   std::vector<DeclMap<tree>> iterations;
+  iterations.reserve(width);
   for (int i = 0; i < width; ++i) {
     iterations.push_back({{loop.index, from_here.IndexAfter(Word(i))}});
   }
