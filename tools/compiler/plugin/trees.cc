@@ -194,6 +194,16 @@ tree MemberOf(tree object, std::string_view name) {
   return inherited;
 }
 
+tree FindClause(tree clauses, omp_clause_code code, tree variable) {
+  for (tree clause = clauses; clause; clause = OMP_CLAUSE_CHAIN(clause)) {
+    if (OMP_CLAUSE_CODE(clause) == code &&
+        (!variable || SameObject(OMP_CLAUSE_DECL(clause), variable))) {
+      return clause;
+    }
+  }
+  return NULL_TREE;
+}
+
 bool SameObject(tree a, tree b) {
   a = StripCasts(a);
   b = StripCasts(b);

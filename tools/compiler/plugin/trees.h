@@ -34,6 +34,9 @@ tree StripCasts(tree expression);
 // Null if there is none.
 tree MemberOf(tree object, std::string_view name);
 
+// The clause of that kind on the variable, or null.
+tree FindClause(tree clauses, omp_clause_code code, tree variable = NULL_TREE);
+
 // Whether both name the same object, whatever casts the front end has added.
 bool SameObject(tree a, tree b);
 // Makes `*code` use `replacement` wherever it uses `object`, or its address.

@@ -272,16 +272,6 @@ tree HolderOfField(tree node) {
   return IsVariable(object) && IsHolder(TREE_TYPE(object)) ? object : NULL_TREE;
 }
 
-tree FindClause(tree clauses, omp_clause_code code, tree variable) {
-  for (tree clause = clauses; clause; clause = OMP_CLAUSE_CHAIN(clause)) {
-    if (OMP_CLAUSE_CODE(clause) == code &&
-        (!variable || SameObject(OMP_CLAUSE_DECL(clause), variable))) {
-      return clause;
-    }
-  }
-  return NULL_TREE;
-}
-
 void RemoveClauses(tree* clauses, const std::function<bool(tree)>& matches) {
   while (*clauses) {
     if (matches(*clauses)) {

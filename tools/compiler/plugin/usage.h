@@ -37,9 +37,6 @@ std::vector<Usage> FindUsage(tree construct,
 // and hash of a dynamic type count as fields.
 tree HolderOfField(tree node);
 
-// The clause of that kind on the variable, or null.
-tree FindClause(tree clauses, omp_clause_code code, tree variable = NULL_TREE);
-
 void RemoveClauses(tree* clauses, const std::function<bool(tree)>& matches);
 
 }  // namespace libacc::plugin

@@ -213,7 +213,7 @@ void Simplify(tree* code) {
   for (tree& statement : list) {
     input_location = EXPR_LOC_OR_LOC(statement, input_location);
     if (TREE_CODE(statement) == OACC_LOOP &&
-        !ClauseOf(OMP_FOR_CLAUSES(statement), OMP_CLAUSE_SEQ)) {
+        !FindClause(OMP_FOR_CLAUSES(statement), OMP_CLAUSE_SEQ)) {
       continue;
     }
     if (tree loop = AsCopyLoop(statement)) {

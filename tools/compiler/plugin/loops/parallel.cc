@@ -14,7 +14,7 @@ namespace {
 using Claim = Loop::Claim;
 
 bool Has(tree loop, omp_clause_code code) {
-  return ClauseOf(OMP_FOR_CLAUSES(loop), code) != NULL_TREE;
+  return FindClause(OMP_FOR_CLAUSES(loop), code) != NULL_TREE;
 }
 
 // Whether the program fixes or observes which thread runs an iteration.
@@ -24,7 +24,7 @@ bool IsPinned(tree nest) {
       return TREE_CODE(node) == ASM_EXPR ||
              CalleeOf(node).starts_with("__builtin_goacc_parlevel");
     }
-    tree gang = ClauseOf(OMP_FOR_CLAUSES(node), OMP_CLAUSE_GANG);
+    tree gang = FindClause(OMP_FOR_CLAUSES(node), OMP_CLAUSE_GANG);
     return (gang && OMP_CLAUSE_GANG_STATIC_EXPR(gang));
   });
 }
@@ -127,10 +127,10 @@ class Scheduler {
   Freedom FreedomOf(const Loop& loop, bool is_first) const {
     Freedom freedom = {
         .gangs = Gangs::kShared,
-        .has_set_gangs = ClauseOf(OMP_CLAUSES(construct_),
-                                  OMP_CLAUSE_NUM_GANGS) != NULL_TREE,
-        .has_set_workers = ClauseOf(OMP_CLAUSES(construct_),
-                                    OMP_CLAUSE_NUM_WORKERS) != NULL_TREE};
+        .has_set_gangs = FindClause(OMP_CLAUSES(construct_),
+                                    OMP_CLAUSE_NUM_GANGS) != NULL_TREE,
+        .has_set_workers = FindClause(OMP_CLAUSES(construct_),
+                                      OMP_CLAUSE_NUM_WORKERS) != NULL_TREE};
     // More gangs would run the rest of the construct more often.
     const bool may_have_gangs =
         loop.claim == Claim::kIndependent ||

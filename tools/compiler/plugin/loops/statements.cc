@@ -143,12 +143,6 @@ tree DestinationOf(tree statement) {
              : NULL_TREE;
 }
 
-tree ClauseOf(tree clauses, omp_clause_code code) {
-  while (clauses && OMP_CLAUSE_CODE(clauses) != code)
-    clauses = OMP_CLAUSE_CHAIN(clauses);
-  return clauses;
-}
-
 tree Goto(tree label) { return build1(GOTO_EXPR, void_type_node, label); }
 
 tree Label(tree label) { return build1(LABEL_EXPR, void_type_node, label); }

@@ -24,8 +24,6 @@ std::vector<tree*> BodiesOf(tree statement);
 tree TargetOf(tree statement);
 // The label to which it jumps, or null.
 tree DestinationOf(tree statement);
-// The first of that kind, or null.
-tree ClauseOf(tree clauses, omp_clause_code code);
 
 tree Goto(tree label);
 tree Label(tree label);
