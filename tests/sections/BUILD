@@ -1,5 +1,6 @@
 # The compiler wrappers, end to end.
 
+load("@rules_python//python:py_library.bzl", "py_library")
 load("@rules_python//python:py_test.bzl", "py_test")
 load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
 
@@ -131,12 +132,28 @@ py_test(
     name = "wrappers_test",
     size = "medium",
     srcs = ["wrappers_test.py"],
-    data = glob(["project/**"]) + [
+    data = [
         "calls.F90",
         "fetch_row.fi",
         "fixed_form.f",
         "items.F90",
-        "//:dist",
     ],
+    tags = ["nosan"],
+    deps = [":wrapper_fixture"],
+)
+
+py_test(
+    name = "builds_test",
+    size = "medium",
+    srcs = ["builds_test.py"],
+    data = glob(["project/**"]),
+    tags = ["nosan"],
+    deps = [":wrapper_fixture"],
+)
+
+py_library(
+    name = "wrapper_fixture",
+    srcs = ["wrapper_fixture.py"],
+    data = ["//:dist"],
     tags = ["nosan"],
 )
