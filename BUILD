@@ -26,8 +26,8 @@ compiler_step(
 with_release_flags(
     name = "compiler_files",
     srcs = [
-        "//tools/compiler:plugin",
-        "//tools/compiler:wrappers",
+        "//tools/installed/compiler:plugin",
+        "//tools/installed/compiler:wrappers",
     ],
     visibility = ["//visibility:private"],
 )
@@ -44,11 +44,11 @@ genrule(
         "LICENSE",
         "NOTICE",
         "//runtime/base:version.h",
-        "//tools/install:make_dist.sh",
+        "//tools/installed/package:make_dist.sh",
         ":installed_files",
     ],
     outs = ["libacc-linux-x86_64.tar.gz"],
-    cmd = "$(location //tools/install:make_dist.sh) $@ $(location //runtime/base:version.h) $(location LICENSE) $(location NOTICE) $(locations :installed_files)",
+    cmd = "$(location //tools/installed/package:make_dist.sh) $@ $(location //runtime/base:version.h) $(location LICENSE) $(location NOTICE) $(locations :installed_files)",
 )
 
 with_release_flags(
@@ -58,20 +58,20 @@ with_release_flags(
         "//include:header_files",
         "//runtime:libacc.so.1",
         "//runtime/check:libacc_check.so",
-        "//tools/accinfo",
-        "//tools/accrun",
-        "//tools/compiler:plugin",
-        "//tools/compiler:wrappers",
-        "//tools/compiler/device_library",
-        "//tools/compiler/plugin:sources",
-        "//tools/install:package_files",
+        "//tools/installed/accinfo",
+        "//tools/installed/accrun",
+        "//tools/installed/compiler:plugin",
+        "//tools/installed/compiler:wrappers",
+        "//tools/installed/compiler/device_library",
+        "//tools/installed/compiler/plugin:sources",
+        "//tools/installed/package:package_files",
     ],
     visibility = ["//visibility:private"],
 )
 
 sh_binary(
     name = "install",
-    srcs = ["//tools/install:install.sh"],
+    srcs = ["//tools/installed/package:install.sh"],
     args = ["$(rootpath :dist)"],
     data = [":dist"],
 )

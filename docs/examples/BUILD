@@ -112,7 +112,7 @@ acc_program_test(
     name = "mpi_halo_bound_test",
     data = [
         ":library",
-        "//tools/accrun",
+        "//tools/installed/accrun",
     ],
     devices = ["emulated"],
     env = {"LIBACC_PREFIX": package_name()},
@@ -124,7 +124,7 @@ acc_program_test(
     fast_paths = ["on"],
     launcher = MPIRUN + [
         "2",
-        "$(rootpath //tools/accrun)",
+        "$(rootpath //tools/installed/accrun)",
         "--bind",
         "--emulated-devices=2",
     ],

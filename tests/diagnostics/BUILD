@@ -42,8 +42,8 @@ py_test(
         ":static_tool",
         "//runtime:libacc.so.1",
         "//runtime/check:libacc_check.so",
-        "//tools/accinfo",
-        "//tools/accrun",
+        "//tools/installed/accinfo",
+        "//tools/installed/accrun",
     ],
     tags = [
         "nosan",

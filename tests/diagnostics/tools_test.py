@@ -15,7 +15,7 @@ from typing import Any
 HERE = Path("tests/diagnostics").absolute()
 SAMPLE = str(HERE / "sample.gomp")
 INSTALLED = {
-    "bin": ["tools/accrun/accrun", "tools/accinfo/accinfo"],
+    "bin": ["tools/installed/accrun/accrun", "tools/installed/accinfo/accinfo"],
     "lib": ["runtime/libacc.so.1", "runtime/check/libacc_check.so"],
 }
 

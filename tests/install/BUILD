@@ -8,7 +8,7 @@ py_test(
     data = glob(["project/*"]) + [
         "//:dist",
         "//:pages",
-        "//tools/install:install.sh",
+        "//tools/installed/package:install.sh",
     ],
     tags = ["nosan"],
     deps = ["//tools/harness:process"],

@@ -15,7 +15,7 @@ from tools.harness import process
 
 WORKSPACE = Path.cwd()
 PROJECT = WORKSPACE / "tests/install/project"
-INSTALL = ["tools/install/install.sh", "libacc-linux-x86_64.tar.gz"]
+INSTALL = ["tools/installed/package/install.sh", "libacc-linux-x86_64.tar.gz"]
 COMPILERS = {"hello.c": "gcc", "hello.cpp": "g++", "hello.f90": "gfortran"}
 
 CODE_BLOCK = re.compile(r"^```(c|cpp|c\+\+|fortran)\n(.*?)^```", re.MULTILINE | re.DOTALL)

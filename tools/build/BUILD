@@ -1,15 +1,5 @@
 package(default_visibility = ["//visibility:public"])
 
-config_setting(
-    name = "asan",
-    define_values = {"sanitizer": "asan"},
-)
-
-config_setting(
-    name = "tsan",
-    define_values = {"sanitizer": "tsan"},
-)
-
 genrule(
     name = "link_stub",
     srcs = [

@@ -7,7 +7,7 @@ _LIBRARY = Label("//runtime:libacc.so.1")
 # `--no-verify`: a recent ptxas on the PATH refuses GCC 12's PTX, which the driver accepts.
 _OFFLOAD = ["-foffload=nvptx-none", "-foffload-options=nvptx-none=-Wa,--no-verify", "-foffload-options=-lm"]
 
-_WRAPPERS = [Label("//tools/compiler" + name) for name in [":wrappers", ":test_plugin", "/device_library"]]
+_WRAPPERS = [Label("//tools/installed/compiler" + name) for name in [":wrappers", ":test_plugin", "/device_library"]]
 
 _WAYS = ["linked", "preloaded", "checked"]
 

@@ -21,7 +21,7 @@ cc_library(
         "//runtime/memory:__pkg__",
         "//runtime/process:__pkg__",
         "//runtime/queue:__pkg__",
-        "//tools/accinfo:__pkg__",
+        "//tools/installed/accinfo:__pkg__",
     ],
     deps = [
         "//runtime/base",

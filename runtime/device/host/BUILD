@@ -8,7 +8,7 @@ cc_library(
         "//runtime/device:__pkg__",
         "//runtime/memory:__pkg__",
         "//runtime/process:__pkg__",
-        "//tools/accinfo:__pkg__",
+        "//tools/installed/accinfo:__pkg__",
     ],
     deps = [
         "//runtime/base",

@@ -5,14 +5,14 @@ py_test(
     size = "small",
     srcs = ["report_test.py"],
     args = [
-        "$(rootpaths //tools/compiler:wrappers)",
-        "$(rootpaths //tools/compiler:test_plugin)",
+        "$(rootpaths //tools/installed/compiler:wrappers)",
+        "$(rootpaths //tools/installed/compiler:test_plugin)",
     ],
     data = [
         "loops.c",
         "loops.f90",
-        "//tools/compiler:test_plugin",
-        "//tools/compiler:wrappers",
+        "//tools/installed/compiler:test_plugin",
+        "//tools/installed/compiler:wrappers",
     ],
     tags = ["nosan"],
 )

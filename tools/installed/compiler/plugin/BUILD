@@ -1,0 +1,69 @@
+load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+
+package(default_visibility = ["//tools/installed/compiler:__subpackages__"])
+
+# GCC's classes have no type information. The plugin's own work is too little to
+# be worth optimising further.
+_OPTIONS = [
+    "-fno-rtti",
+    "-O1",
+]
+
+_TREES = [
+    "gcc.h",
+    "gfortran.cc",
+    "gfortran.h",
+    "trees.cc",
+    "trees.h",
+]
+
+cc_library(
+    name = "trees",
+    srcs = [
+        "gfortran.cc",
+        "trees.cc",
+    ],
+    hdrs = [
+        "gcc.h",
+        "gfortran.h",
+        "trees.h",
+    ],
+    copts = _OPTIONS,
+    tags = ["manual"],  # Built as a tool, by //tools/installed/compiler:plugin.
+    deps = ["@gcc_plugin//:headers"],
+)
+
+cc_binary(
+    name = "libacc_plugin.so",
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = _TREES,
+    ),
+    copts = _OPTIONS,
+    linkshared = True,
+    tags = ["manual"],  # Built as a tool, by //tools/installed/compiler:plugin.
+    visibility = ["//visibility:public"],
+    deps = [
+        ":trees",
+        "//include:headers",
+        "//tools/installed/compiler/marker",
+        "//tools/installed/compiler/plugin/loops",
+    ],
+)
+
+# What the wrappers build the plugin from, for another GCC.
+filegroup(
+    name = "sources",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]) + [
+        "//tools/installed/compiler/marker:sources",
+        "//tools/installed/compiler/plugin/loops:sources",
+    ],
+    visibility = ["//visibility:public"],
+)

@@ -1,0 +1,161 @@
+#include "tools/installed/compiler/plugin/lower.h"
+
+#include "tools/installed/compiler/plugin/data_directives.h"
+#include "tools/installed/compiler/plugin/device_pointers.h"
+#include "tools/installed/compiler/plugin/gfortran.h"
+#include "tools/installed/compiler/plugin/lifetimes.h"
+#include "tools/installed/compiler/plugin/openmp_disguise.h"
+#include "tools/installed/compiler/plugin/outline.h"
+#include "tools/installed/compiler/plugin/routines.h"
+#include "tools/installed/compiler/plugin/scratch.h"
+#include "tools/installed/compiler/plugin/stand_ins.h"
+#include "tools/installed/compiler/plugin/wide_reals.h"
+
+namespace libacc::plugin {
+namespace {
+
+class Lowerer {
+ public:
+  Lowerer(tree function, const Options& options)
+      : function_{options, ReadMarkers(&DECL_SAVED_TREE(function))} {
+    if (!function_.directives.empty()) {
+      function_.kept_values = FindKeptValues(function);
+    }
+  }
+
+  void Visit(tree* code, const Surroundings& surroundings) {
+    Walk(code, [&](tree* node) {
+      // gfortran opens a region for a `declare` that needs none.
+      while (TREE_CODE(*node) == OACC_DATA &&
+             !function_.directives.contains(*node)) {
+        *node = OACC_DATA_BODY(*node);
+      }
+      if (TREE_CODE(*node) == OACC_LOOP) {
+        *node = LowerOrphanedLoop(*node, function_);
+        return Next::kSkip;
+      }
+      if (IsOpenMpRegion(*node)) {
+        ++openmp_depth_;
+        Visit(&OMP_BODY(*node), surroundings);
+        --openmp_depth_;
+        return Next::kSkip;
+      }
+      auto entry = function_.directives.extract(*node);
+      if (entry.empty()) return Next::kEnter;
+      Visit(entry.mapped().scope.statements(), surroundings);
+      input_location = entry.mapped().location;
+      *node = Lower(*node, entry.mapped(), surroundings);
+      return Next::kSkip;
+    });
+  }
+
+ private:
+  tree Lower(tree node, Directive& directive,
+             const Surroundings& surroundings) {
+    using enum marker::Directive;
+    switch (directive.kind) {
+      case kParallel:
+      case kKernels:
+      case kSerial:
+        node = LowerCompute(node, directive, surroundings, function_);
+        return openmp_depth_ > 0 ? Outline(node, function_.kept_values) : node;
+      case kData:
+      case kDeclare:
+        return LowerData(node, directive, surroundings);
+      case kHostData:
+        Visit(&OACC_DATA_BODY(node), surroundings);
+        input_location = directive.location;
+        return LowerHostData(directive, OACC_DATA_BODY(node));
+      case kIsPresent:
+        return LowerIsPresent(directive, TREE_TYPE(node));
+      default:
+        break;
+    }
+    const std::vector<Named> clauses = Resolve(directive);
+    for (const Named& named : clauses) {
+      if (directive.kind == kEnterData) NoteEntered(named.section);
+    }
+    return LowerExecutable(directive, clauses);
+  }
+
+  tree LowerData(tree node, Directive& directive, Surroundings surroundings) {
+    const bool is_declare = directive.kind == marker::Directive::kDeclare;
+    std::vector<Named> clauses = Resolve(directive);
+    Site site(is_declare ? accx_site_declare : accx_site_data, directive);
+    AddValues(directive, site);
+    AddData(directive, clauses, site);
+    for (Named& named : clauses) {
+      if (is_declare) NoteDeclared(named, directive.scope);
+      const auto keep = [&](tree value) {
+        return directive.scope.Keep(
+            Guarded(directive.condition, Guarded(named.section.guard, value)));
+      };
+      if (!integer_zerop(named.distance)) named.distance = keep(named.distance);
+      if (IsAimedAnew(named.section, OACC_DATA_BODY(node))) {
+        named.base = keep(named.section.Base());
+      }
+    }
+    surroundings.Add(directive, clauses);
+    Visit(&OACC_DATA_BODY(node), surroundings);
+    input_location = directive.location;
+    if (IsRoutine(current_function_decl)) return OACC_DATA_BODY(node);
+    return LowerRegion(directive, site, OACC_DATA_BODY(node));
+  }
+
+  Function function_;
+  int openmp_depth_ = 0;
+};
+
+std::vector<tree> FunctionsWithBodies() {
+  std::vector<tree> functions;
+  cgraph_node* node;
+  FOR_EACH_FUNCTION(node) {
+    if (DECL_SAVED_TREE(node->decl) && DECL_STRUCT_FUNCTION(node->decl)) {
+      functions.push_back(node->decl);
+    }
+  }
+  std::ranges::reverse(functions);  // As in the source, for the messages.
+  return functions;
+}
+
+void Inside(tree function, const std::function<void()>& work) {
+  const location_t outer = input_location;
+  push_cfun(DECL_STRUCT_FUNCTION(function));
+  input_location = DECL_SOURCE_LOCATION(function);
+  work();
+  pop_cfun();
+  input_location = outer;
+}
+
+}  // namespace
+
+void LowerSource(const Options& options) {
+  // gfortran leaves its last function half current.
+  current_function_decl = NULL_TREE;
+  set_cfun(nullptr);
+  for (tree function : FunctionsWithBodies()) {
+    FindPointersAimedOnDevice(function);
+    if (lang_GNU_CXX()) FindMemberRoutines(function);
+    if (lang_GNU_Fortran()) NoteStringLengths(DECL_SAVED_TREE(function));
+  }
+  for (tree function : FunctionsWithBodies()) {
+    Inside(function, [&] {
+      if (flag_openmp) RemoveOpenMpDisguises(&DECL_SAVED_TREE(function));
+      Lowerer(function, options).Visit(&DECL_SAVED_TREE(function), {});
+    });
+  }
+  const std::vector<tree> functions = FunctionsWithBodies();
+  FindImplicitRoutines(functions);
+  for (tree function : functions) {
+    Inside(function, [&] {
+      if (IsRoutine(function)) {
+        RefuseWideReals(DECL_SAVED_TREE(function));
+        PlaceScratchInRoutine(&DECL_SAVED_TREE(function));
+      } else {
+        WatchLifetimes(function);
+      }
+    });
+  }
+}
+
+}  // namespace libacc::plugin

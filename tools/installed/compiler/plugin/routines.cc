@@ -1,0 +1,128 @@
+#include "tools/installed/compiler/plugin/routines.h"
+
+#include "tools/installed/compiler/marker/marker.h"
+#include "tools/installed/compiler/plugin/trees.h"
+// GCC's other headers come after its main ones.
+#include "context.h"
+#include "omp-general.h"
+#include "plugin.h"
+
+namespace libacc::plugin {
+namespace {
+
+constexpr char kOnDevice[] = "omp declare target";
+
+void CompileForDevice(tree decl) {
+  if (!HasAttribute(decl, kOnDevice)) AddAttribute(decl, kOnDevice);
+  if (symtab_node* const symbol = symtab_node::get(decl)) {
+    symbol->offloadable = true;
+    g->have_offload |= ENABLE_OFFLOADING;
+  }
+}
+
+// Only a constant can be on both sides with no `declare`.
+bool IsConstantTable(tree node) {
+  return VAR_P(node) && TREE_STATIC(node) && TREE_READONLY(node) &&
+         DECL_INITIAL(node) && !HasAttribute(node, kOnDevice);
+}
+
+// C++ makes one constructor or destructor an alias of another.
+tree DefinitionOf(tree function) {
+  cgraph_node* const node = cgraph_node::get(function);
+  if (!node || !node->alias) return function;
+  if (node->analyzed) return node->ultimate_alias_target()->decl;
+  return node->alias_target && DECL_P(node->alias_target) ? node->alias_target
+                                                          : function;
+}
+
+void MakeRoutine(tree function, omp_clause_code level) {
+  tree clauses = NULL_TREE;
+  AddClause(&clauses, level);
+  oacc_replace_fn_attrib(function, oacc_build_routine_dims(clauses));
+  CompileForDevice(function);
+}
+
+class Finder {
+ public:
+  void VisitRoutine(tree function) {
+    if (!visited_.insert(function).second) return;
+    if (!IsRoutine(function)) MakeRoutine(function, OMP_CLAUSE_SEQ);
+    // No object file need hold C's `inline` function, so this one gets a copy.
+    if (lang_GNU_C() && DECL_EXTERNAL(function) && DECL_SAVED_TREE(function) &&
+        !HasAttribute(function, "gnu_inline")) {
+      DECL_EXTERNAL(function) = TREE_PUBLIC(function) = false;
+      TREE_STATIC(function) = true;
+    }
+    if (tree definition = DefinitionOf(function); definition != function) {
+      return VisitRoutine(definition);
+    }
+    Walk(&DECL_SAVED_TREE(function), [&](tree* node) {
+      if (IsConstantTable(*node)) CompileForDevice(*node);
+      return VisitNode(*node);
+    });
+  }
+
+  void VisitKernels(tree function) {
+    Walk(&DECL_SAVED_TREE(function), [&](tree* construct) {
+      if (!IsComputeConstruct(*construct)) return Next::kEnter;
+      Walk(&OMP_BODY(*construct), [&](tree* node) { return VisitNode(*node); });
+      return Next::kSkip;
+    });
+  }
+
+ private:
+  Next VisitNode(tree node) {
+    if (TREE_CODE(node) == FUNCTION_DECL && !fndecl_built_in_p(node) &&
+        DECL_SAVED_TREE(DefinitionOf(node))) {
+      VisitRoutine(node);
+    }
+    return Next::kEnter;
+  }
+
+  std::unordered_set<tree> visited_;
+};
+
+}  // namespace
+
+bool IsRoutine(tree function) { return oacc_get_fn_attrib(function); }
+
+void RegisterRoutineAttribute(void* /*event*/, void* /*data*/) {
+  static const attribute_spec kAttribute = {.name = marker::kRoutineAttribute,
+                                            .min_length = 1,
+                                            .max_length = 1,
+                                            .decl_required = true};
+  register_attribute(&kAttribute);
+}
+
+void FindMemberRoutines(tree function) {
+  const auto apply = [](tree* node) {
+    if (TREE_CODE(*node) != FUNCTION_DECL || IsRoutine(*node)) {
+      return Next::kEnter;
+    }
+    tree attribute =
+        lookup_attribute(marker::kRoutineAttribute, DECL_ATTRIBUTES(*node));
+    if (!attribute) return Next::kEnter;
+    const std::string_view level =
+        TREE_STRING_POINTER(StripCasts(TREE_VALUE(TREE_VALUE(attribute))));
+    MakeRoutine(*node, level == "gang"     ? OMP_CLAUSE_GANG
+                       : level == "worker" ? OMP_CLAUSE_WORKER
+                       : level == "vector" ? OMP_CLAUSE_VECTOR
+                                           : OMP_CLAUSE_SEQ);
+    return Next::kEnter;
+  };
+  apply(&function);
+  Walk(&DECL_SAVED_TREE(function), apply);
+}
+
+void FindImplicitRoutines(std::span<const tree> functions) {
+  Finder finder;
+  for (tree function : functions) {
+    if (IsRoutine(function)) {
+      finder.VisitRoutine(function);
+    } else {
+      finder.VisitKernels(function);
+    }
+  }
+}
+
+}  // namespace libacc::plugin

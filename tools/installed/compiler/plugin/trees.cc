@@ -1,0 +1,473 @@
+#include "tools/installed/compiler/plugin/trees.h"
+
+namespace libacc::plugin {
+namespace {
+
+// Such a node has an identity, and so can't be copied.
+bool ChangesInPlace(tree node) {
+  switch (TREE_CODE(node)) {
+    case BIND_EXPR:
+    case SAVE_EXPR:
+    case TARGET_EXPR:
+      return true;
+    default:
+      return STATEMENT_CLASS_P(node);
+  }
+}
+
+class Rewriter {
+ public:
+  explicit Rewriter(const std::function<tree(tree)>& replacement)
+      : replacement_(replacement) {}
+
+  tree Visit(tree node) {
+    if (node == NULL_TREE || TYPE_P(node)) return node;
+    if (tree replaced = replacement_(node)) return replaced;
+    switch (TREE_CODE(node)) {
+      case STATEMENT_LIST:
+        for (auto i = tsi_start(node); !tsi_end_p(i); tsi_next(&i)) {
+          Update(tsi_stmt_ptr(i));
+        }
+        return node;
+      case OMP_CLAUSE:
+        for (int i = 0; i < omp_clause_num_ops[OMP_CLAUSE_CODE(node)]; ++i) {
+          Update(&OMP_CLAUSE_OPERAND(node, i));
+        }
+        Update(&OMP_CLAUSE_CHAIN(node));
+        return node;
+      case TREE_VEC:
+        for (int i = 0; i < TREE_VEC_LENGTH(node); ++i) {
+          Update(&TREE_VEC_ELT(node, i));
+        }
+        return node;
+      case CONSTRUCTOR:
+        return VisitConstructor(node);
+      case DECL_EXPR:
+        VisitDeclaration(DECL_EXPR_DECL(node));
+        return node;
+      case BIND_EXPR:
+        for (tree decl = BIND_EXPR_VARS(node); decl; decl = DECL_CHAIN(decl)) {
+          VisitDeclaration(decl);
+        }
+        Update(&BIND_EXPR_BODY(node));
+        return node;
+      default:
+        return EXPR_P(node) ? VisitOperands(node) : node;
+    }
+  }
+
+ private:
+  void Update(tree* node) { *node = Visit(*node); }
+
+  void VisitDeclaration(tree decl) {
+    if (!VAR_P(decl) || is_global_var(decl) || !seen_.insert(decl).second) {
+      return;
+    }
+    Update(&DECL_INITIAL(decl));
+    Update(&DECL_SIZE(decl));
+    Update(&DECL_SIZE_UNIT(decl));
+    if (DECL_HAS_VALUE_EXPR_P(decl)) {
+      SET_DECL_VALUE_EXPR(decl, Visit(DECL_VALUE_EXPR(decl)));
+    }
+  }
+
+  tree VisitConstructor(tree node) {
+    tree result = node;
+    for (unsigned i = 0; i < CONSTRUCTOR_NELTS(node); ++i) {
+      tree value = Visit(CONSTRUCTOR_ELT(node, i)->value);
+      if (value == CONSTRUCTOR_ELT(node, i)->value) continue;
+      if (result == node) {
+        result = copy_node(node);
+        CONSTRUCTOR_ELTS(result) = vec_safe_copy(CONSTRUCTOR_ELTS(node));
+        TREE_CONSTANT(result) = TREE_STATIC(result) = false;
+      }
+      CONSTRUCTOR_ELT(result, i)->value = value;
+    }
+    return result;
+  }
+
+  tree VisitOperands(tree node) {
+    const bool in_place = ChangesInPlace(node);
+    if (in_place && !seen_.insert(node).second) return node;
+    tree result = node;
+    for (int i = 0; i < TREE_OPERAND_LENGTH(node); ++i) {
+      tree operand = Visit(TREE_OPERAND(node, i));
+      if (operand == TREE_OPERAND(node, i)) continue;
+      if (result == node && !in_place) {
+        result = copy_node(node);
+        TREE_CONSTANT(result) = false;
+      }
+      TREE_OPERAND(result, i) = operand;
+    }
+    if (result != node && TREE_CODE(result) == ADDR_EXPR) {
+      mark_addressable(TREE_OPERAND(result, 0));
+      recompute_tree_invariant_for_addr_expr(result);
+    }
+    return result;
+  }
+
+  const std::function<tree(tree)>& replacement_;
+  std::unordered_set<tree> seen_;
+};
+
+// A base class, a parent type or an anonymous struct.
+bool LendsItsMembers(tree field) {
+  tree type = TREE_TYPE(field);
+  if (!RECORD_OR_UNION_TYPE_P(type)) return false;
+  return DECL_NAME(field) == NULL_TREE || DECL_ARTIFICIAL(field) ||
+         (field == TYPE_FIELDS(DECL_CONTEXT(field)) && lang_GNU_Fortran() &&
+          DECL_NAME(field) == TYPE_IDENTIFIER(type));
+}
+
+}  // namespace
+
+void Walk(tree* root, const std::function<Next(tree*)>& visit) {
+  const auto call = [](tree* node, int* enter, void* data) -> tree {
+    const auto& visitor = *static_cast<std::function<Next(tree*)>*>(data);
+    if (TYPE_P(*node) || visitor(node) == Next::kSkip) *enter = 0;
+    return NULL_TREE;
+  };
+  walk_tree(root, call, const_cast<std::function<Next(tree*)>*>(&visit),
+            nullptr);
+}
+
+bool AnyNode(tree root, const std::function<bool(tree)>& matches) {
+  bool found = false;
+  Walk(&root, [&](tree* node) {
+    found = found || matches(*node);
+    return found ? Next::kSkip : Next::kEnter;
+  });
+  return found;
+}
+
+void Rewrite(tree* root, const std::function<tree(tree)>& replacement) {
+  *root = Rewriter(replacement).Visit(*root);
+}
+
+std::string_view NameOf(tree decl) {
+  return DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
+}
+
+std::string_view CalleeOf(tree node) {
+  tree callee =
+      TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
+  return callee ? NameOf(callee) : "";
+}
+
+bool IsVariable(tree node) {
+  return VAR_P(node) || TREE_CODE(node) == PARM_DECL ||
+         TREE_CODE(node) == RESULT_DECL;
+}
+
+bool IsScalar(tree type) { return !AGGREGATE_TYPE_P(type); }
+
+bool IsComputeConstruct(tree node) {
+  return TREE_CODE(node) == OACC_PARALLEL || TREE_CODE(node) == OACC_KERNELS ||
+         TREE_CODE(node) == OACC_SERIAL;
+}
+
+bool HasAttribute(tree decl, const char* name) {
+  return lookup_attribute(name, DECL_ATTRIBUTES(decl)) != NULL_TREE;
+}
+
+tree StripCasts(tree expression) {
+  while (CONVERT_EXPR_P(expression) ||
+         TREE_CODE(expression) == NON_LVALUE_EXPR ||
+         TREE_CODE(expression) == CLEANUP_POINT_EXPR ||
+         location_wrapper_p(expression)) {
+    expression = TREE_OPERAND(expression, 0);
+  }
+  return expression;
+}
+
+tree MemberOf(tree object, std::string_view name) {
+  if (!RECORD_OR_UNION_TYPE_P(TREE_TYPE(object))) return NULL_TREE;
+  tree inherited = NULL_TREE;
+  for (tree field = TYPE_FIELDS(TREE_TYPE(object)); field;
+       field = DECL_CHAIN(field)) {
+    if (TREE_CODE(field) != FIELD_DECL) continue;
+    if (NameOf(field) == name) return Member(object, field);
+    if (!inherited && LendsItsMembers(field)) {
+      inherited = MemberOf(Member(object, field), name);
+    }
+  }
+  return inherited;
+}
+
+tree FindClause(tree clauses, omp_clause_code code, tree variable) {
+  for (tree clause = clauses; clause; clause = OMP_CLAUSE_CHAIN(clause)) {
+    if (OMP_CLAUSE_CODE(clause) == code &&
+        (!variable || SameObject(OMP_CLAUSE_DECL(clause), variable))) {
+      return clause;
+    }
+  }
+  return NULL_TREE;
+}
+
+bool SameObject(tree a, tree b) {
+  a = StripCasts(a);
+  b = StripCasts(b);
+  if (a == b) return true;
+  if (TREE_CODE(a) != TREE_CODE(b)) return false;
+  switch (TREE_CODE(a)) {
+    case COMPONENT_REF: {
+      // gfortran has a second copy of a type, without `restrict`.
+      tree field = TREE_OPERAND(a, 1);
+      tree other = TREE_OPERAND(b, 1);
+      return (field == other ||
+              (DECL_NAME(field) && DECL_NAME(field) == DECL_NAME(other))) &&
+             SameObject(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0));
+    }
+    case ARRAY_REF:
+    case POINTER_PLUS_EXPR:
+      return SameObject(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0)) &&
+             operand_equal_p(TREE_OPERAND(a, 1), TREE_OPERAND(b, 1));
+    case ADDR_EXPR:
+    case INDIRECT_REF:
+    case REALPART_EXPR:
+    case IMAGPART_EXPR:
+      return SameObject(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0));
+    case PLUS_EXPR:
+      return operand_equal_p(a, b);
+    default:
+      return false;
+  }
+}
+
+void ReplaceObject(tree* code, tree object, tree replacement) {
+  tree pointer = TREE_CODE(object) == INDIRECT_REF
+                     ? StripCasts(TREE_OPERAND(object, 0))
+                     : NULL_TREE;
+  Rewrite(code, [&](tree node) -> tree {
+    if (TREE_CODE(node) == TREE_CODE(object) && SameObject(node, object) &&
+        IsScalar(TREE_TYPE(node)) == IsScalar(TREE_TYPE(object))) {
+      return unshare_expr(replacement);
+    }
+    if (!pointer || !(IsVariable(pointer) || REFERENCE_CLASS_P(pointer))) {
+      return NULL_TREE;
+    }
+    // Whether the object is there stays as it was.
+    if (COMPARISON_CLASS_P(node) && integer_zerop(TREE_OPERAND(node, 1)) &&
+        SameObject(TREE_OPERAND(node, 0), pointer)) {
+      return node;
+    }
+    if (TREE_CODE(node) != TREE_CODE(pointer) || !SameObject(node, pointer)) {
+      return NULL_TREE;
+    }
+    tree address = fold_convert(TREE_TYPE(node), AddressOf(replacement));
+    const bool may_be_null = TREE_CODE(TREE_TYPE(node)) == POINTER_TYPE;
+    return may_be_null ? Guarded(IsNonZero(node), address) : address;
+  });
+}
+
+std::unordered_set<tree> DeclaredIn(tree root) {
+  std::unordered_set<tree> declared;
+  Walk(&root, [&](tree* slot) {
+    tree node = *slot;
+    if (TREE_CODE(node) == BIND_EXPR) {
+      for (tree decl = BIND_EXPR_VARS(node); decl; decl = DECL_CHAIN(decl)) {
+        declared.insert(decl);
+      }
+    } else if (TREE_CODE(node) == DECL_EXPR || TREE_CODE(node) == TARGET_EXPR) {
+      declared.insert(TREE_OPERAND(node, 0));
+    }
+    return Next::kEnter;
+  });
+  return declared;
+}
+
+tree OriginOf(tree address) {
+  address = StripCasts(address);
+  return TREE_CODE(address) == POINTER_PLUS_EXPR
+             ? OriginOf(TREE_OPERAND(address, 0))
+             : address;
+}
+
+tree ElementOf(tree array, tree index) {
+  return build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(array)), unshare_expr(array),
+                index, NULL_TREE, NULL_TREE);
+}
+
+std::vector<tree> LeavesOf(tree object) {
+  tree type = TREE_TYPE(object);
+  if (IsScalar(type)) return {object};
+  std::vector<tree> leaves;
+  const auto add = [&](tree part) {
+    std::ranges::copy(LeavesOf(part), std::back_inserter(leaves));
+  };
+  if (TREE_CODE(type) == ARRAY_TYPE) {
+    tree domain = TYPE_DOMAIN(type);
+    for (int64_t i = tree_to_shwi(TYPE_MIN_VALUE(domain));
+         i <= tree_to_shwi(TYPE_MAX_VALUE(domain)); ++i) {
+      add(ElementOf(object, Word(i)));
+    }
+    return leaves;
+  }
+  for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
+    if (TREE_CODE(field) == FIELD_DECL) add(Member(object, field));
+  }
+  return leaves;
+}
+
+tree Word(tree value) {
+  return fold_convert(ptrdiff_type_node, unshare_expr(value));
+}
+
+tree Word(int64_t value) { return build_int_cst(ptrdiff_type_node, value); }
+
+tree Plus(tree a, tree b) {
+  return fold_build2(PLUS_EXPR, ptrdiff_type_node, Word(a), Word(b));
+}
+
+tree Minus(tree a, tree b) {
+  return fold_build2(MINUS_EXPR, ptrdiff_type_node, Word(a), Word(b));
+}
+
+tree Times(tree a, tree b) {
+  return fold_build2(MULT_EXPR, ptrdiff_type_node, Word(a), Word(b));
+}
+
+tree Min(tree a, tree b) {
+  return fold_build2(MIN_EXPR, ptrdiff_type_node, Word(a), Word(b));
+}
+
+tree Max(tree a, tree b) {
+  return fold_build2(MAX_EXPR, ptrdiff_type_node, Word(a), Word(b));
+}
+
+tree IsNonZero(tree value) {
+  return fold_build2(NE_EXPR, boolean_type_node, unshare_expr(value),
+                     build_zero_cst(TREE_TYPE(value)));
+}
+
+tree Both(tree guard, tree condition) {
+  return guard ? fold_build2(TRUTH_ANDIF_EXPR, boolean_type_node,
+                             unshare_expr(guard), condition)
+               : condition;
+}
+
+tree Guarded(tree guard, tree value) {
+  if (!guard) return value;
+  return fold_build3(COND_EXPR, TREE_TYPE(value), unshare_expr(guard), value,
+                     build_zero_cst(TREE_TYPE(value)));
+}
+
+tree AddressOf(tree object) {
+  mark_addressable(object);
+  return build_fold_addr_expr(unshare_expr(object));
+}
+
+tree ObjectAt(tree address, tree type) {
+  tree object =
+      build1(INDIRECT_REF, type,
+             fold_convert(build_pointer_type(type), unshare_expr(address)));
+  TREE_THIS_VOLATILE(object) = TYPE_VOLATILE(type);
+  TREE_SIDE_EFFECTS(object) |= TYPE_VOLATILE(type);
+  return object;
+}
+
+tree Member(tree object, tree field) {
+  tree member = build3(COMPONENT_REF, TREE_TYPE(field), unshare_expr(object),
+                       field, NULL_TREE);
+  // The bounds of an unallocated array are passed on, and not used.
+  suppress_warning(member);
+  return member;
+}
+
+tree Assign(tree object, tree value) {
+  tree type = TREE_TYPE(object);
+  value = unshare_expr(value);
+  tree assignment = build2_loc(
+      input_location, MODIFY_EXPR, void_type_node, unshare_expr(object),
+      IsScalar(type) ? fold_convert(type, value) : value);
+  // The program need not have set all that a kernel could read.
+  suppress_warning(assignment);
+  return assignment;
+}
+
+tree If(tree condition, tree then, tree otherwise) {
+  if (!condition) return then;
+  return build3_loc(input_location, COND_EXPR, void_type_node,
+                    unshare_expr(condition), then,
+                    otherwise ? otherwise : EmptyStatement());
+}
+
+tree EmptyStatement() { return build_empty_stmt(input_location); }
+
+tree Finally(tree body, tree cleanup) {
+  tree statement = build2_loc(input_location, TRY_FINALLY_EXPR, void_type_node,
+                              body, cleanup);
+  TREE_SIDE_EFFECTS(statement) = true;
+  return statement;
+}
+
+void AddAttribute(tree decl, const char* name, tree value) {
+  DECL_ATTRIBUTES(decl) =
+      tree_cons(get_identifier(name), value, DECL_ATTRIBUTES(decl));
+}
+
+tree AddClause(tree* clauses, omp_clause_code code, tree operand) {
+  tree clause = build_omp_clause(input_location, code);
+  if (operand) OMP_CLAUSE_OPERAND(clause, 0) = operand;
+  OMP_CLAUSE_CHAIN(clause) = *clauses;
+  return *clauses = clause;
+}
+
+tree NewVariable(tree type, std::string_view name) {
+  tree variable = build_decl(
+      input_location, VAR_DECL,
+      name.empty() ? NULL_TREE
+                   : get_identifier_with_length(name.data(), name.size()),
+      build_qualified_type(type, TYPE_QUALS(type) & TYPE_QUAL_RESTRICT));
+  DECL_CONTEXT(variable) = current_function_decl;
+  DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = true;
+  TREE_USED(variable) = true;
+  suppress_warning(variable);
+  return variable;
+}
+
+tree Scope::Declare(tree type, std::string_view name) {
+  return Adopt(NewVariable(type, name));
+}
+
+tree Scope::Adopt(tree variable) {
+  DECL_CHAIN(variable) = variables_;
+  return variables_ = variable;
+}
+
+void Scope::Add(tree statement) {
+  if (statement) append_to_statement_list_force(statement, &statements_);
+}
+
+tree Scope::Keep(tree value) {
+  if (CONSTANT_CLASS_P(value)) return value;
+  tree variable = Declare(TREE_TYPE(value));
+  Add(Assign(variable, value));
+  return variable;
+}
+
+tree Scope::Finish(tree value) {
+  Add(value);
+  tree bind = build3_loc(
+      input_location, BIND_EXPR, value ? TREE_TYPE(value) : void_type_node,
+      variables_, statements_ ? statements_ : EmptyStatement(), NULL_TREE);
+  TREE_SIDE_EFFECTS(bind) = true;
+  variables_ = statements_ = NULL_TREE;
+  return bind;
+}
+
+tree Repeat(tree count, const std::function<tree(tree index)>& body) {
+  Scope scope;
+  tree end = scope.Keep(Word(count));
+  tree index = scope.Declare(ptrdiff_type_node);
+  scope.Add(Assign(index, Word(int64_t{0})));
+  Scope pass;
+  pass.Add(build1(EXIT_EXPR, void_type_node,
+                  build2(GE_EXPR, boolean_type_node, index, end)));
+  pass.Add(body(index));
+  pass.Add(Assign(index, Plus(index, Word(1))));
+  scope.Add(build1(LOOP_EXPR, void_type_node, pass.Finish()));
+  return scope.Finish();
+}
+
+}  // namespace libacc::plugin

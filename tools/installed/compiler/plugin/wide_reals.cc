@@ -1,0 +1,43 @@
+#include "tools/installed/compiler/plugin/wide_reals.h"
+
+#include "tools/installed/compiler/plugin/trees.h"
+
+namespace libacc::plugin {
+namespace {
+
+bool IsWideReal(tree type) {
+  if (TREE_CODE(type) == COMPLEX_TYPE) type = TREE_TYPE(type);
+  return SCALAR_FLOAT_TYPE_P(type) &&
+         TYPE_PRECISION(type) > TYPE_PRECISION(double_type_node);
+}
+
+// GCC's driver says so to its compilers only in this way.
+bool IsOffloading() { return getenv("OFFLOAD_TARGET_NAMES") != nullptr; }
+
+}  // namespace
+
+void RefuseWideReals(tree code) {
+  const std::unordered_set<tree> locals = DeclaredIn(code);
+  const bool is_kernel = IsComputeConstruct(code);
+  AnyNode(code, [&](tree node) {
+    if ((!IsVariable(node) && !REFERENCE_CLASS_P(node)) ||
+        !IsWideReal(TREE_TYPE(node)) || !IsOffloading()) {
+      return false;
+    }
+    tree root = node;
+    while (handled_component_p(root)) root = TREE_OPERAND(root, 0);
+    if (DECL_P(root) &&
+        (locals.contains(root) || (!is_kernel && !is_global_var(root)))) {
+      return false;
+    }
+    if (!DECL_P(root)) root = OriginOf(TREE_OPERAND(root, 0));
+    const std::string name(DECL_P(root) ? NameOf(root) : "");
+    error_at(input_location,
+             "the GPU has no real type wider than double precision, as %qs "
+             "has here; use double precision, or %<-acc=host%>",
+             name.empty() ? "this data" : name.c_str());
+    return true;
+  });
+}
+
+}  // namespace libacc::plugin
