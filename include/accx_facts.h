@@ -50,7 +50,7 @@ typedef enum accx_item_kind {
        - with accx_item_has_pointer, the address of the pointer or descriptor
          that leads to the data, or null, and its bytes;
        - with accx_item_has_parent, the address of the variable of which the
-         data is a member, and its bytes. */
+         data is a member. */
   accx_item_copy,
   accx_item_copyin,
   accx_item_copyout,
@@ -163,6 +163,12 @@ void accx_launch(const accx_site* site, const intptr_t* values,
    device address is given out, small copies may be batched. */
 void accx_copyin_without_result(void* data, size_t bytes);
 void accx_create_without_result(void* data, size_t bytes);
+
+/* For a procedure that changes a dummy argument, in a source that may have no
+   directive: whether that descriptor or pointer is a `declare` variable's; and
+   accx_execute by another name, which such a source refers to weakly. */
+int accx_is_declared(const void* holder);
+void accx_declared_changed(const accx_site* site, const intptr_t* values);
 
 /* Host memory is about to end: a block from malloc, or null; and a variable.
    What is still mapped there leaves the present table, with no copy. */

@@ -30,7 +30,7 @@ void* EnterAndLocate(Action action, void* data, size_t bytes) {
   return Perform(thread, {Operation::kEnterAndExpose, {{&clause, 1}}});
 }
 
-void EnterUnseen(Action action, void* data, size_t bytes) {
+void EnterWithoutResult(Action action, void* data, size_t bytes) {
   ThreadState& thread = gcc::BeginDirective();
   const DataClause clause = {RoutineRange(data, bytes), action};
   if (clause.range.empty()) return;
@@ -50,7 +50,7 @@ void Exit(Action action, Finalize finalize, void* data, size_t bytes,
 }
 
 void Update(Direction direction, void* data, size_t bytes, int async) {
-  ThreadState& thread = ThreadState::Get();
+  ThreadState& thread = gcc::BeginDirective();
   const UpdateClause clause = {RoutineRange(data, bytes), direction};
   Perform(thread,
           {Operation::kUpdate, {.queue = thread.Queue(async)}, {&clause, 1}});
@@ -119,12 +119,12 @@ void acc_create_async(void* data_arg, size_t bytes, int async_arg) {
 
 void accx_copyin_without_result(void* data, size_t bytes) {
   LIBACC_ENTRY_POINT("acc_copyin");
-  EnterUnseen(Action::kCopyIn, data, bytes);
+  EnterWithoutResult(Action::kCopyIn, data, bytes);
 }
 
 void accx_create_without_result(void* data, size_t bytes) {
   LIBACC_ENTRY_POINT("acc_create");
-  EnterUnseen(Action::kCreate, data, bytes);
+  EnterWithoutResult(Action::kCreate, data, bytes);
 }
 
 void acc_copyout(void* data_arg, size_t bytes) {

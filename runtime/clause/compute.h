@@ -22,7 +22,7 @@ struct PartialStruct {
 
 // Bytes of the compiler's that only the kernel needs: a pointer cell or a
 // descriptor. They don't become present.
-struct Cell {
+struct PointerCell {
   enum class Value : uint8_t { kHostAddress, kDeviceAddress };
 
   PointerClause pointer;
@@ -46,7 +46,7 @@ struct Slot {
 };
 
 // In these three, the `cell` is a pointer that lies in a private slot. That of
-// a translation may also be a Cell, or a scalar that is not present.
+// a translation may also be a PointerCell, or a scalar that is not present.
 
 // The cell moves as far as the anchor's device copy lies from the anchor.
 struct Translation {
@@ -89,7 +89,7 @@ struct View {
 struct ComputeConstruct {
   Directive directive;
   absl::Span<const PartialStruct> structs = {};
-  absl::Span<const Cell> cells = {};
+  absl::Span<const PointerCell> cells = {};
   absl::Span<const Slot> slots = {};
   absl::Span<const Translation> translations = {};
   absl::Span<const FirstPrivate> firstprivates = {};

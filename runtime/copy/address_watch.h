@@ -1,6 +1,7 @@
 // A kernel may hand a device address to the host, as data like any other. The
-// program can then reach that memory behind libacc's back, so the bytes that
-// come back are searched for such addresses.
+// program can then reach that memory behind libacc's back, so nothing may be
+// deferred any more. A GPU's kernel shows in its code whether it might do that.
+// On the emulated device, the bytes that come back are searched instead.
 
 #ifndef RUNTIME_COPY_ADDRESS_WATCH_H_
 #define RUNTIME_COPY_ADDRESS_WATCH_H_
@@ -18,10 +19,7 @@ namespace libacc {
 // Thread-safe.
 class AddressWatch {
  public:
-  // Of a longer range, half of this is searched at each end.
-  static constexpr size_t kMostSearched = 4096;
-
-  // Comes before all else. `is_private` may take no lock.
+  // Turns the search on, before all else. `is_private` may take no lock.
   void SetTest(std::function<bool(DeviceAddress)> is_private) {
     is_private_ = std::move(is_private);
   }
@@ -30,6 +28,9 @@ class AddressWatch {
 
   // Returns whether the bytes are the first to show a private address.
   bool Search(HostRange arrived);
+  // Returns whether that is news.
+  bool AssumeFound() { return !has_found() && !has_found_.exchange(true); }
+  bool is_searching() const { return is_private_ && !has_found(); }
   // If so, no device memory is private any more.
   bool has_found() const { return has_found_.load(std::memory_order_relaxed); }
 

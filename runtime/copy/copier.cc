@@ -95,7 +95,10 @@ absl::Status Copier::Fetch(HostRange to, DeviceAddress from, Route route) {
 }
 
 absl::Status Copier::Watch(HostRange to, Route route) {
-  if (route.is_for_libacc || largest_small_copy_ == 0) return absl::OkStatus();
+  if (route.is_for_libacc || largest_small_copy_ == 0 ||
+      !address_watch_.is_searching()) {
+    return absl::OkStatus();
+  }
   if (route.is_sync()) return NoteArrival(to);
   // Otherwise the program may wait without libacc, and then free the memory.
   if (!route.is_private() || queues_.IsShared(route.queue)) {

@@ -74,6 +74,11 @@ class Copier {
     return address_watch_.Search(bytes) ? queues_.Flush() : absl::OkStatus();
   }
 
+  // The program may come to know any device address.
+  absl::Status StopDeferring() {
+    return address_watch_.AssumeFound() ? queues_.Flush() : absl::OkStatus();
+  }
+
  private:
   Route Actual(Route route) const {
     if (address_watch_.has_found()) route.seen_by = SeenBy::kProgram;

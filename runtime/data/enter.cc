@@ -159,7 +159,7 @@ Survey FindMappings(PresentTable& table, const Directive& directive,
       survey.misses_data = true;
       survey.skips_data |= clause.action == Action::kNoCreate;
     } else {
-      JoinIn(*mapping);
+      ShareAmongQueues(*mapping);
     }
   }
   return survey;

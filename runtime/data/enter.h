@@ -31,7 +31,7 @@ absl::Status Enter(Transaction& transaction, Construct construct,
 
 // Another directive comes to use the mapping, perhaps on another queue. If it
 // has a dynamic count, one has done so before.
-inline void JoinIn(Mapping& mapping) {
+inline void ShareAmongQueues(Mapping& mapping) {
   if (mapping.dynamic == 0 && mapping.block) mapping.block.OpenToAllQueues();
 }
 

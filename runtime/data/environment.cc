@@ -4,6 +4,7 @@ namespace libacc {
 
 DataEnvironment::DataEnvironment(const DeviceServices& services)
     : services_(services) {
+  if (services.id.type != DeviceType::kEmulated) return;
   services.copier.address_watch().SetTest([this](DeviceAddress address) {
     const ReadGate::Reader reader(table_.gate());
     const Mapping* const mapping = table_.Find(address);

@@ -29,7 +29,7 @@ template <typename ClauseAt>
       region.Clear();
       return false;
     }
-    JoinIn(*held[i]);
+    ShareAmongQueues(*held[i]);
     ++held[i]->structured;
     if (Moves(clause->action, Direction::kToHost)) region.Keep(*clause);
   }
@@ -76,7 +76,7 @@ bool BeginPresentRegion(DataEnvironment& environment, size_t count,
       if (!clause || Moves(clause->action, Direction::kToHost)) break;
       Mapping* const mapping = table.RecallOnly(clause->range);
       if (mapping == nullptr) break;
-      JoinIn(*mapping);
+      ShareAmongQueues(*mapping);
       ++mapping->structured;
       held[next] = mapping;
     }

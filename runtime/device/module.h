@@ -103,6 +103,11 @@ class Kernel {
   // points at. Another slot, or a pointer in a temporary, may lead there too.
   virtual bool MayWriteThrough(size_t slot) const = 0;
 
+  // Whether its code may store a device address, which the program could hand
+  // to a library. With no code to read, AddressWatch finds such addresses
+  // instead.
+  virtual bool MayStoreAddress() const { return false; }
+
   // What to pass for a pointer to absent data that the kernel may follow. A
   // device that could reach host memory by mistake makes it fault instead.
   virtual DeviceAddress PassAbsent(HostAddress pointer) const {

@@ -83,7 +83,7 @@ void Execute(Call& call) {
 
 // The program does not know that `kernels` copies such a scalar back, and may
 // leave its scope before the next `wait`.
-bool HasUnaskedResults(ThreadState& thread, const Directive& directive) {
+bool HasImplicitResults(ThreadState& thread, const Directive& directive) {
   DeviceRuntime& device = thread.device();
   return directive.queue != QueueId::kSync && !device.shares_memory() &&
          std::ranges::any_of(directive.data, [&](const DataClause& clause) {
@@ -103,13 +103,18 @@ void Begin(Call& call) {
   const Command command = call.ToCommand(Operation::kBeginRegion);
   const Directive& directive = command.directive;
   const bool is_kernels = call.kind() >= accx_site_parallel;
-  const bool awaits_end = is_kernels && HasUnaskedResults(thread, directive);
+  const bool awaits_end = is_kernels && HasImplicitResults(thread, directive);
   Perform(thread, command);
   ThreadState::OpenRegion& open = thread.InnermostRegion();
   open.queue = directive.queue;
   open.end = &call.known().end;
   open.is_kernels = is_kernels;
   open.awaits_end = awaits_end;
+  if (call.kind() != accx_site_declare) return;
+  open.is_declare = true;
+  open.declared.clear();
+  for (const PointerClause& pointer : directive.pointers)
+    open.declared.push_back(pointer.pointer);
 }
 
 // Empty unless the data is dense. Bad values give a range that is not present.
@@ -204,6 +209,16 @@ void accx_region_end() {
   const CallScope scope(
       {end != nullptr ? end : &kUnknown, __builtin_return_address(0)});
   EndRegion(thread);
+}
+
+int accx_is_declared(const void* holder) {
+  const HostAddress address(holder);
+  return Process::DeclaresGlobal(address) ||
+         ThreadState::DeclaresLocal(address);
+}
+
+void accx_declared_changed(const accx_site* site, const intptr_t* values) {
+  DecodeAndExecute(site, values, __builtin_return_address(0));
 }
 
 void accx_freeing(void* block) {

@@ -38,7 +38,7 @@ struct Item {
     return pointer_index() + (Has(accx_item_has_pointer) ? 2 : 0);
   }
   size_t value_count() const {
-    if (is_data()) return parent_index() + (Has(accx_item_has_parent) ? 2 : 0);
+    if (is_data()) return parent_index() + (Has(accx_item_has_parent) ? 1 : 0);
     if (facts.kind == accx_item_firstprivate) return 3;
     return facts.kind < accx_item_async ? 2 : 1;
   }

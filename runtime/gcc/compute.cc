@@ -108,7 +108,8 @@ void GOACC_parallel_keyed(int flags, HostFunction function, size_t count,
   }
 }
 
-// GCC 5's code, which libgomp too runs only on the host.
+// libacc defines every OpenACC symbol of libgomp's, or a program could end up
+// on both. These are GCC 5's, whose code libgomp too runs only on the host.
 void GOACC_parallel() {
   LIBACC_ENTRY_POINT("compute construct");
   Fail(absl::UnimplementedError(

@@ -48,7 +48,7 @@ inline void ReleaseEndedData() {
   }
 }
 
-// The first step of every directive.
+// The first step of whatever may create data, or needs it present.
 inline ThreadState& BeginDirective() {
   ReleaseEndedData();
   return ThreadState::Get();

@@ -221,7 +221,8 @@ void Decoder::AddDevicePointer(size_t index) {
   const HostAddress address = entries_[index].address;
   if (purpose_ == Purpose::kCompute && address &&
       !entries_.Is(index + 1, Kind::kPointer)) {
-    cells_.push_back({{{address, sizeof(void*)}}, Cell::Value::kDeviceAddress});
+    cells_.push_back(
+        {{{address, sizeof(void*)}}, PointerCell::Value::kDeviceAddress});
   }
 }
 

@@ -103,7 +103,7 @@ class Decoder {
   absl::InlinedVector<DataClause, 16> data_;
   absl::InlinedVector<PointerClause, 8> pointers_;
   absl::InlinedVector<PartialStruct, 2> structs_;
-  absl::InlinedVector<Cell, 16> cells_;
+  absl::InlinedVector<PointerCell, 16> cells_;
   absl::InlinedVector<Slot, 64> slots_;
   Translations translations_;
   absl::InlinedVector<HostRange, 4> descriptors_;

@@ -36,7 +36,7 @@ auto& CopiesOf(Transaction& transaction) {
   return transaction.front_end<Copies>().by_address;
 }
 
-bool IsDescriptor(const Cell& cell) {
+bool IsDescriptor(const PointerCell& cell) {
   return cell.pointer.pointer.size > sizeof(void*);
 }
 
@@ -102,19 +102,20 @@ void ReleaseDescriptors(DataEnvironment& environment,
 }
 
 DescriptorCopies::DescriptorCopies(DataEnvironment& environment,
-                                   absl::Span<const Cell> cells, QueueId queue)
+                                   absl::Span<const PointerCell> cells,
+                                   QueueId queue)
     : environment_(environment) {
   if (std::ranges::none_of(cells, IsDescriptor)) return;
   Transaction transaction(environment, queue);
   transaction.AssumeImplicit();
   // Another thread may be sending one of the copies.
   transaction.AwaitTransits([&](HostRange busy) {
-    return std::ranges::any_of(cells, [&](const Cell& cell) {
+    return std::ranges::any_of(cells, [&](const PointerCell& cell) {
       return cell.pointer.pointer.Overlaps(busy);
     });
   });
   auto& copies = CopiesOf(transaction);
-  for (const Cell& cell : cells) {
+  for (const PointerCell& cell : cells) {
     const HostRange descriptor = cell.pointer.pointer;
     const auto found =
         IsDescriptor(cell) ? copies.find(descriptor.begin) : copies.end();

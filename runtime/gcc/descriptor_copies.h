@@ -27,8 +27,8 @@ void ReleaseDescriptors(DataEnvironment& environment,
 // other descriptor travels with the launch.
 class DescriptorCopies {
  public:
-  DescriptorCopies(DataEnvironment& environment, absl::Span<const Cell> cells,
-                   QueueId queue);
+  DescriptorCopies(DataEnvironment& environment,
+                   absl::Span<const PointerCell> cells, QueueId queue);
   ~DescriptorCopies();
   DescriptorCopies(const DescriptorCopies&) = delete;
   DescriptorCopies& operator=(const DescriptorCopies&) = delete;

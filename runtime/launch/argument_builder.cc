@@ -28,9 +28,9 @@ DeviceAddress Translate(const PresentTable& table, const Region& region,
 }
 
 bool NeedsOwnCopy(const PresentTable& table, const Region& region,
-                  const Cell& cell) {
+                  const PointerCell& cell) {
   const HostRange pointer = cell.pointer.pointer;
-  return cell.value == Cell::Value::kDeviceAddress ||
+  return cell.value == PointerCell::Value::kDeviceAddress ||
          (table.Find(pointer) == nullptr &&
           std::ranges::count(region.views, pointer, &View::host) == 0);
 }
@@ -141,7 +141,8 @@ void ArgumentBuilder::BindCell(const PresentTable& table, const Region& region,
   std::memcpy(bytes() + variable.offset, variable.host.begin.pointer(),
               variable.host.size);
   const HostAddress value(WordAt(variable.offset));
-  if (!value || variable.cell->value == Cell::Value::kDeviceAddress) return;
+  if (!value || variable.cell->value == PointerCell::Value::kDeviceAddress)
+    return;
 
   const uintptr_t bias = variable.cell->pointer.bias;
   if (Variable* target = VariableAt(value + bias)) {
@@ -158,7 +159,7 @@ bool ArgumentBuilder::MoveWith(const PresentTable& table, const Region& region,
                                HostAddress anchor) {
   if (Variable* target = VariableAt(anchor)) {
     target->is_pointed_at = true;
-    // A Cell may have been pointed there already.
+    // A PointerCell may have been pointed there already.
     if (std::ranges::count(relocations_, word) == 0) {
       PointAt(word, *target, value);
     }
@@ -230,7 +231,7 @@ void ArgumentBuilder::Bind(const PresentTable& table,
   for (const DataClause& clause : temporaries) {
     variables_.push_back({.host = clause.range, .clause = &clause});
   }
-  for (const Cell& cell : construct.cells) {
+  for (const PointerCell& cell : construct.cells) {
     if (NeedsOwnCopy(table, region, cell)) {
       variables_.push_back({.host = cell.pointer.pointer, .cell = &cell});
     }
@@ -296,7 +297,7 @@ bool ArgumentBuilder::has_results() const {
                              });
 }
 
-bool ArgumentBuilder::has_unasked_results() const {
+bool ArgumentBuilder::has_implicit_results() const {
   for (size_t i = 0; i < variables_.size(); ++i) {
     if (variables_[i].is_kernels_scalar && temporaries_[i].result) return true;
   }

@@ -43,7 +43,7 @@ class ArgumentBuilder {
   bool has_results() const;
   // Whether a result must arrive before an async launch returns, because the
   // program does not know that it is coming.
-  bool has_unasked_results() const;
+  bool has_implicit_results() const;
 
  private:
   struct Variable {
@@ -54,7 +54,7 @@ class ArgumentBuilder {
     HostRange host;
     uint32_t offset = 0;
     const DataClause* clause = nullptr;  // Null for a cell.
-    const Cell* cell = nullptr;
+    const PointerCell* cell = nullptr;
     bool is_kernels_scalar = false;
     // Pointed at by another temporary, where the kernel's code can't be
     // followed.

@@ -87,8 +87,8 @@ absl::Status LaunchFromMemory(const Launch& launch,
     return builder.has_results() ? AwaitResults(launch, block.begin)
                                  : services.queues.Wait(QueueId::kSync);
   }
-  return builder.has_unasked_results() ? AwaitResults(launch, block.begin)
-                                       : QueueResults(launch, block.begin);
+  return builder.has_implicit_results() ? AwaitResults(launch, block.begin)
+                                        : QueueResults(launch, block.begin);
 }
 
 absl::Status Run(const Launch& launch, const ArgumentBuilder& builder) {
@@ -121,8 +121,8 @@ class ConstructEntry {
     // A cell that is present is attached like any other pointer.
     absl::InlinedVector<PointerClause, 16> pointers(directive.pointers.begin(),
                                                     directive.pointers.end());
-    for (const Cell& cell : construct.cells) {
-      if (cell.value == Cell::Value::kHostAddress) {
+    for (const PointerCell& cell : construct.cells) {
+      if (cell.value == PointerCell::Value::kHostAddress) {
         pointers.push_back(cell.pointer);
       }
     }
@@ -204,6 +204,9 @@ absl::Status Compute(DataEnvironment& environment, Program& program,
         .kind = EventKind::kCompute, .device_id = services.id, .queue = queue};
   });
   ASSIGN_OR_RETURN(const LoadedKernel loaded, program.PrepareLaunch(function));
+  if (loaded.kernel->MayStoreAddress()) [[unlikely]] {
+    RETURN_IF_ERROR(services.copier.StopDeferring());
+  }
   ConstructEntry entry;
   RETURN_IF_ERROR(entry.Run(environment, construct));
   ArgumentBuilder& builder = entry.builder();
@@ -236,8 +239,8 @@ absl::Status Compute(DataEnvironment& environment, Program& program,
     });
     RETURN_IF_ERROR(Run(launch, builder));
   }
-  if (queue == QueueId::kSync) program.ClearSuspects();
-  if (queue == QueueId::kSync || builder.has_unasked_results()) {
+  if (queue == QueueId::kSync) program.NoteLaunchesEnded();
+  if (queue == QueueId::kSync || builder.has_implicit_results()) {
     for (const HostRange result : builder.ResultRanges()) {
       RETURN_IF_ERROR(services.copier.NoteArrival(result));
     }

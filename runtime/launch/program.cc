@@ -181,7 +181,7 @@ void Program::NoteAbsent(HostFunction function,
   kernels_[function].absent.assign(pointers.begin(), pointers.end());
 }
 
-std::string Program::DescribeSuspects() {
+std::string Program::DescribeUnfinishedLaunches() {
   constexpr size_t kMaxListed = 8;
   const std::lock_guard lock(mutex_);
   std::vector<KnownKernel> suspects;

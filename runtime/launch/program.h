@@ -68,9 +68,9 @@ class Program {
   void NoteAbsent(HostFunction function,
                   absl::Span<const AbsentPointer> pointers);
   // All the launches so far have ended well.
-  void ClearSuspects() { cleared_ = launches_.load(); }
+  void NoteLaunchesEnded() { cleared_ = launches_.load(); }
   // Lines that name the kernels launched since then.
-  std::string DescribeSuspects();
+  std::string DescribeUnfinishedLaunches();
 
  private:
   struct Unit {

@@ -41,7 +41,7 @@ Claims ClaimsOf(LockedEnvironment& locked, const ComputeConstruct& construct) {
       claim_both_ends(clause);
     }
   }
-  for (const Cell& cell : construct.cells) {
+  for (const PointerCell& cell : construct.cells) {
     if (locked.table().Find(cell.pointer.pointer) != nullptr) {
       claim_both_ends(cell.pointer);
     } else {

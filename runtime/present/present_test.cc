@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstring>
 #include <map>
 #include <memory>
@@ -182,6 +183,33 @@ TEST(PresentTable, LookupsSeeAWholeTableWhileAnotherThreadWrites) {
   } while (!done);
   writer.join();
   EXPECT_EQ(wrong, 0);
+}
+
+// The pauses let the reader drop its fence, which each write must bring back.
+TEST(ReadGate, KeepsOutReadersThatHaveGoneWithoutAFence) {
+  ReadGate gate;
+  int first = 0;
+  int second = 0;
+  std::atomic<int> reads = 0;
+  std::atomic<bool> done = false;
+  int torn = 0;
+  std::thread reader([&] {
+    for (; !done; reads.fetch_add(1, std::memory_order_relaxed)) {
+      const ReadGate::Reader inside(gate);
+      torn += first != second;
+    }
+  });
+  for (int round = 0; round < 50; ++round) {
+    for (const int start = reads; reads < start + 5000;)
+      std::this_thread::yield();
+    const ReadGate::Writer inside(gate);
+    ++first;
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+    ++second;
+  }
+  done = true;
+  reader.join();
+  EXPECT_EQ(torn, 0);
 }
 
 std::vector<uintptr_t> Pointers(const Attachments::List& list) {

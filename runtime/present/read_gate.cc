@@ -8,27 +8,49 @@
 
 namespace libacc {
 
+namespace {
+
+// So many fences take some times longer than one on every processor.
+constexpr int kReadsBeforeQuiet = 4096;
+
+}  // namespace
+
 ReadGate::Writer::Writer(ReadGate& gate) : gate_(gate) {
   const Seat* const sole = gate.sole_writer_.load(std::memory_order_relaxed);
-  if (!std::exchange(gate.has_been_written_, true)) {
-    if (CanFenceAllThreads()) gate.sole_writer_ = &OwnSeat();
-  } else if (sole != nullptr && sole != own_seat) {
+  if (sole != nullptr && sole != own_seat) {
     gate.sole_writer_ = nullptr;
     FenceAllThreads();
   }
   gate.writing_.store(true);
+  // A reader that was inside already may yet make the gate quiet.
+  do {
+    if (gate.is_quiet_.load()) {
+      gate.is_quiet_ = false;
+      FenceAllThreads();
+    }
+    gate.AwaitReaders();
+  } while (gate.is_quiet_.load());
+  if (gate.writes_++ == 0 && CanFenceAllThreads())
+    gate.sole_writer_ = &OwnSeat();
+}
+
+void ReadGate::AwaitReaders() const {
   for (const Seat* seat = all_seats.load(); seat != nullptr;
        seat = seat->next) {
-    while (seat->reading.load() == &gate) std::this_thread::yield();
+    while (seat->reading.load() == this) std::this_thread::yield();
   }
 }
 
-void ReadGate::StandBack(Seat& seat) const {
-  do {
+void ReadGate::EnterWithFence(Seat& seat) const {
+  for (seat.reading.store(this); writing_.load(); seat.reading.store(this)) {
     seat.reading.store(nullptr);
     while (writing_.load()) std::this_thread::yield();
-    seat.reading.store(this);
-  } while (writing_.load());
+  }
+  if (std::exchange(seat.writes_seen, writes_) != writes_) seat.reads_since = 0;
+  if (++seat.reads_since == kReadsBeforeQuiet) {
+    seat.reads_since = 0;
+    if (CanFenceAllThreads()) is_quiet_ = true;
+  }
 }
 
 ReadGate::Seat& ReadGate::TakeSeat() {

@@ -2,6 +2,7 @@
 #define RUNTIME_PRESENT_READ_GATE_H_
 
 #include <atomic>
+#include <cstdint>
 
 #include "runtime/base/thread_local.h"
 
@@ -15,9 +16,10 @@ namespace libacc {
 // caller keeps writers apart, and a thread reads through one gate at a time.
 //
 // The announcement needs a fence, which also keeps the processor from
-// overlapping one lookup's cache misses with the next's. As long as a single
-// thread has done all the writing, it reads without one; the second writer ends
-// that privilege with a fence on every processor.
+// overlapping one lookup's cache misses with the next's. So readers go without
+// it in two cases: a thread that has done all the writing so far, and every
+// thread after a long run of reads. A writer ends either privilege with a fence
+// on every processor.
 class ReadGate {
  private:
   // One for each thread that has read. Never freed, but reused.
@@ -25,6 +27,8 @@ class ReadGate {
     std::atomic<const ReadGate*> reading = nullptr;
     std::atomic<bool> taken = true;
     Seat* next = nullptr;
+    uint64_t writes_seen = 0;  // At its last fenced read,
+    int reads_since = 0;       // and how many of those have seen the same.
   };
 
  public:
@@ -33,10 +37,9 @@ class ReadGate {
     explicit Reader(const ReadGate& gate) : seat_(OwnSeat()) {
       seat_.reading.store(&gate, std::memory_order_relaxed);
       std::atomic_signal_fence(std::memory_order_seq_cst);
-      if (gate.sole_writer_.load(std::memory_order_acquire) == &seat_) return;
-      seat_.reading.store(&gate);
-      if (gate.writing_.load()) [[unlikely]] {
-        gate.StandBack(seat_);
+      if (gate.sole_writer_.load(std::memory_order_acquire) != &seat_ &&
+          !gate.is_quiet_.load(std::memory_order_acquire)) {
+        gate.EnterWithFence(seat_);
       }
     }
     ~Reader() { seat_.reading.store(nullptr, std::memory_order_release); }
@@ -65,13 +68,15 @@ class ReadGate {
   static Seat& TakeSeat();
   static void LeaveSeat(void* seat);
   // Returns with the seat announced and no writer inside.
-  void StandBack(Seat& seat) const;
+  void EnterWithFence(Seat& seat) const;
+  void AwaitReaders() const;
 
   static constinit inline std::atomic<Seat*> all_seats = nullptr;
   static constinit inline LIBACC_HOT_THREAD_LOCAL Seat* own_seat = nullptr;
 
   std::atomic<bool> writing_ = false;
-  bool has_been_written_ = false;
+  uint64_t writes_ = 0;
+  mutable std::atomic<bool> is_quiet_ = false;  // No reader needs a fence.
   std::atomic<const Seat*> sole_writer_ = nullptr;
 };
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 #include <utility>
 
 #include "runtime/base/call_site.h"
@@ -37,6 +38,11 @@ struct Registry {
   std::map<const void*, std::shared_ptr<const Image>> images;
   Devices devices;
 };
+
+// All `declare` globals lie between these, which change under the registry's
+// mutex. Most addresses can so be told from them without it.
+constinit std::atomic<uintptr_t> lowest_global = UINTPTR_MAX;
+constinit std::atomic<uintptr_t> highest_global = 0;
 
 Registry& TheRegistry() {
   static auto* const registry = new Registry;
@@ -132,8 +138,8 @@ ApiHandles FindHandles(DeviceId id, QueueId queue) {
                                         device->queues().NativeStream(queue)};
 }
 
-constexpr ErrorContext kErrorContext = {ThreadState::KnownDevice,
-                                        ThreadState::DescribeSuspects};
+constexpr ErrorContext kErrorContext = {
+    ThreadState::KnownDevice, ThreadState::DescribeUnfinishedLaunches};
 
 // The main thread's objects are destroyed first of all when it calls exit. The
 // atexit handler comes too late if a library's constructor registered it, and
@@ -196,10 +202,20 @@ void Process::StartObserving() {
 }
 
 absl::Status Process::AddImage(const void* key, Image image) {
+  // Each source that declares a common block lists it.
+  std::set<HostAddress> listed;
+  std::erase_if(image.variables, [&](const Image::Variable& variable) {
+    return !variable.host.empty() && !listed.insert(variable.host.begin).second;
+  });
   const auto added = std::make_shared<const Image>(std::move(image));
   Registry& registry = TheRegistry();
   std::unique_lock lock(registry.mutex);
   if (!registry.images.try_emplace(key, added).second) return absl::OkStatus();
+  for (const Image::Variable& variable : added->variables) {
+    lowest_global = std::min(lowest_global.load(), variable.host.begin.value());
+    highest_global =
+        std::max(highest_global.load(), variable.host.end().value());
+  }
   Devices devices = registry.devices;
   std::erase_if(devices, [&](const auto& device) {
     return device->closed() || !Serves(*added, *device);
@@ -215,6 +231,18 @@ absl::Status Process::AddImage(const void* key, Image image) {
 bool Process::HasImage(const void* key) {
   const std::lock_guard lock(TheRegistry().mutex);
   return TheRegistry().images.contains(key);
+}
+
+bool Process::DeclaresGlobal(HostAddress address) {
+  if (address.value() < lowest_global || address.value() >= highest_global)
+    return false;
+  const std::lock_guard lock(TheRegistry().mutex);
+  for (const auto& [key, image] : TheRegistry().images) {
+    for (const Image::Variable& variable : image->variables) {
+      if (!variable.is_link && variable.host.Contains(address)) return true;
+    }
+  }
+  return false;
 }
 
 size_t Process::CountOpenDevices() { return open_count; }
@@ -345,7 +373,9 @@ void Process::Shutdown(std::optional<DeviceType> type,
     if (!status.ok() && !HasThisThreadFailed()) {
       // The device is closed, so that the error's own search would miss it.
       const std::string suspects =
-          absl::IsAborted(status) ? device->program().DescribeSuspects() : "";
+          absl::IsAborted(status)
+              ? device->program().DescribeUnfinishedLaunches()
+              : "";
       FailToStartOrStop(
           acc_error_device_shutdown,
           WithDetailsOf(status, {status.code(),

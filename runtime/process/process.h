@@ -30,6 +30,7 @@ class Process {
   static absl::Status AddImage(const void* key, Image image);
   static bool HasImage(const void* key);
   static absl::Status RemoveImage(const void* key);
+  static bool DeclaresGlobal(HostAddress address);  // In any image.
   static bool IsExiting();
   static size_t CountOpenDevices();  // Takes no lock.
   static std::vector<std::shared_ptr<DeviceRuntime>> AllOpenDevices();

@@ -36,9 +36,21 @@ DeviceId ThreadState::KnownDevice() {
   return current->choices_.back();
 }
 
-std::string ThreadState::DescribeSuspects() {
+bool ThreadState::DeclaresLocal(HostAddress holder) {
+  if (current == nullptr) return false;
+  for (size_t i = 0; i < current->depth_; ++i) {
+    const OpenRegion& open = *current->regions_[i];
+    if (open.is_declare &&
+        std::ranges::count(open.declared, holder, &HostRange::begin) > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::string ThreadState::DescribeUnfinishedLaunches() {
   if (current == nullptr || current->bound_device() == nullptr) return "";
-  return current->device_->program().DescribeSuspects();
+  return current->device_->program().DescribeUnfinishedLaunches();
 }
 
 DeviceRuntime* ThreadState::Find(DeviceId id) {

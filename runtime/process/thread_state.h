@@ -12,6 +12,7 @@
 #include "runtime/base/call_site.h"
 #include "runtime/base/queue_id.h"
 #include "runtime/base/thread_local.h"
+#include "runtime/clause/ranges.h"
 #include "runtime/data/present_row.h"
 #include "runtime/data/region.h"
 #include "runtime/process/device_hold.h"
@@ -32,6 +33,8 @@ class ThreadState {
     bool is_kernels = false;
     // Its end copies out a variable that may be gone by the program's `wait`.
     bool awaits_end = false;
+    bool is_declare = false;
+    Ranges declared;  // If so, the pointers and descriptors that it names.
   };
 
   static ThreadState& Get() { return current != nullptr ? *current : Create(); }
@@ -39,7 +42,10 @@ class ThreadState {
   // For errors and the exit, so they start nothing and cannot fail. The device
   // is kNoDevice until the thread has needed one.
   static DeviceId KnownDevice();
-  static std::string DescribeSuspects();
+  static std::string DescribeUnfinishedLaunches();
+  // Whether a `declare` of a function that this thread is in names the pointer
+  // or descriptor. It too starts nothing.
+  static bool DeclaresLocal(HostAddress holder);
   // Null unless the thread has used the device, and it is open.
   static DeviceRuntime* Find(DeviceId id);
 
@@ -102,7 +108,7 @@ class ThreadState {
     open.device = nullptr;
     open.queue = QueueId::kSync;
     open.end = nullptr;
-    open.is_kernels = open.awaits_end = false;
+    open.is_kernels = open.awaits_end = open.is_declare = false;
     return open;
   }
   // The same, but empty.

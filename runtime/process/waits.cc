@@ -48,7 +48,7 @@ void WaitAll(DeviceRuntime& device, QueueId waiting) {
   if (HasTools()) WaitForEachInTurn(device);
   // Deferred synchronous copies are on no queue, and can stay deferred.
   OrFail(device.queues().WaitForBusy());
-  device.program().ClearSuspects();
+  device.program().NoteLaunchesEnded();
 }
 
 }  // namespace libacc

@@ -6,11 +6,14 @@ exports_files(["testdata/sum.ptx"])
 cc_library(
     name = "ptx",
     srcs = [
+        "address_stores.cc",
+        "address_stores.h",
         "argument_uses.cc",
         "atomics.cc",
         "atomics.h",
         "constants.cc",
         "constants.h",
+        "convergence.cc",
         "effects.cc",
         "effects.h",
         "formula.cc",
@@ -32,6 +35,7 @@ cc_library(
     ],
     hdrs = [
         "argument_uses.h",
+        "convergence.h",
         "formula.h",
         "gang_size.h",
         "heap.h",

@@ -4,11 +4,12 @@
 #include <array>
 
 #include "absl/container/flat_hash_set.h"
+#include "runtime/ptx/address_stores.h"
 
 namespace libacc::ptx {
 namespace {
 
-constexpr Effects kAnything = {true, true, true, true, true};
+constexpr Effects kAnything = {true, true, true, true, true, true};
 
 constexpr std::array<std::string_view, 4> kDriverFunctions = {
     "vprintf", "malloc", "free", "__assertfail"};
@@ -19,6 +20,7 @@ void Include(Effects& effects, const Effects& more) {
   effects.calls_driver |= more.calls_driver;
   effects.exits |= more.exits;
   effects.calls |= more.calls;
+  effects.stores_address |= more.stores_address;
 }
 
 bool IsGangRegister(std::string_view operand) {
@@ -66,9 +68,23 @@ void CallGraph::Summary::Read(absl::Span<const Statement> body) {
   }
 }
 
+void CallGraph::Summary::NoteStores(absl::Span<const Statement> body) {
+  const auto copies_bytes = [](std::string_view callee) {
+    return callee == "memcpy" || callee == "memmove";
+  };
+  effects.stores_address |=
+      MayStoreAddress(body) || std::ranges::any_of(callees, copies_bytes);
+}
+
 void CallGraph::Add(const Object& object) {
+  // GCC puts all of a program's own code in the object that has its kernels.
+  const bool is_of_program =
+      std::ranges::any_of(object.functions, &Function::is_kernel);
   for (const Function& function : object.functions) {
-    if (function.body) nodes_[function.name].bodies.push_back(*function.body);
+    if (!function.body) continue;
+    Node& node = nodes_[function.name];
+    node.bodies.push_back(*function.body);
+    node.is_of_program |= is_of_program;
   }
 }
 
@@ -84,6 +100,7 @@ const CallGraph::Summary& CallGraph::SummaryOf(std::string_view name) {
   for (std::string_view body : node.bodies) {
     if (const auto statements = ParseBody(body)) {
       summary.Read(*statements);
+      if (node.is_of_program) summary.NoteStores(*statements);
     } else {
       summary.effects = kAnything;
     }
@@ -95,6 +112,7 @@ const CallGraph::Summary& CallGraph::SummaryOf(std::string_view name) {
 Effects CallGraph::EffectsOf(absl::Span<const Statement> kernel) {
   Summary own;
   own.Read(kernel);
+  own.NoteStores(kernel);
   std::vector<std::string_view>& pending = own.callees;
   absl::flat_hash_set<std::string_view> seen;
   while (!pending.empty()) {

@@ -24,6 +24,8 @@ struct Effects {
   // A thread may end elsewhere than at the kernel's `ret`, with no fault.
   bool exits = false;
   bool calls = false;
+  // Puts an address in memory, as address_stores.h has it.
+  bool stores_address = false;
 };
 
 // The functions of an image. Each is read when a kernel first reaches it.
@@ -36,6 +38,7 @@ class CallGraph {
  private:
   struct Summary {
     void Read(absl::Span<const Statement> body);
+    void NoteStores(absl::Span<const Statement> body);  // After Read.
 
     Effects effects;
     bool reads_gang = false;
@@ -44,6 +47,7 @@ class CallGraph {
   struct Node {
     // Several objects may each have a local function of the same name.
     std::vector<std::string_view> bodies;
+    bool is_of_program = false;  // Rather than of a library.
     std::optional<Summary> summary;
   };
 

@@ -6,7 +6,6 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
@@ -26,10 +25,7 @@ using Names = absl::flat_hash_set<std::string_view>;
 
 constexpr std::string_view kGccParameters = ".param .u64 %in_ar0";
 
-constexpr std::string_view kEndOfVectorLoop = "// joining 4;";
-
-// The oldest target with atom.add.f64. It is also older than sm_70, from which
-// on the compiler no longer keeps a warp together as GCC's code expects.
+// The oldest target with atom.add.f64.
 constexpr int kOldestTarget = 60;
 
 // $0 = $1 / $2. That is a long call, and most often each thread's share is 1.
@@ -127,6 +123,7 @@ class KernelRewriter {
     facts_.packet.constants = constants_.words;
     facts_.written = pointers_.written();
     facts_.ending = EndingOf(effects);
+    facts_.may_store_address = effects.stores_address;
     facts_.packable = !effects.uses_block && !effects.callee_reads_gang;
     facts_.has_gang_loop =
         slicer_.has_gang_loop() && !effects.callee_reads_gang;
@@ -227,34 +224,12 @@ class KernelRewriter {
   KernelFacts facts_;
 };
 
-// The number in "sm_30". Nothing if the object is older than PTX 6.0, which
-// brought the warp instructions that the new code uses.
-std::optional<int> TargetOf(const Object& object) {
-  int major = 0;
-  int target = 0;
-  if (!absl::SimpleAtoi(object.version.substr(0, object.version.find('.')),
-                        &major) ||
-      major < 6 || !object.target.starts_with("sm_") ||
-      !absl::SimpleAtoi(object.target.substr(3), &target)) {
-    return std::nullopt;
-  }
-  return target;
-}
-
 // GCC aligns the buffer of a `float _Complex` reduction to 4 bytes, and swaps 8
 // in it. That works in the layout that it expects, but the packet comes
 // between.
 std::string AlignSharedBuffers(std::string_view text) {
   return absl::StrReplaceAll(text,
                              {{".shared .align 4 ", ".shared .align 8 "}});
-}
-
-// GCC counts on the lanes' keeping in step, which orders nothing in memory.
-void AwaitLanesAfterLoops(std::string_view body, std::vector<Edit>& edits) {
-  for (size_t at = 0; (at = body.find(kEndOfVectorLoop, at)) != body.npos;
-       ++at) {
-    edits.push_back({body.substr(at, 0), "bar.warp.sync 0xffffffff;\n"});
-  }
 }
 
 class ImageRewriter {
@@ -288,7 +263,6 @@ class ImageRewriter {
     Names rewritten;
     for (const Function& function : object.functions) {
       if (RewriteKernel(function, edits)) rewritten.insert(function.name);
-      if (function.body) AwaitLanesAfterLoops(*function.body, edits);
     }
     // Declarations must agree with their definitions.
     for (const Function& function : object.functions) {

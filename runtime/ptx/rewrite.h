@@ -37,6 +37,7 @@ struct KernelFacts {
   bool packable = false;
   // Whether it needs the prologue's copy of its arguments.
   bool needs_block = true;
+  bool may_store_address = true;
 
   // False if all gangs may be doing the same thing, for all that is known.
   bool has_gang_loop = false;

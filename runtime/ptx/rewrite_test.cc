@@ -12,11 +12,13 @@
 #include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "runtime/ptx/convergence.h"
 #include "runtime/ptx/gang_size.h"
 
 namespace libacc::ptx {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
@@ -290,10 +292,35 @@ TEST(Rewrite, LeavesAloneWhatItDoesNotUnderstand) {
   }
 }
 
-// Below sm_70 it is undefined after lanes have gone different ways.
-TEST(Rewrite, AddsNoWarpBarrier) {
-  EXPECT_THAT(Sum("bar.warp.sync 0xffffffff;", "").objects[0],
-              Not(HasSubstr("bar.warp.sync")));
+TEST(KeepLanesTogether, RaisesTheTargetIfTheGpuAllows) {
+  const std::string text =
+      absl::StrCat(kPreamble, ".entry k () {\n// joining 4;\nret;}");
+  EXPECT_THAT(KeepLanesTogether({text}, 9)[0],
+              AllOf(HasSubstr("sm_70"),
+                    HasSubstr("bar.warp.sync 0xffffffff;\n// joining")));
+  EXPECT_THAT(KeepLanesTogether({text}, 6)[0], HasSubstr("sm_30"));
+}
+
+TEST(KeepLanesTogether, LeavesOtherObjectsAlone) {
+  for (const std::string text :
+       {".version 6.0 .target sm_30 .func f () {ret;}",
+        ".version 7.0 .target sm_80 .func f () {bar.warp.sync -1;}",
+        ".version 3.1 .target sm_30 .func f () {bar.sync 0;\n// joining "
+        "4;\n}"}) {
+    EXPECT_EQ(KeepLanesTogether({text}, 9)[0], text);
+  }
+}
+
+TEST(Effects, TellWhetherAnAddressMayBeStored) {
+  const auto stores = [](const char* code) {
+    return FactsOf(code).may_store_address;
+  };
+  EXPECT_TRUE(stores("ld.u64 %a,[%p]; add.u64 %b,%a,8; st.u64 [%q],%b;"));
+  EXPECT_TRUE(stores("cvta.global.u64 %a,table; st.v2.u64 [%q],{%n,%a};"));
+  EXPECT_TRUE(stores("ld.u64 %a,[%p]; atom.exch.b64 %b,[%q],%a;"));
+  EXPECT_FALSE(stores("ld.f64 %a,[%p]; st.f64 [%q],%a;"));
+  EXPECT_FALSE(stores("ld.u64 %a,[%p]; mul.lo.u64 %b,%a,%a; st.u64 [%q],%b;"));
+  EXPECT_FALSE(stores("ld.u64 %a,[%p]; st.u64 [%frame+8],%a;"));
 }
 
 TEST(DeclareGangSizes, MarksTheDefinitionsOfThoseKernels) {

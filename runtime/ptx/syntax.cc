@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
 
 namespace libacc::ptx {
@@ -234,6 +235,18 @@ absl::InlinedVector<std::string_view, 2> NamesIn(std::string_view operand) {
     }
   }
   return names;
+}
+
+std::optional<int> TargetOf(const Object& object) {
+  int major = 0;
+  int target = 0;
+  if (!absl::SimpleAtoi(object.version.substr(0, object.version.find('.')),
+                        &major) ||
+      major < 6 || !object.target.starts_with("sm_") ||
+      !absl::SimpleAtoi(object.target.substr(3), &target)) {
+    return std::nullopt;
+  }
+  return target;
 }
 
 int BitsOf(std::string_view type) {

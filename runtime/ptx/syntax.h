@@ -62,6 +62,10 @@ std::optional<std::vector<Statement>> ParseBody(std::string_view body);
 std::optional<MemoryOperand> ParseMemoryOperand(std::string_view operand);
 std::optional<int64_t> ParseInteger(std::string_view operand);
 
+// The number in "sm_30". Nothing if the object is older than PTX 6.0, which
+// brought the warp instructions that libacc's own code uses.
+std::optional<int> TargetOf(const Object& object);
+
 // The registers and symbols in an operand, without components such as ".x".
 absl::InlinedVector<std::string_view, 2> NamesIn(std::string_view operand);
 

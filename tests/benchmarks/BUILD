@@ -22,7 +22,10 @@ acc_program_test(
 # The same sources through the wrappers. They run only on libacc.
 [acc_program(
     name = name + "_wrapped",
-    srcs = [name + ".c"],
+    srcs = [
+        name + ".c",
+        "//tests/support",
+    ],
     tags = ["benchmark"],
     wrapper = True,
 ) for name in [
@@ -55,6 +58,7 @@ cc_binary(
     tags = ["benchmark"],
     deps = [
         "//include:headers",
+        "//tests/support:check",
         "@cuda//:cuda_h",
     ],
 )
@@ -112,7 +116,10 @@ cc_binary(
         ),
         (
             "workloads",
-            ["workloads.c"],
+            [
+                "workloads.c",
+                "//tests/support",
+            ],
             ["--small"],
             "start_up",
         ),

@@ -16,14 +16,7 @@
 
 #include "include/accx.h"
 #include "include/openacc.h"
-
-#define REQUIRE(condition)                                                \
-  do {                                                                    \
-    if (!(condition)) {                                                   \
-      std::fprintf(stderr, "sections.cc:%d: %s\n", __LINE__, #condition); \
-      std::exit(1);                                                       \
-    }                                                                     \
-  } while (false)
+#include "tests/support/check.h"
 
 // cuda.h renames most functions to a versioned symbol, which is the one to
 // find.
@@ -32,7 +25,7 @@
   do {                                                                \
     static const auto call =                                          \
         reinterpret_cast<decltype(&function)>(Find(QUOTE(function))); \
-    REQUIRE(call(__VA_ARGS__) == CUDA_SUCCESS);                       \
+    CHECK(call(__VA_ARGS__) == CUDA_SUCCESS);                         \
   } while (false)
 
 namespace {
@@ -57,9 +50,9 @@ constexpr Rows kShapes[] = {
 
 void* Find(const char* symbol) {
   void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
-  REQUIRE(driver != nullptr);
+  CHECK(driver != nullptr);
   void* const function = dlsym(driver, symbol);
-  REQUIRE(function != nullptr);
+  CHECK(function != nullptr);
   return function;
 }
 
@@ -139,7 +132,7 @@ double TimeAndCheckUpdates(Way way, const Rows& rows,
   acc_delete(array.data(), bytes);
   for (size_t i = 0; i < array.size(); ++i) {
     const bool is_named = i % rows.pitch < rows.width;
-    REQUIRE(array[i] == (is_named ? static_cast<double>(i) : -1));
+    CHECK(array[i] == (is_named ? static_cast<double>(i) : -1));
   }
   return time;
 }

@@ -11,13 +11,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
-#define REQUIRE(condition)                                                  \
-  do {                                                                      \
-    if (!(condition)) {                                                     \
-      fprintf(stderr, "wrong result, line %d: %s\n", __LINE__, #condition); \
-      exit(1);                                                              \
-    }                                                                       \
-  } while (0)
+#include "tests/support/check.h"
 
 extern char** environ;
 
@@ -104,8 +98,8 @@ static void ragged_mesh(int count) {
   }
   for (struct cell* c = cells; c < cells + count; c++) {
     for (int k = 0; k < c->degree; k++) {
-      REQUIRE(c->weights[k] ==
-              (1 + kRuns) * kSweeps * cells[c->neighbours[k]].degree);
+      CHECK(c->weights[k] ==
+            (1 + kRuns) * kSweeps * cells[c->neighbours[k]].degree);
     }
     free(c->neighbours);
     free(c->weights);
@@ -121,7 +115,7 @@ static void time_copies(const char* label, size_t count) {
   const int repeats = bytes > 1 << 20 ? 1 : bytes > 1 << 16 ? 20 : 200;
   long* data = malloc(bytes);
   long fence = 0;
-  REQUIRE(data != NULL);
+  CHECK(data != NULL);
   for (size_t i = 0; i < count; i++) data[i] = (long)i + 1;
   struct timings up, down;
 #pragma acc data create(data[0:count]) copyin(fence)
@@ -149,7 +143,7 @@ static void time_copies(const char* label, size_t count) {
       }
     }
   }
-  for (size_t i = 0; i < count; i++) REQUIRE(data[i] == (long)i + 1);
+  for (size_t i = 0; i < count; i++) CHECK(data[i] == (long)i + 1);
   free(data);
   char name[32];
   snprintf(name, sizeof name, "upload_%s", label);
@@ -197,7 +191,7 @@ static void two_queues(int chunk) {
     timings.seconds[run] = now() - start;
   }
   for (int i = 0; i < count; i++) {
-    REQUIRE(data[i] == i + 0.5 * kRounds * (1 + kRuns));
+    CHECK(data[i] == i + 0.5 * kRounds * (1 + kRuns));
   }
   free(data);
   report("two_queues", timings);
@@ -209,7 +203,7 @@ static void one_kernel(void) {
   int squares[32];
 #pragma acc parallel loop copyout(squares)
   for (int i = 0; i < 32; i++) squares[i] = i * i;
-  REQUIRE(squares[31] == 961);
+  CHECK(squares[31] == 961);
 }
 
 static void start_up(char* program) {
@@ -220,9 +214,9 @@ static void start_up(char* program) {
     const double start = now();
     pid_t child;
     int status;
-    REQUIRE(posix_spawn(&child, "/proc/self/exe", NULL, NULL, arguments,
-                        environ) == 0);
-    REQUIRE(waitpid(child, &status, 0) == child && status == 0);
+    CHECK(posix_spawn(&child, "/proc/self/exe", NULL, NULL, arguments,
+                      environ) == 0);
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
     timings.seconds[run] = now() - start;
   }
   report("start_up", timings);
@@ -232,7 +226,7 @@ int main(int argc, char** argv) {
   const char* option = argc > 1 ? argv[1] : "";
   one_kernel();
   if (strcmp(option, "--one-kernel") == 0) return 0;
-  REQUIRE(acc_get_device_type() != acc_device_host);
+  CHECK(acc_get_device_type() != acc_device_host);
   const int small = strcmp(option, "--small") == 0;
   ragged_mesh(small ? 40 : 2000);
   copies(small ? 1 << 16 : 1 << 30);

@@ -3,6 +3,7 @@
 #include <openacc.h>
 
 #include "tests/driver_calls/counts.h"
+#include "tests/support/cases.h"
 
 enum { kCells = 4000, kCellLength = 6 };
 
@@ -38,7 +39,7 @@ static void exit_cells(void) {
 #pragma acc exit data copyout(cells)
 }
 
-static void deep_copy(void) {
+CASE(deep_copy) {
   enter_cells();
   add_tags();
   CHECK_AT_MOST(transfers(1), 8);
@@ -51,7 +52,7 @@ static void deep_copy(void) {
 }
 
 // The updates must step around every attached pointer.
-static void parent_update(void) {
+CASE(parent_update) {
   enter_cells();
   add_tags();
   for (int i = 0; i < kCells; ++i) cells[i].tag = 7;
@@ -86,7 +87,7 @@ static void check_grid(int halo_base, int inner_base) {
   }
 }
 
-static void row_updates(void) {
+CASE(row_updates) {
   fill_grid(1);
 #pragma acc data copy(grid)
   {
@@ -108,10 +109,4 @@ static void row_updates(void) {
     CHECK_AT_MOST(transfers(0), 1);
   }
   check_grid(3, 1);
-}
-
-int main(int argc, char** argv) {
-  const struct Case cases[] = {
-      NAMED(deep_copy), NAMED(parent_update), NAMED(row_updates), {0}};
-  return run_case(cases, argc, argv);
 }

@@ -3,6 +3,7 @@
 #include <openacc.h>
 
 #include "tests/driver_calls/counts.h"
+#include "tests/support/cases.h"
 
 enum { kLength = 32, kWarmUps = 20, kRounds = 100 };
 
@@ -36,14 +37,14 @@ static void add(int amount) { add_on_queue(amount, acc_async_sync); }
 static void add_later(int amount) { add_on_queue(amount, 1); }
 
 // On the direct path, arguments and scalars travel with the launch.
-static void synchronous_launch(void) {
+CASE(synchronous_launch) {
   count_rounds(add);
   CHECK_AT_MOST(calls("cuLaunchKernel"), 0);  // It starts from a graph.
   CHECK_AT_MOST(allocations_and_frees(), 0);
   CHECK_AT_MOST(transfers(kRounds), kLastCopy);
 }
 
-static void queued_launch(void) {
+CASE(queued_launch) {
   count_rounds(add_later);
   CHECK_AT_MOST(calls("cuLaunchKernel"), 0);
   CHECK_AT_MOST(allocations_and_frees(), 0);
@@ -62,7 +63,7 @@ static void add_and_count(int amount) {
 }
 
 // The result comes back without a copy of its own.
-static void reduction(void) {
+CASE(reduction) {
   count_rounds(add_and_count);
   CHECK_AT_MOST(allocations_and_frees(), 0);
   CHECK_AT_MOST(transfers(kRounds), kLastCopy);
@@ -80,7 +81,7 @@ static void add_from_tables(int amount) {
   }
 }
 
-static void large_arguments(void) {
+CASE(large_arguments) {
   count_rounds(add_from_tables);
   CHECK_AT_MOST(allocations_and_frees(), 0);
   CHECK_AT_MOST(usage().uploads, kRounds);
@@ -97,7 +98,7 @@ static void add_through_work_array(int amount) {
   }
 }
 
-static void work_array(void) {
+CASE(work_array) {
   count_rounds(add_through_work_array);
   CHECK_AT_MOST(allocations_and_frees(), 0);
   CHECK_AT_MOST(transfers(2 * kRounds), kLastCopy);
@@ -107,7 +108,7 @@ static int others[kLength];
 
 // Each kernel reads `step` from a copy of its own, so neither the host nor the
 // second queue has to wait for the first kernel.
-static void queues_share_a_struct(void) {
+CASE(queues_share_a_struct) {
   struct {
     int *now, *next, step;
   } f = {values, others, 0};
@@ -126,15 +127,4 @@ static void queues_share_a_struct(void) {
     acc_wait_all();
   }
   CHECK(values[kLength - 1] == 1 && others[kLength - 1] == 2);
-}
-
-int main(int argc, char** argv) {
-  const struct Case cases[] = {NAMED(synchronous_launch),
-                               NAMED(queued_launch),
-                               NAMED(reduction),
-                               NAMED(large_arguments),
-                               NAMED(work_array),
-                               NAMED(queues_share_a_struct),
-                               {0}};
-  return run_case(cases, argc, argv);
 }

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "tests/driver_calls/counts.h"
+#include "tests/support/cases.h"
 
 enum { kMiB = 1 << 20, kSlots = 256 };
 
@@ -29,7 +30,7 @@ static void resize(int slot, size_t size) {
 }
 
 // No block fits where an earlier one was.
-static void growing_blocks(void) {
+CASE(growing_blocks) {
   for (size_t size = 1000; size < 1000 * (size_t)kMiB; size += size / 8) {
     resize(0, size);
     resize(1, size / 3);
@@ -37,7 +38,7 @@ static void growing_blocks(void) {
 }
 
 // Phases with sizes of their own, as when a program moves to its next stage.
-static void changing_sizes(void) {
+CASE(changing_sizes) {
   const size_t typical[] = {100, 3 * kMiB, 200000, 9 * kMiB, 5000, kMiB};
   unsigned seed = 1;
   for (size_t phase = 0; phase < sizeof typical / sizeof *typical; ++phase) {
@@ -57,7 +58,7 @@ static void stall_device(void) {
 }
 
 // Memory that a queue may still use can't be handed to another.
-static void queued_frees(void) {
+CASE(queued_frees) {
   enum { kBytes = 40 * kMiB };
   static char work[kBytes];
   stall_device();
@@ -69,7 +70,7 @@ static void queued_frees(void) {
 }
 
 // More is queued than could be staged.
-static void pinned_memory(void) {
+CASE(pinned_memory) {
   enum { kQueues = 8, kPieces = 48, kPiece = 4 * kMiB };
   static char source[kPiece];
   static char received[kPiece];
@@ -86,7 +87,7 @@ static void pinned_memory(void) {
   CHECK_AT_MOST(usage().peak_pinned_bytes, 128 * kMiB);
 }
 
-static void shutdown_frees_all(void) {
+CASE(shutdown_frees_all) {
   // The driver would clean up after the last user of the context, and so hide
   // a leak. Another library holds on to it here.
   int (*const init)(unsigned) = find_control("cuInit");
@@ -109,7 +110,7 @@ static void* shut_down(void* unused) {
   return unused;
 }
 
-static void another_threads_shutdown_makes_room(void) {
+CASE(another_threads_shutdown_makes_room) {
   const size_t most =
       acc_get_property(0, acc_device_nvidia, acc_property_memory) / 5 * 3;
   CHECK(acc_malloc(most) != NULL);
@@ -117,15 +118,4 @@ static void another_threads_shutdown_makes_room(void) {
   CHECK(pthread_create(&thread, NULL, shut_down, NULL) == 0);
   CHECK(pthread_join(thread, NULL) == 0);
   CHECK(acc_malloc(most) != NULL);
-}
-
-int main(int argc, char** argv) {
-  const struct Case cases[] = {NAMED(growing_blocks),
-                               NAMED(changing_sizes),
-                               NAMED(queued_frees),
-                               NAMED(pinned_memory),
-                               NAMED(shutdown_frees_all),
-                               NAMED(another_threads_shutdown_makes_room),
-                               {0}};
-  return run_case(cases, argc, argv);
 }

@@ -12,6 +12,7 @@ wrapped_programs(
         "wrapper_fpack_struct.c": ["-fpack-struct"],
         "wrapper_integer_4_integer_8.f90": ["-finteger-4-integer-8"],
     },
+    partners = {"declare_common.F90": ["declare_common_routine.f"]},
     tests = {
         "big_num_gangs.c": {"devices": [
             "emulated",

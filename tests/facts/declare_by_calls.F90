@@ -1,5 +1,5 @@
 ! A `declare` variable follows what other procedures do to it, and no more.
-#define CHECK(condition) if (.not. (condition)) error stop __LINE__
+#include "tests/support/check.fi"
 
 module declare_by_calls
   use openacc
@@ -23,6 +23,36 @@ contains
     call renew(q, p)
     CHECK(acc_is_present(q) .and. acc_is_present(p))
     deallocate (q, p)
+  end subroutine
+
+  subroutine make_and_fill(a, b)
+    integer, allocatable :: a(:)
+    integer, pointer :: b(:)
+    allocate (a(4), b(4))
+    !$acc serial present(a, b)
+    a = 1
+    b = 2
+    !$acc end serial
+  end subroutine
+
+  subroutine present_before_the_return
+    integer, allocatable :: local(:)
+    !$acc declare create(local)
+    call make_and_fill(q, p)
+    !$acc update self(q, p)
+    CHECK(all(q == 1) .and. all(p == 2))
+    deallocate (q, p)
+    call make_and_fill(local, p)
+    !$acc update self(local)
+    CHECK(all(local == 1))
+    deallocate (p)
+  end subroutine
+
+  subroutine not_declared
+    integer, allocatable :: plain(:)
+    if (makes(plain)) then
+      CHECK(.not. acc_is_present(plain))
+    end if
   end subroutine
 
   logical function makes(a)
@@ -103,6 +133,8 @@ end module
 
 use declare_by_calls
 call at_the_same_address
+  call present_before_the_return
+  call not_declared
 call in_a_condition
 call aimed_and_not_allocated
 call held_only_for_the_call

@@ -1,5 +1,5 @@
 ! Designators that tests/generated does not write move exactly their bytes.
-#define CHECK(condition) if (.not. (condition)) error stop __LINE__
+#include "tests/support/check.fi"
 
 module odd_designators
   use iso_c_binding

@@ -3,11 +3,12 @@
 load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
 
 # buildifier: disable=unnamed-macro
-def wrapped_programs(flags = {}, tests = {}, tags = []):
+def wrapped_programs(flags = {}, partners = {}, tests = {}, tags = []):
     """Declares `NAME` and `NAME_test` for each source of the package, which must exit with 0.
 
     Args:
       flags: further options for the compiler and the linker, by source.
+      partners: further sources in fixed form, by source.
       tests: further arguments of acc_program_test, by source.
       tags: for each test.
     """
@@ -17,7 +18,7 @@ def wrapped_programs(flags = {}, tests = {}, tags = []):
         options = flags.get(source, [])
         acc_program(
             name = name,
-            srcs = [source] + headers,
+            srcs = [source] + partners.get(source, []) + headers,
             copts = options,
             linkopts = options,
             tags = tags,

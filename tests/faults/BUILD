@@ -80,7 +80,7 @@ acc_program_test(
 # On these machines the workload still gives right results.
 [acc_program_test(
     name = name + "_test",
-    args = ["run_workload"],
+    args = ["whole_workload"],
     devices = ["stand_in"],
     env = env,
     program = ":shortages",
@@ -97,7 +97,7 @@ acc_program_test(
 # On these it can't run, and must not fall back to the host.
 [acc_program_test(
     name = name + "_test",
-    args = ["run_workload"],
+    args = ["whole_workload"],
     devices = ["stand_in"],
     env = env,
     expect_failure = True,
@@ -129,7 +129,7 @@ genrule(
 # `emulated` keeps the stand-in off the library path.
 acc_program_test(
     name = "no_driver_test",
-    args = ["run_workload"],
+    args = ["whole_workload"],
     data = [":empty_driver"],
     devices = ["emulated"],
     env = {

@@ -7,8 +7,8 @@
 
 #include "tests/faults/workload.h"
 #include "tests/stand_in/program.h"
+#include "tests/support/cases.h"
 #include "tests/support/children.h"
-#include "tests/support/one_case.h"
 
 // From cuda.h.
 enum { kOutOfMemory = 2, kIllegalAddress = 700, kUnknownError = 999 };
@@ -73,18 +73,18 @@ static int fail_each(struct StandInFault first) {
   return faulty_runs;
 }
 
-static void fails_once(void) {
+CASE(fails_once) {
   CHECK(fail_each((struct StandInFault){.times = 1, .code = kUnknownError}) >
         0);
 }
 
-static void poisons_the_context(void) {
+CASE(poisons_the_context) {
   CHECK(fail_each((struct StandInFault){.times = 1, .code = kIllegalAddress}) >
         0);
 }
 
 // From some call on, the function finds no memory.
-static void finds_no_memory(void) {
+CASE(finds_no_memory) {
   const char* const functions[] = {"cuMemAlloc", "cuMemHostAlloc",
                                    "cuStreamCreate", "cuEventCreate"};
   int runs = 0;
@@ -95,11 +95,7 @@ static void finds_no_memory(void) {
   CHECK(runs > 0);
 }
 
-int main(int argc, char** argv) {
-  const struct Case cases[] = {NAMED(fails_once),
-                               NAMED(poisons_the_context),
-                               NAMED(finds_no_memory),
-                               {0}};
-  STAND_IN(reset)();  // Loads the driver once for all children.
-  return run_case(cases, argc, argv);
+// Loads the driver once for all children.
+__attribute__((constructor)) static void load_driver(void) {
+  STAND_IN(reset)();
 }

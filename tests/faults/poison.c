@@ -4,7 +4,7 @@
 #include <openacc.h>
 #include <pthread.h>
 
-#include "tests/support/one_case.h"
+#include "tests/support/cases.h"
 
 static int result;
 
@@ -16,38 +16,38 @@ static void launch_faulty_kernel(int queue) {
   result = *wild;
 }
 
-static void synchronous(void) {
+CASE(synchronous) {
   launch_faulty_kernel(acc_async_sync);
   CHECK(!"the launch returned");
 }
 
-static void wait_for_queue(void) {
+CASE(wait_for_queue) {
   launch_faulty_kernel(1);
   acc_update_self_async(&result, sizeof result, 1);
   acc_wait(1);
   CHECK(!"the wait returned");
 }
 
-static void poll_queue(void) {
+CASE(poll_queue) {
   launch_faulty_kernel(1);
   while (!acc_async_test(1)) {
   }
   CHECK(!"the queue was called done");
 }
 
-static void copy_back(void) {
+CASE(copy_back) {
   launch_faulty_kernel(1);
   acc_update_self(&result, sizeof result);
   CHECK(!"the copy returned");
 }
 
-static void shut_down(void) {
+CASE(shut_down) {
   launch_faulty_kernel(1);
   acc_shutdown(acc_device_nvidia);
   CHECK(!"the shutdown returned");
 }
 
-static void two_candidates(void) {
+CASE(two_candidates) {
   launch_faulty_kernel(1);
 #pragma acc parallel num_gangs(1) present(result) async(1)
   result = 0;
@@ -61,19 +61,11 @@ static void* wait_for_all(void* unused) {
   return unused;
 }
 
-static void several_waiters(void) {
+CASE(several_waiters) {
   launch_faulty_kernel(1);
   pthread_t threads[4];
   for (int i = 0; i < 4; ++i) {
     CHECK(pthread_create(&threads[i], NULL, wait_for_all, NULL) == 0);
   }
   for (int i = 0; i < 4; ++i) pthread_join(threads[i], NULL);
-}
-
-int main(int argc, char** argv) {
-  const struct Case cases[] = {NAMED(synchronous),     NAMED(wait_for_queue),
-                               NAMED(poll_queue),      NAMED(copy_back),
-                               NAMED(shut_down),       NAMED(two_candidates),
-                               NAMED(several_waiters), {0}};
-  return run_case(cases, argc, argv);
 }

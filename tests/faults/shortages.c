@@ -8,7 +8,7 @@
 
 #include "tests/faults/workload.h"
 #include "tests/stand_in/program.h"
-#include "tests/support/one_case.h"
+#include "tests/support/cases.h"
 
 enum { kMiB = 1 << 20 };
 
@@ -19,7 +19,7 @@ static void limit_device_memory(uint64_t bytes) {
 }
 
 // The pool's idle memory is given back before a request is refused.
-static void trims_and_retries(void) {
+CASE(trims_and_retries) {
   limit_device_memory(256 * kMiB);
   void* blocks[20];
   for (int i = 0; i < 20; ++i) CHECK((blocks[i] = acc_malloc(10 * kMiB)));
@@ -28,7 +28,7 @@ static void trims_and_retries(void) {
 }
 
 // So is memory that is free once a queue has passed.
-static void waits_for_queued_frees(void) {
+CASE(waits_for_queued_frees) {
   static char first[40 * kMiB];
   static char second[41 * kMiB];
   limit_device_memory(64 * kMiB);
@@ -42,7 +42,7 @@ static void waits_for_queued_frees(void) {
   CHECK(first[0] == 7 && acc_is_present(second, sizeof second));
 }
 
-static void malloc_returns_null(void) {
+CASE(malloc_returns_null) {
   limit_device_memory(64 * kMiB);
   CHECK(acc_malloc(65 * kMiB) == NULL);
   run_workload();
@@ -82,12 +82,12 @@ static void prepare_table(void) {
   accx_set_error_callback(inspect_table, NULL);
 }
 
-static void enter_data_is_undone(void) {
+CASE(enter_data_is_undone) {
   prepare_table();
 #pragma acc enter data copyin(before, held, holder.member[ : 4], huge, after)
 }
 
-static void construct_is_undone(void) {
+CASE(construct_is_undone) {
   prepare_table();
 #pragma acc parallel num_gangs(1) \
     copy(before, held, holder.member[ : 4], huge, after)
@@ -107,7 +107,7 @@ int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
   return EAGAIN;
 }
 
-static void no_threads(void) {
+CASE(no_threads) {
   enum { kCount = 8 * kMiB };
   static int values[kCount];
   for (int i = 0; i < kCount; ++i) values[i] = i;
@@ -118,11 +118,4 @@ static void no_threads(void) {
   CHECK(refused_threads > 0);
 }
 
-int main(int argc, char** argv) {
-  const struct Case cases[] = {
-      NAMED(trims_and_retries),   NAMED(waits_for_queued_frees),
-      NAMED(malloc_returns_null), NAMED(enter_data_is_undone),
-      NAMED(construct_is_undone), NAMED(no_threads),
-      NAMED(run_workload),        {0}};
-  return run_case(cases, argc, argv);
-}
+CASE(whole_workload) { run_workload(); }

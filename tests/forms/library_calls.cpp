@@ -33,6 +33,10 @@ int main(int argc, char** /*argv*/) {
     const int* const one = new int(argc);
     results[i] = buffer[i] + *one;
     delete one;
+    // So many might not fit, and g++ adds a call that throws.
+    const double* const many = new double[(results[i] * 3LL) / 2]();
+    results[i] += static_cast<int>(many[0]);
+    delete[] many;
   }
   for (int i = 0; i < kN; ++i) CHECK(results[i] == i % 4 + 2);
 }

@@ -6,7 +6,10 @@ load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
     (
         acc_program(
             name = name,
-            srcs = [source],
+            srcs = [
+                source,
+                "//tests/support",
+            ],
             copts = copts,
             libacc_headers = name != "gcc_module",
             offload = source == "api.F90",

@@ -1,7 +1,7 @@
 ! Every Fortran routine of OpenACC. Built three ways: against GCC's module, which
 ! has only some of them, and with -DLIBACC against libacc's module and, with
 ! -DINCLUDE_FILE too, against its include file.
-#define CHECK(condition) call check(condition, __LINE__)
+#include "tests/support/check.fi"
 
 program api
   use, intrinsic :: iso_c_binding
@@ -35,12 +35,6 @@ program api
   call acc_shutdown(device)
 
 contains
-
-  subroutine check(condition, line)
-    logical, intent(in) :: condition
-    integer, intent(in) :: line
-    if (.not. condition) error stop line
-  end subroutine
 
   ! Leaves a's host copy at 0.
   logical function device_holds(values)

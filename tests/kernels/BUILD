@@ -24,6 +24,12 @@ LEVELS = [
     "O2",
 ]
 
+ARGUMENTS = {"repeats": [
+    "queued_launches_keep_their_values",
+    "arrays_and_lengths_may_change",
+    "synchronous_launches_follow_all_queues",
+]}
+
 OUTPUTS = {"printing": ["".join([
     "device %d\nhost 4950\nserial %d\nhost again\n" % (round, round)
     for round in range(2)
@@ -41,6 +47,7 @@ OUTPUTS = {"printing": ["".join([
 
 [acc_program_test(
     name = "%s_%s_test" % (name, level),
+    args = ARGUMENTS.get(name, []),
     devices = GPUS,
     expect_output = OUTPUTS.get(name, []),
     program = "%s_%s" % (name, level),

@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "tests/stand_in/program.h"
-#include "tests/support/one_case.h"
+#include "tests/support/cases.h"
 
 enum { LENGTH = 64, ROUNDS = 60, THREADS = 4 };
 
@@ -26,7 +26,7 @@ static int sum(const int* values, int n) {
   return total;
 }
 
-static void queued_launches_keep_their_values(void) {
+CASE(queued_launches_keep_their_values) {
   int values[LENGTH] = {0};
 #pragma acc data copy(values)
   {
@@ -36,7 +36,7 @@ static void queued_launches_keep_their_values(void) {
   for (int i = 0; i < LENGTH; ++i) CHECK(values[i] == i * i);
 }
 
-static void arrays_and_lengths_may_change(void) {
+CASE(arrays_and_lengths_may_change) {
   int arrays[2][LENGTH];
 #pragma acc data create(arrays)
   for (int round = 0; round < ROUNDS; ++round) {
@@ -48,7 +48,7 @@ static void arrays_and_lengths_may_change(void) {
 }
 
 // Nothing but the synchronous launches orders the queues.
-static void synchronous_launches_follow_all_queues(void) {
+CASE(synchronous_launches_follow_all_queues) {
   int values[LENGTH] = {0};
 #pragma acc data copyin(values)
   for (int round = 1; round <= ROUNDS; ++round) {
@@ -69,7 +69,7 @@ static void* count_alone(void* queue_pointer) {
   return NULL;
 }
 
-static void threads_share_a_kernel(void) {
+CASE(threads_share_a_kernel) {
   int queues[THREADS] = {acc_async_sync, acc_async_sync, 1, 1};
   pthread_t threads[THREADS];
   for (int i = 0; i < THREADS; ++i) {
@@ -80,7 +80,7 @@ static void threads_share_a_kernel(void) {
 
 // The program records one queue into a graph of its own, which only a real
 // driver can do. Meanwhile a kernel on another queue comes to want a graph.
-static void capture(void) {
+CASE(capture) {
   enum { QUEUE = 1, OTHER_QUEUE = 2, GLOBAL_MODE = 0 };
   int values[LENGTH] = {0};
   int others[LENGTH] = {0};
@@ -106,13 +106,4 @@ static void capture(void) {
   for (int i = 0; i < LENGTH; ++i) {
     CHECK(values[i] == 21 * ROUNDS && others[i] == 1 + ROUNDS);
   }
-}
-
-int main(int argc, char** argv) {
-  const struct Case cases[] = {
-      NAMED(capture), NAMED(threads_share_a_kernel), {0}};
-  if (argc > 1) return run_case(cases, argc, argv);
-  queued_launches_keep_their_values();
-  arrays_and_lengths_may_change();
-  synchronous_launches_follow_all_queues();
 }

@@ -70,7 +70,8 @@ class Site {
       flags |= accx_item_pointer_is_member;
     }
     if (clause.is_member) {
-      AddRange(StructAround(clause.range.begin));
+      values_.push_back(reinterpret_cast<intptr_t>(
+          arena_ + StructAround(clause.range.begin).begin));
       flags |= accx_item_has_parent;
     }
     if (clause.is_implicit) flags |= accx_item_implicit;

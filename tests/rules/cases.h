@@ -1,4 +1,4 @@
-/* A program of named cases. It runs the one that its argument names, or all. */
+/* What the cases of the data rules share. */
 
 #ifndef TESTS_RULES_CASES_H_
 #define TESTS_RULES_CASES_H_
@@ -8,27 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/support/check.h"
+static inline void free_case_arrays(void);
+#define AFTER_EACH_CASE free_case_arrays
+#include "tests/support/cases.h"
 
-enum { N = 16, BYTES = N * sizeof(int), MAX_CASES = 64, MAX_ARRAYS = 16 };
+enum { N = 16, BYTES = N * sizeof(int), MAX_ARRAYS = 16 };
 
 #define PRESENT(variable) acc_is_present(&(variable), sizeof(variable))
 #define OUT_OF_LINE static __attribute__((noipa))
-
-static struct {
-  const char* name;
-  void (*run)(void);
-} cases[MAX_CASES];
-static int case_count;
-
-#define CASE(function)                                            \
-  static void function(void);                                     \
-  __attribute__((constructor)) static void add_##function(void) { \
-    CHECK(case_count < MAX_CASES);                                \
-    cases[case_count].name = #function;                           \
-    cases[case_count++].run = function;                           \
-  }                                                               \
-  static void function(void)
 
 /* A case that runs twice: `q` is acc_async_sync, and then a queue. */
 #define ON_BOTH(function)                \
@@ -57,6 +44,10 @@ static int case_array_count;
 static inline int* case_array(int first) {
   CHECK(case_array_count < MAX_ARRAYS);
   return case_arrays[case_array_count++] = new_array(first);
+}
+
+static inline void free_case_arrays(void) {
+  while (case_array_count > 0) free(case_arrays[--case_array_count]);
 }
 
 static inline int counts_from(int first, const int* array, int count) {
@@ -88,19 +79,6 @@ static inline void* pointer_on_device(void* host) {
 __attribute__((noipa, unused)) static void scribble_on_stack(void) {
   volatile char bytes[1 << 15];
   for (size_t i = 0; i < sizeof bytes; ++i) bytes[i] = 0x5a;
-}
-
-int main(int argc, char** argv) {
-  int ran = 0;
-  for (int i = 0; i < case_count; ++i) {
-    if (argc > 1 && strcmp(argv[1], cases[i].name) != 0) continue;
-    fprintf(stderr, "case %s\n", cases[i].name);
-    cases[i].run();
-    while (case_array_count > 0) free(case_arrays[--case_array_count]);
-    ++ran;
-  }
-  CHECK(ran > 0);
-  return 0;
 }
 
 #endif  // TESTS_RULES_CASES_H_

@@ -171,11 +171,12 @@ static void addresses_in_a_large_array(void) {
   static uintptr_t addresses[1 << 16];
 #pragma acc enter data copyin(a)
 #pragma acc parallel loop present(a) copyout(addresses) async(1)
-  for (int i = 0; i < 1 << 16; ++i) addresses[i] = (uintptr_t)&a[i % N];
+  for (int i = 0; i < 1 << 16; ++i)
+    addresses[i] = i == 30000 ? (uintptr_t)&a[3] : 0;
 #pragma acc wait
   a[3] = 7;
 #pragma acc update device(a[3 : 1])
-  CHECK(*(int*)addresses[3] == 7);
+  CHECK(*(int*)addresses[30000] == 7);
 }
 
 /* libgomp lets this pass. */

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "tests/support/one_case.h"
+#include "tests/support/cases.h"
 
 enum { kMillion = 1000000 };
 
@@ -25,7 +25,7 @@ static int* pointers[kMillion];
    emptier than address order does. */
 static int* Scattered(long turn) { return objects[turn * 618033 % kMillion]; }
 
-static void mappings(void) {
+CASE(mappings) {
   acc_init(acc_get_device_type());
   const size_t before = PeakResidentBytes();
   for (long turn = 0; turn < kMillion; ++turn) {
@@ -43,7 +43,7 @@ static void mappings(void) {
 }
 
 /* The parent comes last, and is updated with all its pointers attached. */
-static void pointers_in_a_parent(void) {
+CASE(pointers_in_a_parent) {
   for (long i = 0; i < kMillion; ++i) {
     pointers[i] = objects[i];
     objects[i][3] = (int)i;
@@ -85,7 +85,7 @@ static void Launch(long turn) {
   total += turn;
 }
 
-static void launches(void) {
+CASE(launches) {
 #pragma acc data copy(total)
   RequireFlatMemory(Launch);
   CHECK(total == (long)kMillion * (kMillion - 1) / 2);
@@ -105,7 +105,7 @@ static void Update(long turn) {
   }
 }
 
-static void updates(void) {
+CASE(updates) {
 #pragma acc data create(sent, fetched)
   {
     for (int row = 0; row < kRows; ++row) sent[row][7] = row;
@@ -121,7 +121,7 @@ static void updates(void) {
 }
 
 /* One mapping whose offsets don't fit in 32 bits, in every way of copying. */
-static void huge(void) {
+CASE(huge) {
   const size_t count = ((size_t)9 << 29) / sizeof(size_t);
   const size_t step = count / 1000;
   size_t* data = malloc(count * sizeof *data);
@@ -150,11 +150,4 @@ static void huge(void) {
   }
   for (size_t i = 0; i < count; ++i) CHECK(data[i] == 3 * i + 1);
   free(data);
-}
-
-int main(int argc, char** argv) {
-  const struct Case cases[] = {NAMED(mappings), NAMED(pointers_in_a_parent),
-                               NAMED(launches), NAMED(updates),
-                               NAMED(huge),     {0}};
-  return run_case(cases, argc, argv);
 }

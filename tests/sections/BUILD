@@ -93,19 +93,28 @@ PROGRAMS = {
         ),
     )
     for name, srcs in {
-        "calls": ["calls.F90"],
+        "calls": [
+            "calls.F90",
+            "//tests/support",
+        ],
         "declared": [
             "declared.c",
             "//tests/support",
         ],
         "gcc_interfaces": ["gcc_interfaces.F90"],
-        "items": ["items.F90"],
+        "items": [
+            "items.F90",
+            "//tests/support",
+        ],
         "on_device": ["on_device.c"],
         "rewritten_cxx": [
             "rewritten.cpp",
             "//tests/support",
         ],
-        "rewritten_fortran": ["rewritten.F90"],
+        "rewritten_fortran": [
+            "rewritten.F90",
+            "//tests/support",
+        ],
     }.items()
 ]
 
@@ -137,6 +146,7 @@ py_test(
         "fetch_row.fi",
         "fixed_form.f",
         "items.F90",
+        "//tests/support:check.fi",
     ],
     tags = ["nosan"],
     deps = [":wrapper_fixture"],

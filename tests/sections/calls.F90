@@ -1,6 +1,6 @@
 ! acc_attach, acc_detach and acc_is_present see their argument itself, where
 ! gfortran alone would pass a copy.
-#define CHECK(condition) call check(condition, __LINE__)
+#include "tests/support/check.fi"
 
 program calls
   use, intrinsic :: iso_c_binding
@@ -25,12 +25,6 @@ program calls
   call acc_delete(points)
 
 contains
-
-  subroutine check(condition, line)
-    logical, intent(in) :: condition
-    integer, intent(in) :: line
-    if (.not. condition) error stop line
-  end subroutine
 
   ! How many words of `h` differ on the device, which is one for each attachment.
   integer function attached(h)

@@ -1,6 +1,6 @@
 ! Whole variables and single ranges in an `update`: those that GCC gets wrong,
 ! and all else that it takes there.
-#define CHECK(condition) if (.not. (condition)) error stop __LINE__
+#include "tests/support/check.fi"
 
 module globals
   implicit none

@@ -1,5 +1,5 @@
 ! What the source pass rewrites for gfortran's parser keeps its meaning.
-#define CHECK(condition) if (.not. (condition)) error stop __LINE__
+#include "tests/support/check.fi"
 
 module helpers
   implicit none (type, external)

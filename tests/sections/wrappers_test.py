@@ -6,7 +6,7 @@ import re
 import shutil
 import unittest
 
-from tests.sections.wrapper_fixture import HOST_ONLY, SECTIONS, WrapperTest, install
+from tests.sections.wrapper_fixture import HOST_ONLY, SECTIONS, WORKSPACE, WrapperTest, install
 
 # Each exits with 0 only if the update fetched its section and no more.
 C_PROGRAM = """int main(void) {
@@ -306,6 +306,23 @@ class Sources(WrapperTest):
         self.assertRegex(self.refusal("acc-gcc", "a.c", text), "a.c:2:.*wider than double.*p")
         self.assertEqual(self.call("acc-gcc", HOST_ONLY, "-c", "a.c"), "")
 
+    def test_a_virtual_base_is_refused_for_a_gpu(self) -> None:
+        text = """struct A { int x; }; struct B : virtual A {};
+            void f(B* b) {
+            #pragma acc serial copy(b[:1])
+            b->x = 1; }
+            """
+        self.assertRegex(self.refusal("acc-g++", "a.cpp", text), "a.cpp:3:.*virtual base")
+
+    def test_another_character_set(self) -> None:
+        self.build_and_run("acc-gcc", "-fexec-charset=IBM1047", self.write("a.c", C_PROGRAM))
+
+    def test_prototypes_are_the_programs_own(self) -> None:
+        text = "subroutine s(a) bind(c)\nuse openacc\nreal a(4)\n!$acc update self(a)\nend\n"
+        output = self.call("acc-gfortran", "-fc-prototypes", "-c", self.write("a.f90", text))
+        self.assertEqual(re.findall(r"(\w+) \(.*\);", output), ["s"])
+        self.assertTrue((self.folder / "a.o").exists())
+
     def test_a_vector_subscript_is_refused(self) -> None:
         text = "integer m(3, 3), v(2)\n!$acc update self(m(v, :)) if_present\nend\n"
         output = self.refusal("acc-gfortran", "a.f90", text)
@@ -372,11 +389,18 @@ class Sources(WrapperTest):
         self.build_and_run("acc-gfortran", "-std=legacy", self.write("a.f", text))
 
     def test_rewritten_calls_draw_no_warnings(self) -> None:
-        source = str(SECTIONS / "calls.F90")
-        self.build_and_run("acc-gfortran", "-std=f2018", "-Wall", "-Wextra", "-pedantic", source)
+        options = ["-std=f2018", "-Wall", "-Wextra", "-pedantic", f"-I{WORKSPACE}"]
+        self.build_and_run("acc-gfortran", *options, str(SECTIONS / "calls.F90"))
 
     def test_lowered_items_draw_no_warnings(self) -> None:
-        options = ["-c", "-Wall", "-Wextra", "-pedantic", str(SECTIONS / "items.F90")]
+        options = [
+            "-c",
+            "-Wall",
+            "-Wextra",
+            "-pedantic",
+            f"-I{WORKSPACE}",
+            str(SECTIONS / "items.F90"),
+        ]
         plain = self.call("acc-gfortran", "--acc-no-lowering", *options)
         warning = r"(?m)^(?:Warning|.*: note|.*: warning): .*"
         self.assertLessEqual(

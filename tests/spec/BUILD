@@ -10,13 +10,12 @@ load("//tools/build:programs.bzl", "acc_program", "acc_program_test")
         "//tests/stand_in:program_headers",
     ],
     libacc_headers = True,
-    offload = has_kernels,
-) for name, has_kernels in {
-    "devices": True,
-    "large_gangs": True,
-    "queues": False,
-    "tools": True,
-}.items()]
+) for name in [
+    "devices",
+    "large_gangs",
+    "queues",
+    "tools",
+]]
 
 acc_program_test(
     name = "devices_test",

@@ -144,6 +144,25 @@ static void a_test_ignores_other_threads(void) {
   acc_wait_all();
 }
 
+// As for a batched call of cuBLAS: a kernel lists addresses, and a library
+// follows them after a small update.
+static void a_library_follows_a_kernels_address(void) {
+  static int matrix[16];
+  int** list = NULL;
+  int* address = NULL;
+  int seen = 0;
+#pragma acc enter data copyin(matrix)
+  acc_wait_all();
+  DRIVER(cuMemAlloc_v2, &list, sizeof *list);
+#pragma acc serial present(matrix) deviceptr(list)
+  *list = &matrix[3];
+  DRIVER(cuMemcpyDtoH_v2, &address, list, sizeof address);
+  matrix[3] = 7;
+#pragma acc update device(matrix[3 : 1])
+  DRIVER(cuMemcpyDtoH_v2, &seen, address, sizeof seen);
+  CHECK(seen == 7);
+}
+
 int main(void) {
   return check_each((struct Expectation[]){
       PASSES(an_unused_queue_has_a_stream),
@@ -152,5 +171,6 @@ int main(void) {
       PASSES(libacc_sync_changes_none_of_that),
       PASSES(the_default_queue_is_a_queue),
       PASSES(a_test_ignores_other_threads),
+      PASSES(a_library_follows_a_kernels_address),
       {0}});
 }

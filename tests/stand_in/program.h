@@ -1,5 +1,5 @@
 // For OpenACC programs in C that test libacc over the stand-in driver. They
-// aren't linked with it, and each has several cases, chosen by its argument.
+// aren't linked with it.
 
 #ifndef TESTS_STAND_IN_PROGRAM_H_
 #define TESTS_STAND_IN_PROGRAM_H_
@@ -8,7 +8,6 @@
 
 #include "tests/stand_in/control.h"
 #include "tests/support/check.h"
-#include "tests/support/one_case.h"
 
 // Calls a function of control.h: STAND_IN(usage)().uploads
 #define STAND_IN(name) \

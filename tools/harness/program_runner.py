@@ -22,6 +22,7 @@ from tools.harness import process
 DEVICE_TYPES = {"emulated": "emulated", "host": "host", "stand_in": "nvidia", "gpu": "nvidia"}
 # Tells a sanitizer's report from an error that the test expects.
 SANITIZER_STATUS = 99
+OTHER_LIBRARIES = ["libgfortran.so", "libgomp.so", "ld-linux", "libc.so"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,17 @@ def sanitizer_runtime(sanitizer: str) -> str:
     return subprocess.check_output(["gcc", f"-print-file-name=lib{sanitizer}.so"]).decode().strip()
 
 
+def leak_options(spec: Spec) -> str:
+    """Finds the leaks of libacc, and passes over what a program leaves to its exit."""
+    if spec.launcher:
+        return "detect_leaks=0"  # A shell or mpirun would be blamed for its own.
+    owners = [Path(binary).name for binary in spec.binaries.values()] + OTHER_LIBRARIES
+    path = Path(os.environ["TEST_TMPDIR"], "suppressions")
+    path.write_text("".join(f"leak:/{owner}\n" for owner in owners))
+    # A suppression matches any frame, so only malloc's own caller is kept.
+    return f"malloc_context_size=2:print_suppressions=0:suppressions={path}"
+
+
 def environment(spec: Spec, device: str, way: str, fast_paths: str) -> dict[str, str]:
     library = Path(spec.library).absolute()
     folders = [library.parent] + ([Path(spec.stand_in).parent] if device == "stand_in" else [])
@@ -61,10 +73,11 @@ def environment(spec: Spec, device: str, way: str, fast_paths: str) -> dict[str,
         preloads.append(os.path.abspath(spec.checker))
         env["LIBACC_CHECK"] = "fail"
     if spec.sanitizer:
-        # Only libacc is instrumented, and the programs leave their own memory to exit.
+        # Only libacc is instrumented.
         preloads.insert(0, sanitizer_runtime(spec.sanitizer))
         options = f"exitcode={SANITIZER_STATUS}:allocator_may_return_null=1"
-        env["ASAN_OPTIONS"] = options + ":detect_leaks=0"
+        env["ASAN_OPTIONS"] = options
+        env["LSAN_OPTIONS"] = leak_options(spec)
         env["TSAN_OPTIONS"] = options
         env["UBSAN_OPTIONS"] = options + ":print_stacktrace=1"
     if preloads:

@@ -51,6 +51,10 @@ class PlainKernel : public Kernel {
 
   bool MayWriteThrough(size_t /*slot*/) const override { return true; }
 
+  bool MayStoreAddress() const override {
+    return options_.facts == nullptr || options_.facts->may_store_address;
+  }
+
   absl::Status Launch(Stream& stream, Geometry geometry, const Arguments&,
                       DeviceAddress block) override {
     return Submit(stream, geometry, 1, block, {});

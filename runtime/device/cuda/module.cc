@@ -16,6 +16,7 @@
 #include "runtime/device/cuda/registers.h"
 #include "runtime/device/cuda/sync_slot.h"
 #include "runtime/math/substitute.h"
+#include "runtime/ptx/convergence.h"
 #include "runtime/ptx/heap.h"
 #include "runtime/ptx/rewrite.h"
 
@@ -217,19 +218,21 @@ void EnlargeHeap(const CudaContext& context) {
 absl::StatusOr<Linked> Link(const CudaContext& context, const Image& image,
                             const Settings& settings) {
   const std::vector<std::string> texts = Texts(image);
-  if (settings.fast_paths &&
-      context.attributes().compute_major >= kOldestRewritingMajor) {
+  const int major = context.attributes().compute_major;
+  const auto link = [&](absl::Span<const std::string> objects) {
+    return LinkToFitGangs(context.driver(),
+                          ptx::KeepLanesTogether(objects, major), image);
+  };
+  if (settings.fast_paths && major >= kOldestRewritingMajor) {
     ptx::RewrittenImage rewritten =
         ptx::Rewrite(texts, RewritableKernels(image));
     if (!rewritten.kernels.empty()) {
       // GCC's own text may yet compile, if it needs all of the shared memory.
-      const auto module = LinkToFitGangs(
-          context.driver(), math::Substitute(rewritten.objects), image);
+      const auto module = link(math::Substitute(rewritten.objects));
       if (module.ok()) return Linked{*module, std::move(rewritten.kernels)};
     }
   }
-  ASSIGN_OR_RETURN(CUmodule module,
-                   LinkToFitGangs(context.driver(), texts, image));
+  ASSIGN_OR_RETURN(CUmodule module, link(texts));
   return Linked{module};
 }
 

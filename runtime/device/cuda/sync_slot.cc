@@ -12,14 +12,14 @@
 namespace libacc {
 namespace {
 
-template <typename Cell>
-Cell Read(Cell& cell) {
+template <typename PointerCell>
+PointerCell Read(PointerCell& cell) {
   return std::atomic_ref(cell).load(std::memory_order_acquire);
 }
 
-template <typename Cell>
-bool AreDelivered(Cell* cells, size_t count) {
-  return std::all_of(cells, cells + count, Read<Cell>);
+template <typename PointerCell>
+bool AreDelivered(PointerCell* cells, size_t count) {
+  return std::all_of(cells, cells + count, Read<PointerCell>);
 }
 
 }  // namespace

@@ -140,6 +140,7 @@ def cxx() -> Object:
         "__cxa_throw_bad_array_new_length",
         [],
         code.fail("libacc: a kernel threw std::bad_array_new_length"),
+        result=WORD,  # As g++ declares it. The driver refuses a prototype that differs.
     )
     return code
 

@@ -89,7 +89,7 @@ absl::StatusOr<int> CompileC(const Compilation& compilation) {
     if (!compilation.is_stream) return compilation.Become(command);
     return preprocessed.Replay();
   }
-  ASSIGN_OR_RETURN(const source::Rewritten rewritten,
+  ASSIGN_OR_RETURN(source::Rewritten rewritten,
                    source::RewriteC(text, compilation.language));
   compilation.Warn(rewritten.warnings);
   if (!rewritten.text && !compilation.is_stream) {
@@ -97,7 +97,9 @@ absl::StatusOr<int> CompileC(const Compilation& compilation) {
   }
 
   preprocessed.Replay();
-
+  if (rewritten.text && command.Has({"-fexec-charset=*"})) {
+    rewritten.text = source::EscapeMarkers(*rewritten.text);
+  }
   ASSIGN_OR_RETURN(const std::string path,
                    MakeFileInMemory(rewritten.text ? *rewritten.text : text));
   return compilation.Become(

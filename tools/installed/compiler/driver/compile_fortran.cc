@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -180,10 +181,32 @@ absl::StatusOr<int> CompileWithRules(const Compilation& compilation, Body body,
   return EXIT_SUCCESS;
 }
 
+// gfortran would list the interfaces of libacc's module too, and refuse some.
+// So a run of its own prints the program's, and its errors are left to the
+// next.
+absl::StatusOr<int> CompileWithPrototypes(Compilation compilation) {
+  ASSIGN_OR_RETURN(Outcome listing,
+                   Run(compilation.command.Without({"-o", "-fopenacc", "-M*"})
+                           .ToWords(compilation.first_options,
+                                    {"-fsyntax-only", "-fmax-errors=0", "-o",
+                                     "/dev/null"})));
+  std::string own;
+  for (std::string_view rest = listing.output; !rest.empty();) {
+    const std::string_view line = source::TakeLine(rest);
+    if (!absl::StrContains(line, "accx_")) absl::StrAppend(&own, line, "\n");
+  }
+  Outcome{.output = own}.Replay();
+  compilation.command = compilation.command.Without({"-fc-prototypes"});
+  return CompileFortran(compilation);
+}
+
 }  // namespace
 
 absl::StatusOr<int> CompileFortran(const Compilation& compilation) {
   const CommandLine& command = compilation.command;
+  if (command.Has({"-fc-prototypes"}) && !compilation.is_stream) {
+    return CompileWithPrototypes(compilation);
+  }
   const std::optional<std::string> mended =
       UnindentPreprocessorLines(compilation);
   ASSIGN_OR_RETURN(Outcome preprocessed, Preprocess(command, mended));

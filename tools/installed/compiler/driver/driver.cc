@@ -34,10 +34,14 @@ Words LinkFlags(const DriverOptions& options) {
                  "-Wl,--pop-state"};
   if (options.offloads_to_nvptx) {
     // A recent ptxas refuses GCC 12's PTX, which the CUDA driver accepts.
+    flags.emplace_back("-foffload-options=nvptx-none=-Wa,--no-verify");
+  }
+  // Otherwise the step adds the libraries: see offload_link.h.
+  if (options.offloads_to_nvptx && options.step.empty()) {
     flags.push_back(absl::StrCat(
-        "-foffload-options=nvptx-none=-Wa,--no-verify",
-        options.language == source::Language::kFortran ? " -lgfortran" : "",
-        " -lm"));
+        "-foffload-options=nvptx-none=",
+        options.language == source::Language::kFortran ? "-lgfortran " : "",
+        "-lm"));
   }
   return flags;
 }

@@ -55,6 +55,10 @@ namespace libacc::marker {
 // it off again, and silences warnings on those lines.
 inline constexpr std::string_view kGeneratedSuffix = "<libacc>";
 
+// A common block of this name, followed by that of another, says that the other
+// is in a `declare` directive.
+inline constexpr char kCommonPrefix[] = "accx_declared_";
+
 // GCC takes no `routine` directive in a class. There the function gets this
 // attribute, with the level as a string.
 inline constexpr char kRoutineAttribute[] = "accx_routine";

@@ -1,6 +1,7 @@
 #include "tools/installed/compiler/plugin/capture.h"
 
 #include "tools/installed/compiler/plugin/gfortran.h"
+#include "tools/installed/compiler/plugin/loops/region.h"
 #include "tools/installed/compiler/plugin/stand_ins.h"
 // GCC's other headers come after its main ones.
 #include "gomp-constants.h"
@@ -143,11 +144,22 @@ class Capturer {
     tree address = Guarded(GuardOf(variable), AddressOf(Original(variable)));
     shared_.emplace_back(shared, fold_convert(ptr_type_node, address));
     replacements_[variable] = shared;
-    // In Fortran no other name may change it meanwhile, so one load will do.
-    if (!usage.is_written && !GuardOf(variable) && lang_GNU_Fortran()) {
+    // GCC would load it again after each store.
+    if (!usage.is_written && !GuardOf(variable) && lang_GNU_Fortran() &&
+        !MayChangeByAnotherName(Original(variable))) {
       replacements_[variable] = NewLocal(TREE_TYPE(variable), variable);
       loads_.Add(Assign(replacements_[variable], shared));
     }
+  }
+
+  bool MayChangeByAnotherName(tree scalar) {
+    if (!region_) region_.emplace(launch_, no_loops_);
+    const Effects& effects = region_->effects();
+    const Origin origin = region_->OriginOf(scalar);
+    if (effects.opaque && origin.kind != Origin::Kind::kExclusive) return true;
+    return std::ranges::any_of(effects.stores, [&](tree store) {
+      return MayOverlap(origin, region_->OriginOf(store));
+    });
   }
 
   // Null unless the variable stands for an argument that may be absent.
@@ -298,6 +310,8 @@ class Capturer {
   std::vector<std::pair<tree, tree>>
       shared_;  // With the address it stands for.
   Scope loads_;
+  Loops no_loops_;
+  std::optional<Region> region_;  // Made when it is first needed.
   std::vector<tree> marker_arguments_;
 };
 

@@ -79,6 +79,11 @@ void AddClause(const Directive& directive, const Named& named,
       flags |= accx_item_unsized;
     }
   }
+  // For accx_is_declared.
+  if (directive.kind == marker::Directive::kDeclare && lang_GNU_Fortran() &&
+      section.pointer && kind <= accx_item_create) {
+    flags |= accx_item_has_pointer;
+  }
   site.AddData(kind, section, flags, named.text);
   if (IsAimedOnDevice(section) &&
       directive.kind != marker::Directive::kUpdate &&

@@ -19,6 +19,9 @@ struct Named {
   tree distance;
   // The section's base at that entry, if the region may change the pointer.
   tree base = NULL_TREE;
+  // Of a region's `no_create`: the bytes that it named at that entry.
+  tree lowest = NULL_TREE;
+  tree span = NULL_TREE;
 };
 
 // What the regions around a directive make visible to it (2.6.2).

@@ -6,8 +6,8 @@
 #include "tools/installed/compiler/plugin/loops/loops.h"
 #include "tools/installed/compiler/plugin/private_data.h"
 #include "tools/installed/compiler/plugin/reductions.h"
+#include "tools/installed/compiler/plugin/refusals.h"
 #include "tools/installed/compiler/plugin/stand_ins.h"
-#include "tools/installed/compiler/plugin/wide_reals.h"
 
 namespace libacc::plugin {
 namespace {
@@ -116,7 +116,7 @@ class Construct {
   }
 
   tree Lower() {
-    RefuseWideReals(node_);
+    RefuseWhatTheGpuLacks(node_);
     NameKeptValues(node_, function_.kept_values, host_);
     AddSizes();
     ApplyClauses();
@@ -261,6 +261,7 @@ class Construct {
   // What stays on the device from one launch of a `kernels` to the next.
   void AddRegionData(Site& site) const {
     ImplicitData data(directive_, visible_, own_.size(), site);
+    bool writes_anywhere = false;
     for (const Usage& usage : data.UsageOf(node_)) {
       tree type = TREE_TYPE(usage.variable);
       if (!usage.is_exposed || HasAttribute(usage.variable, kPrivate) ||
@@ -268,7 +269,11 @@ class Construct {
         continue;
       }
       if (!IsScalar(type) || POINTER_TYPE_P(type)) data.AddTarget(usage);
+      writes_anywhere |= POINTER_TYPE_P(type) && usage.is_target_written &&
+                         !IsByReference(usage.variable);
     }
+    // Only a launch tells the runtime where its pointers lead.
+    if (writes_anywhere) site.AssumeAllWritten();
   }
 
   tree LowerLaunch(tree launch, size_t own) {

@@ -199,6 +199,17 @@ std::optional<Translation> ImplicitData::AddTarget(const Usage& usage) {
   const Translation translation = IsPlainPointer(variable)
                                       ? AddPointer(usage, object)
                                       : AddAggregate(usage, WholeOf(object));
+  // If only a part is present, the kernel is to get the host's address
+  // (2.7.10).
+  if (const Named* const named = Find(variable, MapsData);
+      named && named->lowest) {
+    site_.AddData(accx_item_no_create,
+                  {.is_array = true,
+                   .element = named->section.element,
+                   .address = named->lowest,
+                   .element_bytes = named->span},
+                  0, named->text);
+  }
   for (size_t i = 0; i < own_; ++i) {
     if (visible_.clauses[i].section.variable == RootOf(variable)) {
       AddParents(visible_.clauses[i]);

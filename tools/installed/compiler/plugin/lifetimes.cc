@@ -9,9 +9,20 @@ namespace {
 constexpr char kDeclared[] = "accx declared";
 constexpr char kEntered[] = "accx entered";
 
+// An allocatable or pointer argument: only the runtime knows if it is declared.
+bool MayStandForDeclared(tree variable) {
+  if (TREE_CODE(variable) != PARM_DECL || DECL_ARTIFICIAL(variable) ||
+      !IsByReference(variable) || HasAttribute(variable, kDeclared)) {
+    return false;
+  }
+  tree type = TREE_TYPE(TREE_TYPE(variable));
+  return IsScalarPointer(variable) || (IsHolder(type) && !IsAssumedShape(type));
+}
+
 bool IsWatched(tree variable) {
   if (!IsVariable(variable)) return false;
-  if (HasAttribute(variable, kDeclared)) return true;
+  if (HasAttribute(variable, kDeclared) || MayStandForDeclared(variable))
+    return true;
   return is_global_var(variable) &&
          HasAttribute(variable, "omp declare target") &&
          !HasAttribute(variable, "omp declare target link") &&
@@ -34,6 +45,10 @@ tree WatchedAround(tree object) {
   return IsWatched(variable) ? variable : NULL_TREE;
 }
 
+tree IsLinked(Routine routine) {
+  return IsNonZero(AddressOf(DeclarationOf(routine)));
+}
+
 bool IsCallOf(tree node, std::initializer_list<built_in_function> functions) {
   tree callee =
       TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
@@ -54,17 +69,6 @@ bool IsAllocation(tree node) {
          AnyNode(TREE_OPERAND(node, 1), [](tree part) {
            return IsCallOf(part, {BUILT_IN_MALLOC, BUILT_IN_REALLOC});
          });
-}
-
-// Whether the callee is of this source, and allocates that argument itself.
-bool AllocatesArgument(tree call, int index) {
-  tree callee = get_callee_fndecl(call);
-  if (!callee || !DECL_SAVED_TREE(callee)) return false;
-  tree parameter = chain_index(index, DECL_ARGUMENTS(callee));
-  return AnyNode(DECL_SAVED_TREE(callee), [&](tree node) {
-    return IsAllocation(node) &&
-           VariableAround(TREE_OPERAND(node, 0)) == parameter;
-  });
 }
 
 bool TakesAssumedShape(tree call, int index) {
@@ -95,11 +99,13 @@ void NoteArgument(Changes& changes, tree call, int index) {
                       ? WatchedAround(TREE_OPERAND(argument, 0))
                   : IsByReference(argument) ? WatchedAround(argument)
                                             : NULL_TREE;
-  if (!variable || TakesAssumedShape(call, index)) return;
-  // A target that the callee only aims at is the program's to map.
-  const bool is_aimed = HasPointerAttribute(WholeOf(variable).object) &&
-                        !AllocatesArgument(call, index);
-  Note(changes, variable, is_aimed ? Change::kAssigned : Change::kByCall);
+  if (!variable || MayStandForDeclared(variable) ||
+      TakesAssumedShape(call, index))
+    return;
+  // A target that the callee only aims at is the program's to map. One that it
+  // allocates, it reports itself.
+  const bool is_pointer = HasPointerAttribute(WholeOf(variable).object);
+  Note(changes, variable, is_pointer ? Change::kAssigned : Change::kByCall);
 }
 
 Changes ChangesBy(tree statement) {
@@ -274,6 +280,7 @@ class DeclareWatcher {
     Scope scope;
     for (const auto& [variable, change] : changes) {
       Section whole = WholeOf(variable);
+      if (whole.links.empty()) continue;  // Of unknown rank, or a procedure.
       Site site(accx_site_declared_changed, directive);
       if (change == Change::kAssigned && HasPointerAttribute(whole.object)) {
         site.AddPointer(accx_item_attach, whole.links.back(), 0,
@@ -282,7 +289,16 @@ class DeclareWatcher {
         site.AddData(accx_item_create, whole, accx_item_has_pointer,
                      NameOf(variable));
       }
-      scope.Add(Call(Routine::kExecute, site.Finish(scope)));
+      if (!MayStandForDeclared(variable)) {
+        scope.Add(Call(Routine::kExecute, site.Finish(scope)));
+        continue;
+      }
+      Scope call;
+      call.Add(Call(Routine::kDeclaredChanged, site.Finish(call)));
+      tree is_declared = IsNonZero(
+          Call(Routine::kIsDeclared, {AddressOf(whole.links.back().pointer)}));
+      scope.Add(
+          If(Both(IsLinked(Routine::kIsDeclared), is_declared), call.Finish()));
     }
     return scope.Finish();
   }
@@ -302,10 +318,10 @@ void WatchFrees(tree* body) {
         !IsProgramsMemory(CALL_EXPR_ARG(*node, 0))) {
       return Next::kEnter;
     }
-    tree is_linked = IsNonZero(AddressOf(DeclarationOf(Routine::kFreeing)));
     tree call =
         Call(Routine::kFreeing, {unshare_expr(CALL_EXPR_ARG(*node, 0))});
-    *node = build2(COMPOUND_EXPR, TREE_TYPE(*node), If(is_linked, call), *node);
+    *node = build2(COMPOUND_EXPR, TREE_TYPE(*node),
+                   If(IsLinked(Routine::kFreeing), call), *node);
     return Next::kSkip;
   });
 }

@@ -6,10 +6,10 @@
 #include "tools/installed/compiler/plugin/lifetimes.h"
 #include "tools/installed/compiler/plugin/openmp_disguise.h"
 #include "tools/installed/compiler/plugin/outline.h"
+#include "tools/installed/compiler/plugin/refusals.h"
 #include "tools/installed/compiler/plugin/routines.h"
 #include "tools/installed/compiler/plugin/scratch.h"
 #include "tools/installed/compiler/plugin/stand_ins.h"
-#include "tools/installed/compiler/plugin/wide_reals.h"
 
 namespace libacc::plugin {
 namespace {
@@ -94,6 +94,14 @@ class Lowerer {
       if (IsAimedAnew(named.section, OACC_DATA_BODY(node))) {
         named.base = keep(named.section.Base());
       }
+      if (named.clause == Clause::kNoCreate && named.section.is_array) {
+        const Section& section = named.section;
+        named.lowest =
+            keep(Guarded(IsNonZero(section.address),
+                         Plus(section.address,
+                              Minus(section.LowestOffset(), section.offset))));
+        named.span = keep(section.Span());
+      }
     }
     surroundings.Add(directive, clauses);
     Visit(&OACC_DATA_BODY(node), surroundings);
@@ -133,6 +141,7 @@ void LowerSource(const Options& options) {
   // gfortran leaves its last function half current.
   current_function_decl = NULL_TREE;
   set_cfun(nullptr);
+  if (lang_GNU_Fortran()) FindDeclaredCommonBlocks();
   for (tree function : FunctionsWithBodies()) {
     FindPointersAimedOnDevice(function);
     if (lang_GNU_CXX()) FindMemberRoutines(function);
@@ -149,7 +158,7 @@ void LowerSource(const Options& options) {
   for (tree function : functions) {
     Inside(function, [&] {
       if (IsRoutine(function)) {
-        RefuseWideReals(DECL_SAVED_TREE(function));
+        RefuseWhatTheGpuLacks(DECL_SAVED_TREE(function));
         PlaceScratchInRoutine(&DECL_SAVED_TREE(function));
       } else {
         WatchLifetimes(function);

@@ -5,6 +5,7 @@
 // GCC's other headers come after its main ones.
 #include "context.h"
 #include "omp-general.h"
+#include "omp-offload.h"
 #include "plugin.h"
 
 namespace libacc::plugin {
@@ -24,6 +25,15 @@ void CompileForDevice(tree decl) {
 bool IsConstantTable(tree node) {
   return VAR_P(node) && TREE_STATIC(node) && TREE_READONLY(node) &&
          DECL_INITIAL(node) && !HasAttribute(node, kOnDevice);
+}
+
+// GCC looks for the attribute on the member of a common block, too.
+bool IsInDeclaredBlock(tree node) {
+  if (!VAR_P(node) || !DECL_HAS_VALUE_EXPR_P(node) ||
+      HasAttribute(node, kOnDevice))
+    return false;
+  tree block = get_base_address(DECL_VALUE_EXPR(node));
+  return VAR_P(block) && HasAttribute(block, kOnDevice);
 }
 
 // C++ makes one constructor or destructor an alias of another.
@@ -58,6 +68,7 @@ class Finder {
     }
     Walk(&DECL_SAVED_TREE(function), [&](tree* node) {
       if (IsConstantTable(*node)) CompileForDevice(*node);
+      if (IsInDeclaredBlock(*node)) AddAttribute(*node, kOnDevice);
       return VisitNode(*node);
     });
   }
@@ -112,6 +123,25 @@ void FindMemberRoutines(tree function) {
   };
   apply(&function);
   Walk(&DECL_SAVED_TREE(function), apply);
+}
+
+void FindDeclaredCommonBlocks() {
+  std::set<std::string_view> names;
+  varpool_node* node;
+  FOR_EACH_VARIABLE(node) {
+    std::string_view name = NameOf(node->decl);
+    if (!name.starts_with(marker::kCommonPrefix) || !DECL_COMMON(node->decl))
+      continue;
+    name.remove_prefix(std::string_view(marker::kCommonPrefix).size());
+    names.insert(name.empty() ? "__BLNK__" : name);
+  }
+  FOR_EACH_VARIABLE(node) {
+    tree block = node->decl;
+    // A variable of a module or procedure may have the same name.
+    if (!names.contains(NameOf(block)) || !DECL_FILE_SCOPE_P(block)) continue;
+    CompileForDevice(block);
+    if (ENABLE_OFFLOADING) vec_safe_push(offload_vars, block);
+  }
 }
 
 void FindImplicitRoutines(std::span<const tree> functions) {

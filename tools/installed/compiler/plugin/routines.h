@@ -22,6 +22,9 @@ void FindMemberRoutines(tree function);
 // `functions` are all that have a body.
 void FindImplicitRoutines(std::span<const tree> functions);
 
+// Gives them a place in device code, as a module's variables have.
+void FindDeclaredCommonBlocks();
+
 }  // namespace libacc::plugin
 
 #endif  // TOOLS_INSTALLED_COMPILER_PLUGIN_ROUTINES_H_

@@ -12,9 +12,6 @@
 
 namespace libacc::plugin {
 
-// Marks a variable that no two iterations share, or a pointer to such memory.
-inline constexpr char kPrivate[] = "accx private";
-
 // A pointer of the host's that the runtime sets for the kernel.
 struct Cell {
   accx_item_kind kind;

@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/site.h"
 
+#include "tools/installed/compiler/plugin/classes.h"
 #include "tools/installed/compiler/plugin/device_pointers.h"
 // GCC's other headers come after its main ones.
 #include "varasm.h"
@@ -12,6 +13,8 @@ constexpr const char* kRoutineNames[] = {"accx_execute",
                                          "accx_region_end",
                                          "accx_launch",
                                          "accx_freeing",
+                                         "accx_is_declared",
+                                         "accx_declared_changed",
                                          "accx_expiring",
                                          "accx_copyin_without_result",
                                          "accx_create_without_result",
@@ -79,6 +82,19 @@ unsigned MemberFlag(const Section::Link& link, unsigned flags) {
              : 0;
 }
 
+// Null unless the section is one object that may be the base of another, whose
+// members may then lie in its padding.
+tree OwnBytesOfBase(const Section& section) {
+  tree type = TREE_TYPE(section.element);
+  tree own = BytesBeforeSharedPadding(type);
+  const bool is_one_object =
+      own && TREE_CODE(section.element) == INDIRECT_REF &&
+      section.dimensions.empty() &&
+      TREE_CODE(section.element_bytes) == INTEGER_CST &&
+      tree_int_cst_equal(section.element_bytes, TYPE_SIZE_UNIT(type));
+  return is_one_object && !integer_zerop(own) ? own : NULL_TREE;
+}
+
 bool ComesFirst(const accx_item& item) { return item.kind >= accx_item_async; }
 
 bool IsNeededOnHost(const accx_item& item) {
@@ -90,7 +106,8 @@ bool IsNeededOnHost(const accx_item& item) {
 tree DeclarationOf(Routine routine) {
   tree& decl = routines[static_cast<size_t>(routine)];
   if (decl) return decl;
-  tree result = routine == Routine::kExecute         ? integer_type_node
+  tree result = routine == Routine::kExecute || routine == Routine::kIsDeclared
+                    ? integer_type_node
                 : routine == Routine::kScratchMarker ? ptr_type_node
                                                      : void_type_node;
   decl = build_fn_decl(kRoutineNames[static_cast<size_t>(routine)],
@@ -99,7 +116,8 @@ tree DeclarationOf(Routine routine) {
   DECL_VISIBILITY(decl) = VISIBILITY_DEFAULT;
   DECL_VISIBILITY_SPECIFIED(decl) = true;
   // A source with no directive does not need the library.
-  DECL_WEAK(decl) = routine == Routine::kFreeing;
+  DECL_WEAK(decl) =
+      routine >= Routine::kFreeing && routine <= Routine::kDeclaredChanged;
   return decl;
 }
 
@@ -145,6 +163,24 @@ void Site::AddValue(accx_item_kind kind, tree value) {
 
 void Site::AddData(accx_item_kind kind, const Section& section, unsigned flags,
                    std::string_view name) {
+  const bool moves_back =
+      (kind == accx_item_copy || kind == accx_item_copyout) &&
+      !(flags & accx_item_unwritten);
+  tree own = moves_back || kind_ == accx_site_update ? OwnBytesOfBase(section)
+                                                     : NULL_TREE;
+  if (!own) return AddBytes(kind, section, flags, name);
+  // All of it is present, but the padding is never written over.
+  Section part = section;
+  part.element_bytes = own;
+  AddBytes(kind, part, flags, name);
+  if (kind_ >= accx_site_data) {
+    AddBytes(kind == accx_item_copy ? accx_item_copyin : accx_item_create,
+             section, flags, name);
+  }
+}
+
+void Site::AddBytes(accx_item_kind kind, const Section& section, unsigned flags,
+                    std::string_view name) {
   tree type = TREE_TYPE(section.element);
   if (!section.is_array && IsScalar(type) && !(flags & accx_item_is_pointer)) {
     flags |= accx_item_is_scalar;
@@ -178,7 +214,6 @@ void Site::AddData(accx_item_kind kind, const Section& section, unsigned flags,
   if (section.parent) {
     entry.item.flags |= accx_item_has_parent;
     add(AddressOf(section.parent));
-    add(section.parent_bytes);
   }
 }
 
@@ -206,6 +241,10 @@ void Site::AddCell(accx_item_kind kind, tree cell,
   Entry& entry = Add(kind, flags, name);
   entry.values = {AddressOf(cell)};
   entry.values.insert(entry.values.end(), values.begin(), values.end());
+}
+
+void Site::AssumeAllWritten() {
+  for (Entry& entry : entries_) entry.item.flags &= ~accx_item_unwritten;
 }
 
 tree Site::Table() const {

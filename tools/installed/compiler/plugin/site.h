@@ -15,6 +15,8 @@ enum class Routine : uint8_t {
   kRegionEnd,
   kLaunch,
   kFreeing,
+  kIsDeclared,
+  kDeclaredChanged,
   kExpiring,
   kCopyIn,
   kCreate,
@@ -45,6 +47,9 @@ class Site {
   void AddCell(accx_item_kind kind, tree cell, const std::vector<tree>& values,
                unsigned flags, std::string_view name);
 
+  // Takes accx_item_unwritten from the items so far.
+  void AssumeAllWritten();
+
   // The clauses that the program did not write, such as "copy", by variable.
   std::map<std::string, std::string> ImplicitClauses() const;
 
@@ -61,6 +66,8 @@ class Site {
   };
 
   Entry& Add(accx_item_kind kind, unsigned flags, std::string_view name);
+  void AddBytes(accx_item_kind kind, const Section& section, unsigned flags,
+                std::string_view name);
   tree Table() const;
 
   const accx_site_kind kind_;

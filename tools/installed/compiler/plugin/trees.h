@@ -7,6 +7,9 @@
 
 namespace libacc::plugin {
 
+// Marks a variable that no two iterations share, or a pointer to such memory.
+inline constexpr char kPrivate[] = "accx private";
+
 // ---- Reading ---------------------------------------------------------------
 
 enum class Next : uint8_t { kEnter, kSkip };

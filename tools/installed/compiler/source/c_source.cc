@@ -282,4 +282,18 @@ absl::StatusOr<Rewritten> RewriteC(std::string_view text, Language language) {
   return Rewriter(text, language).Run();
 }
 
+std::string EscapeMarkers(std::string_view text) {
+  constexpr std::string_view kStart = "__accx_marker(\"";
+  std::string escaped;
+  for (size_t at; (at = text.find(kStart)) != kNone;) {
+    escaped += text.substr(0, at + kStart.size());
+    text.remove_prefix(at + kStart.size());
+    for (; !text.empty() && text.front() != '"'; text.remove_prefix(1)) {
+      absl::StrAppend(&escaped, "\\x",
+                      absl::Hex(static_cast<unsigned char>(text.front())));
+    }
+  }
+  return escaped.append(text);
+}
+
 }  // namespace libacc::source

@@ -10,10 +10,12 @@
 namespace libacc::source {
 namespace {
 
-bool IsInCommon(const Scope& scope, const std::string& name) {
-  return std::ranges::any_of(scope.common_blocks, [&](const auto& block) {
-    return std::ranges::count(block.second, name) > 0;
-  });
+// Null if the variable is in none. Blank common has an empty name.
+const std::string* CommonBlockOf(const Scope& scope, const std::string& name) {
+  for (const auto& [block, members] : scope.common_blocks) {
+    if (std::ranges::count(members, name) > 0) return &block;
+  }
+  return nullptr;
 }
 
 class DeclareRewriter {
@@ -61,7 +63,11 @@ class DeclareRewriter {
       for (const std::string& variable : variables) {
         const std::string name(LeadingName(Squeeze(variable)));
         if (scope_.constants.contains(name)) continue;
-        if (!name.empty() && StaysWithGcc(clause, name)) {
+        const std::string* const block = CommonBlockOf(scope_, name);
+        if (block != nullptr &&
+            IsOneOf(clause.name, "create copyin device_resident")) {
+          DeclareBlock(*block, index);
+        } else if (!name.empty() && StaysWithGcc(clause, name)) {
           if (given_to_gcc_.insert(name).second) globals.push_back(name);
         } else if (!runs_on_device_) {
           std::string_view list = clause.argument;
@@ -79,6 +85,24 @@ class DeclareRewriter {
     return absl::OkStatus();
   }
 
+  // GCC drops a `declare` of a common block. See marker::kCommonPrefix.
+  void DeclareBlock(const std::string& block, size_t index) {
+    if (!declared_blocks_.insert(block).second) return;
+    const Position position = Generated(context_.statements[index].position);
+    const std::string member =
+        absl::StrCat("accx_member_", context_.NextNumber());
+    Append(
+        context_.statements[std::max(index + 1, scope_.end_of_preamble) - 1]
+            .after,
+        {{absl::StrCat(scope_.kind == Scope::Kind::kModule
+                           ? "integer, private :: "
+                           : "integer :: ",
+                       member),
+          position},
+         {absl::StrCat("common /", marker::kCommonPrefix, block, "/ ", member),
+          position}});
+  }
+
   // Whether device code may reach the variable by its symbol.
   bool StaysWithGcc(const Clause& clause, const std::string& name) const {
     if (scope_.kind == Scope::Kind::kModule || clause.name == "link") {
@@ -88,7 +112,6 @@ class DeclareRewriter {
         scope_.is_pure) {
       return false;
     }
-    if (IsInCommon(scope_, name)) return true;
     const bool is_static = scope_.kind == Scope::Kind::kProgram ||
                            scope_.saves_all || scope_.saved.contains(name);
     return is_static && (runs_on_device_ || ContainedRoutineUses(name));
@@ -113,6 +136,7 @@ class DeclareRewriter {
   const Scope& scope_;
   const bool runs_on_device_;
   std::set<std::string> given_to_gcc_;
+  std::set<std::string> declared_blocks_;
   Directive marked_ = {Directive::Kind::kDeclare};
 };
 

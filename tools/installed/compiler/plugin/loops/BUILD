@@ -3,6 +3,11 @@ load("@rules_cc//cc:cc_test.bzl", "cc_test")
 
 package(default_visibility = ["//tools/installed/compiler:__subpackages__"])
 
+_INTERFACE = [
+    "loops.h",
+    "region.h",
+]
+
 _DECISIONS = [
     "dependence.cc",
     "dependence.h",
@@ -34,8 +39,8 @@ cc_library(
 
 cc_library(
     name = "loops",
-    srcs = [name for name in _SOURCES if name not in _DECISIONS + ["loops.h"]],
-    hdrs = ["loops.h"],
+    srcs = [name for name in _SOURCES if name not in _DECISIONS + _INTERFACE],
+    hdrs = _INTERFACE,
     copts = [
         "-fno-rtti",
         "-O1",

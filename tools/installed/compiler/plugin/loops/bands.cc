@@ -144,8 +144,12 @@ class Planner {
         is_kernels_ ? outermost_declared_ : region_.effects().declared;
     return std::ranges::any_of(body.stores, [&](tree store) {
       const Origin origin = region_.OriginOf(store);
-      return origin.root && outside.contains(origin.root) &&
-             !body.declared.contains(origin.root);
+      if (!origin.root || body.declared.contains(origin.root)) return false;
+      // Each thread has a copy of such a variable, so only one may fill it.
+      const bool is_of_thread = FindClause(OMP_CLAUSES(region_.construct()),
+                                           OMP_CLAUSE_PRIVATE, origin.root);
+      return outside.contains(origin.root) ||
+             (is_of_thread && &loop != outermost_);
     });
   }
 
@@ -166,7 +170,10 @@ class Planner {
   std::optional<Band> FindBand(Loop& loop, bool is_outermost) {
     loop.remark = ObstacleOf(loop);
     if (!loop.remark.empty()) return std::nullopt;
-    if (is_outermost) outermost_declared_ = EffectsOf(loop.whole).declared;
+    if (is_outermost) {
+      outermost_ = &loop;
+      outermost_declared_ = EffectsOf(loop.whole).declared;
+    }
     Band band = {.accesses = FindAccesses(region_, loop)};
     loop.remark = Prove(loop, band);
     if (!loop.remark.empty()) return std::nullopt;
@@ -329,6 +336,7 @@ class Planner {
   const Region& region_;
   const Freedom freedom_;
   const bool is_kernels_;
+  const Loop* outermost_ = nullptr;
   Decls outermost_declared_;
 };
 

@@ -34,7 +34,7 @@ std::string ObstacleToSplitting(const Region& region) {
     const Origin origin = region.OriginOf(store);
     if (IsDescriptorField(store) &&
         !Region::IsOwnedBy(origin, effects.declared) &&
-        !(origin.root && HasAttribute(origin.root, "accx private"))) {
+        !(origin.root && HasAttribute(origin.root, kPrivate))) {
       return "the construct changes the bounds or the target of " +
              Quoted(origin);
     }

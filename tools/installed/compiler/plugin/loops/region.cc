@@ -86,7 +86,7 @@ std::string Quoted(const Origin& origin) {
 }
 
 bool IsScratchPointer(tree variable) {
-  return VAR_P(variable) && HasAttribute(variable, "accx private") &&
+  return VAR_P(variable) && HasAttribute(variable, kPrivate) &&
          !DECL_NAME(variable) && POINTER_TYPE_P(TREE_TYPE(variable)) &&
          VOID_TYPE_P(TREE_TYPE(TREE_TYPE(variable)));
 }

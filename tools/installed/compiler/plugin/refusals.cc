@@ -1,5 +1,6 @@
-#include "tools/installed/compiler/plugin/wide_reals.h"
+#include "tools/installed/compiler/plugin/refusals.h"
 
+#include "tools/installed/compiler/plugin/classes.h"
 #include "tools/installed/compiler/plugin/trees.h"
 
 namespace libacc::plugin {
@@ -14,14 +15,12 @@ bool IsWideReal(tree type) {
 // GCC's driver says so to its compilers only in this way.
 bool IsOffloading() { return getenv("OFFLOAD_TARGET_NAMES") != nullptr; }
 
-}  // namespace
-
 void RefuseWideReals(tree code) {
   const std::unordered_set<tree> locals = DeclaredIn(code);
   const bool is_kernel = IsComputeConstruct(code);
   AnyNode(code, [&](tree node) {
     if ((!IsVariable(node) && !REFERENCE_CLASS_P(node)) ||
-        !IsWideReal(TREE_TYPE(node)) || !IsOffloading()) {
+        !IsWideReal(TREE_TYPE(node))) {
       return false;
     }
     tree root = node;
@@ -38,6 +37,18 @@ void RefuseWideReals(tree code) {
              name.empty() ? "this data" : name.c_str());
     return true;
   });
+}
+
+}  // namespace
+
+void RefuseWhatTheGpuLacks(tree code) {
+  if (!IsOffloading()) return;
+  RefuseWideReals(code);
+  if (lang_GNU_CXX() && AnyNode(code, FindsVirtualBase)) {
+    error_at(input_location,
+             "the GPU cannot reach a member of a virtual base class; use a "
+             "local copy of the member, or a pointer to it");
+  }
 }
 
 }  // namespace libacc::plugin
