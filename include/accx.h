@@ -58,7 +58,7 @@ void accx_memcpy_device(const accx_section* to, const accx_section* from,
 accx_section accx_malloc_pitched(size_t element_size, size_t planes,
                                  size_t rows, size_t columns);
 
-/* ---- Clauses, for compilers --------------------------------------------- */
+/* ---- Clauses that are built at run time --------------------------------- */
 
 typedef enum accx_action {
   /* On entry and on exit. */

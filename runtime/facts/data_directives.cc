@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <optional>
 #include <utility>
 
@@ -14,6 +15,7 @@
 #include "runtime/facts/known_site.h"
 #include "runtime/gcc/declared_lifetimes.h"
 #include "runtime/process/directives.h"
+#include "runtime/process/host_only_objects.h"
 #include "runtime/process/process.h"
 
 namespace libacc::facts {
@@ -212,6 +214,9 @@ void accx_region_end() {
 }
 
 int accx_is_declared(const void* holder) {
+  // No device may have started, and so have looked for the globals.
+  static constinit std::once_flag once;
+  std::call_once(once, AdoptHostOnlyObjects);
   const HostAddress address(holder);
   return Process::DeclaresGlobal(address) ||
          ThreadState::DeclaresLocal(address);

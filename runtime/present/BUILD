@@ -1,6 +1,5 @@
 load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
-load("@rules_cc//cc:cc_library.bzl", "cc_library")
-load("@rules_cc//cc:cc_test.bzl", "cc_test")
+load("//tools/build:precompiled.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "present",

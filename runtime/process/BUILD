@@ -1,5 +1,4 @@
-load("@rules_cc//cc:cc_library.bzl", "cc_library")
-load("@rules_cc//cc:cc_test.bzl", "cc_test")
+load("//tools/build:precompiled.bzl", "cc_library", "cc_test")
 
 package(default_visibility = [
     "//runtime:__pkg__",
@@ -29,7 +28,6 @@ cc_library(
         "device_hold.cc",
         "directives.cc",
         "host_only_objects.cc",
-        "host_only_objects.h",
         "lifetime_events.cc",
         "lifetime_events.h",
         "process.cc",
@@ -40,6 +38,7 @@ cc_library(
         "device_hold.h",
         "device_runtime.h",
         "directives.h",
+        "host_only_objects.h",
         "process.h",
         "thread_state.h",
         "waits.h",

@@ -319,7 +319,7 @@ TEST(Effects, TellWhetherAnAddressMayBeStored) {
   EXPECT_TRUE(stores("cvta.global.u64 %a,table; st.v2.u64 [%q],{%n,%a};"));
   EXPECT_TRUE(stores("ld.u64 %a,[%p]; atom.exch.b64 %b,[%q],%a;"));
   EXPECT_FALSE(stores("ld.f64 %a,[%p]; st.f64 [%q],%a;"));
-  EXPECT_FALSE(stores("ld.u64 %a,[%p]; mul.lo.u64 %b,%a,%a; st.u64 [%q],%b;"));
+  EXPECT_FALSE(stores("mul.lo.u64 %c,%a,%a; st.u64 [%b],%c;"));
   EXPECT_FALSE(stores("ld.u64 %a,[%p]; st.u64 [%frame+8],%a;"));
 }
 

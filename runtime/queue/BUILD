@@ -1,5 +1,4 @@
-load("@rules_cc//cc:cc_library.bzl", "cc_library")
-load("@rules_cc//cc:cc_test.bzl", "cc_test")
+load("//tools/build:precompiled.bzl", "cc_library", "cc_test")
 
 package(default_visibility = [
     "//runtime/copy:__pkg__",
@@ -39,7 +38,10 @@ cc_library(
 cc_test(
     name = "queues_test",
     size = "small",
-    srcs = ["queues_test.cc"],
+    srcs = [
+        "download_index_test.cc",
+        "queues_test.cc",
+    ],
     tags = ["threads"],
     deps = [
         ":queue",

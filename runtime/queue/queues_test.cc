@@ -17,7 +17,6 @@
 #include "runtime/device/cuda/platform.h"
 #include "runtime/device/emulated/platform.h"
 #include "runtime/device/testing.h"
-#include "runtime/queue/download_index.h"
 #include "tests/stand_in/control.h"
 
 namespace libacc {
@@ -481,25 +480,6 @@ TEST(QueuesOnEmulatedTest, DestructionWritesNoHostMemory) {
   }
   EXPECT_OK(device->default_stream().Synchronize());
   EXPECT_EQ(untouched, -1);
-}
-
-TEST(DownloadIndexTest, AnswersWithTheLastWriter) {
-  const auto range = [](uintptr_t begin, uintptr_t end) {
-    return HostRange::Between(HostAddress(begin), HostAddress(end));
-  };
-  DownloadIndex index;
-  index.Add(range(10, 20), 1);
-  index.Add(range(20, 30), 2);
-  index.Add(range(40, 60), 3);
-  index.Add(range(45, 50), 4);
-  EXPECT_EQ(index.LastWriter(range(0, 10)), 0u);
-  EXPECT_EQ(index.LastWriter(range(19, 20)), 1u);
-  EXPECT_EQ(index.LastWriter(range(19, 21)), 2u);
-  EXPECT_EQ(index.LastWriter(range(30, 40)), 0u);
-  EXPECT_GE(index.LastWriter(range(59, 70)), 3u);
-  EXPECT_EQ(index.LastWriter(range(46, 47)), 4u);
-  index.ForgetThrough(2);
-  EXPECT_EQ(index.size(), 1u);
 }
 
 }  // namespace

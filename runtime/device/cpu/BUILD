@@ -1,6 +1,6 @@
-load("@rules_cc//cc:cc_library.bzl", "cc_library")
-
 # What the back ends that run on the CPU share.
+load("//tools/build:precompiled.bzl", "cc_library")
+
 cc_library(
     name = "cpu",
     srcs = [

@@ -1,7 +1,6 @@
 load("@libacc_machine//:facts.bzl", "CUDA_TOOLKIT")
-load("@rules_cc//cc:cc_library.bzl", "cc_library")
-load("@rules_cc//cc:cc_test.bzl", "cc_test")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
+load("//tools/build:precompiled.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "context",

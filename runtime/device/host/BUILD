@@ -1,4 +1,4 @@
-load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("//tools/build:precompiled.bzl", "cc_library")
 
 cc_library(
     name = "host",

@@ -5,10 +5,11 @@ program hello
   integer :: a(7) = 0, i
   character(2) :: digit = ' 1'
   call acc_copyin(a)
-  !$acc parallel loop present(a)
+  !$acc kernels present(a)
   do i = 1, 7
     a(i) = i
   end do
+  !$acc end kernels
   ! These come from gfortran's library and the mathematical one.
   !$acc serial present(a)
   digit = adjustl(digit)

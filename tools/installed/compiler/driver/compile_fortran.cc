@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -193,7 +192,11 @@ absl::StatusOr<int> CompileWithPrototypes(Compilation compilation) {
   std::string own;
   for (std::string_view rest = listing.output; !rest.empty();) {
     const std::string_view line = source::TakeLine(rest);
-    if (!absl::StrContains(line, "accx_")) absl::StrAppend(&own, line, "\n");
+    std::string_view name =
+        line.substr(0, std::min(line.find(" ("), line.find(" /*")));
+    name.remove_prefix(name.find_last_of(" *") + 1);
+    if (!name.starts_with("acc_") && !name.starts_with("accx_"))
+      absl::StrAppend(&own, line, "\n");
   }
   Outcome{.output = own}.Replay();
   compilation.command = compilation.command.Without({"-fc-prototypes"});

@@ -1,14 +1,18 @@
 load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("//tools/build:precompiled.bzl", "precompiled_header")
+load(":options.bzl", "PLUGIN_OPTIONS", "PRECOMPILED_OPTIONS")
 
 package(default_visibility = ["//tools/installed/compiler:__subpackages__"])
 
-# GCC's classes have no type information. The plugin's own work is too little to
-# be worth optimising further.
-_OPTIONS = [
-    "-fno-rtti",
-    "-O1",
-]
+precompiled_header(
+    name = "gcc_headers",
+    srcs = ["gcc.h"],
+    headers = ["tools/installed/compiler/plugin/gcc.h"],
+    tags = ["manual"],
+    variants = [" ".join(PRECOMPILED_OPTIONS)],
+    deps = ["@gcc_plugin//:headers"],
+)
 
 _TREES = [
     "gcc.h",
@@ -29,9 +33,9 @@ cc_library(
         "gfortran.h",
         "trees.h",
     ],
-    copts = _OPTIONS,
+    copts = PLUGIN_OPTIONS,
     tags = ["manual"],  # Built as a tool, by //tools/installed/compiler:plugin.
-    deps = ["@gcc_plugin//:headers"],
+    deps = [":gcc_headers"],
 )
 
 cc_binary(
@@ -43,7 +47,7 @@ cc_binary(
         ],
         exclude = _TREES,
     ),
-    copts = _OPTIONS,
+    copts = PLUGIN_OPTIONS,
     linkshared = True,
     tags = ["manual"],  # Built as a tool, by //tools/installed/compiler:plugin.
     visibility = ["//visibility:public"],

@@ -1,5 +1,4 @@
-load("@rules_cc//cc:cc_library.bzl", "cc_library")
-load("@rules_cc//cc:cc_test.bzl", "cc_test")
+load("//tools/build:precompiled.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//tools/installed/compiler:__subpackages__"])
 

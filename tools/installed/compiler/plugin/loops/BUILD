@@ -1,5 +1,6 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
+load("//tools/installed/compiler/plugin:options.bzl", "PLUGIN_OPTIONS")
 
 package(default_visibility = ["//tools/installed/compiler:__subpackages__"])
 
@@ -41,10 +42,7 @@ cc_library(
     name = "loops",
     srcs = [name for name in _SOURCES if name not in _DECISIONS + _INTERFACE],
     hdrs = _INTERFACE,
-    copts = [
-        "-fno-rtti",
-        "-O1",
-    ],
+    copts = PLUGIN_OPTIONS,
     tags = ["manual"],  # Built as a tool, by //tools/installed/compiler:plugin.
     deps = [
         ":decisions",
