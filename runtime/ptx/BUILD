@@ -26,6 +26,8 @@ cc_library(
         "retry_loop.cc",
         "retry_loop.h",
         "rewrite.cc",
+        "single_entry.cc",
+        "single_entry.h",
         "slice.cc",
         "slice.h",
         "syntax.cc",

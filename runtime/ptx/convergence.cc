@@ -5,6 +5,9 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "runtime/ptx/single_entry.h"
 #include "runtime/ptx/syntax.h"
 
 namespace libacc::ptx {
@@ -12,20 +15,25 @@ namespace {
 
 constexpr std::string_view kEndOfVectorLoop = "// joining 4;";
 
+std::string WithBarriers(std::string_view body) {
+  return absl::StrReplaceAll(
+      body, {{kEndOfVectorLoop,
+              absl::StrCat("bar.warp.sync 0xffffffff;\n", kEndOfVectorLoop)}});
+}
+
 std::vector<Edit> EditsFor(std::string_view text, int compute_major) {
-  if (!absl::StrContains(text, ".sync") &&
-      !absl::StrContains(text, kEndOfVectorLoop))
-    return {};
   const Object object = ParseObject(text).value_or(Object());
   const std::optional<int> target = TargetOf(object);
   if (!target) return {};
   std::vector<Edit> edits;
-  if (compute_major >= 7 && *target < 70)
-    edits.push_back({object.target, "sm_70"});
-  for (size_t at = 0; (at = text.find(kEndOfVectorLoop, at)) != text.npos;
-       ++at) {
-    edits.push_back({text.substr(at, 0), "bar.warp.sync 0xffffffff;\n"});
+  for (const Function& function : object.functions) {
+    std::string body = WithBarriers(function.body.value_or(""));
+    if (!absl::StrContains(body, ".sync")) continue;
+    if (compute_major >= 7) body = GiveLoopsOneEntry(body).value_or(body);
+    edits.push_back({*function.body, std::move(body)});
   }
+  if (!edits.empty() && compute_major >= 7 && *target < 70)
+    edits.push_back({object.target, "sm_70"});
   return edits;
 }
 

@@ -1,9 +1,9 @@
 // Makes the lanes of a warp meet where GCC's code expects them to.
 //
 // GCC lets one lane run ahead, and then has all lanes meet at a bar.warp.sync
-// or a shuffle. Below sm_70 those wait for nobody, and the driver's compiler is
-// trusted to bring the lanes together. It fails to in a loop that has several
-// entries, and the kernel then hangs or goes wrong. From sm_70 on they do wait.
+// or a shuffle. Only from sm_70 on are those defined to wait. And for any
+// target, CUDA 13's compiler can drop such a meeting ahead of a loop that has
+// several entries, so that the kernel hangs or goes wrong.
 
 #ifndef RUNTIME_PTX_CONVERGENCE_H_
 #define RUNTIME_PTX_CONVERGENCE_H_
@@ -15,8 +15,8 @@
 
 namespace libacc::ptx {
 
-// Adds a barrier after each vector loop, and raises the target to sm_70 if the
-// GPU's compute capability allows that.
+// Adds a barrier after each vector loop. If the GPU's compute capability
+// allows, it also raises the target to sm_70, and gives each loop one entry.
 std::vector<std::string> KeepLanesTogether(
     absl::Span<const std::string> objects, int compute_major);
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "runtime/ptx/convergence.h"
 #include "runtime/ptx/rewrite.h"
 #include "runtime/ptx/syntax.h"
 
@@ -33,6 +34,7 @@ void Fuzz(std::string_view input) {
   const RewrittenImage image = Rewrite(objects, names);
   Require(image.objects == Rewrite(objects, names).objects);
   Require(image.kernels.empty() == (image.objects == objects));
+  Require(KeepLanesTogether(objects, 9).size() == objects.size());
   const auto load = [](uint64_t address, size_t bytes) {
     Require(bytes >= 1 && bytes <= 8);
     return std::optional(address * 0x9e3779b97f4a7c15);

@@ -311,6 +311,23 @@ TEST(KeepLanesTogether, LeavesOtherObjectsAlone) {
   }
 }
 
+TEST(KeepLanesTogether, GivesEachLoopOneEntry) {
+  const auto edited = [](std::string_view code) {
+    return KeepLanesTogether(
+        {absl::StrCat(kPreamble, ".func f () {bar.warp.sync -1;", code,
+                      "ret;}")},
+        9)[0];
+  };
+  EXPECT_THAT(edited("A: B: @%p bra B; @%q bra A;"), Not(HasSubstr("entry")));
+  for (const char* code :
+       {"@%p bra B; A: nop; B: @%q bra A;",
+        "OUTER: @%p bra B; A: nop; B: @%q bra A; @%r bra OUTER;"}) {
+    const std::string once = edited(code);
+    EXPECT_THAT(once, HasSubstr("@%q bra $libacc_entry"));
+    EXPECT_EQ(KeepLanesTogether({once}, 9)[0], once);
+  }
+}
+
 TEST(Effects, TellWhetherAnAddressMayBeStored) {
   const auto stores = [](const char* code) {
     return FactsOf(code).may_store_address;

@@ -1,5 +1,5 @@
-// The checks for overlap make GCC give the workers' loop two entries. Compiled
-// for a target below sm_70, its lanes never meet again, and a GPU hangs.
+// The checks for overlap make GCC give the workers' loop two entries. Left so,
+// its lanes never meet again on a GPU, and the kernel hangs.
 
 #include <string.h>
 

@@ -213,6 +213,14 @@ st.u8 [%to],%int;""",
     return code
 
 
+def fortran_ieee() -> Object:
+    """A procedure that sees an IEEE module saves the flags and modes. A GPU has none."""
+    code = Object()
+    code.define("_gfortran_ieee_procedure_entry", [WORD])
+    code.define("_gfortran_ieee_procedure_exit", [WORD])
+    return code
+
+
 if __name__ == "__main__":
-    for write in (glibc, cxx, fortran_output):
+    for write in (glibc, cxx, fortran_output, fortran_ieee):
         Path(sys.argv[1], write.__name__ + ".o").write_text(write().text())
