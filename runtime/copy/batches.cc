@@ -83,6 +83,15 @@ bool UploadBatch::Cover(DeviceRange range) {
 }
 
 const UploadBatch::Upload* UploadBatch::FindOverlapping(DeviceRange range) {
+  // Sorting costs as much as many searches from end to end.
+  constexpr int kSearchesBeforeSorting = 16;
+  if (++searches_ <= kSearchesBeforeSorting) {
+    const auto found =
+        std::ranges::find_if(unsorted_, [&](const Upload& upload) {
+          return range.Overlaps({upload.begin, upload.place.size});
+        });
+    return found != unsorted_.end() ? &*found : nullptr;
+  }
   for (const Upload& upload : unsorted_)
     sorted_.insert(sorted_.end(), {upload.begin, upload});
   unsorted_.clear();

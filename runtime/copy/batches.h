@@ -56,6 +56,7 @@ class UploadBatch final : public Batch {
   // Uploads mostly work their way along a few places, and then overlap none of
   // these. Only one that does needs the others in order.
   absl::InlinedVector<Cluster, 8> clusters_;
+  int searches_ = 0;
   std::vector<Upload> unsorted_;
   absl::btree_map<DeviceAddress, Upload> sorted_;
 };
