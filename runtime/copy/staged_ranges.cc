@@ -34,6 +34,12 @@ HostAddress StagedRanges::Add(DeviceAddress begin, size_t size) {
     used_ = RoundUp(used_, size_t{1} << shift);
     strips_.emplace_back(begin, size, buffer_.host() + used_);
   }
+  // The next bytes land in lines that the device has read last.
+  constexpr size_t kLine = 64;
+  constexpr size_t kAhead = 2048;
+  for (size_t at = 0; at < std::min(size, kAhead); at += kLine) {
+    __builtin_prefetch((buffer_.host() + used_ + kAhead + at).pointer(), 1);
+  }
   return buffer_.host() + std::exchange(used_, used_ + size);
 }
 

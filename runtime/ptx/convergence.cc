@@ -28,7 +28,9 @@ std::vector<Edit> EditsFor(std::string_view text, int compute_major) {
   std::vector<Edit> edits;
   for (const Function& function : object.functions) {
     std::string body = WithBarriers(function.body.value_or(""));
-    if (!absl::StrContains(body, ".sync")) continue;
+    // The lanes of a warp may also wait for each other at a lock.
+    if (!absl::StrContains(body, ".sync") && !absl::StrContains(body, "atom."))
+      continue;
     if (compute_major >= 7) body = GiveLoopsOneEntry(body).value_or(body);
     edits.push_back({*function.body, std::move(body)});
   }

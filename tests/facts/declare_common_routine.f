@@ -8,3 +8,10 @@
       LEVELS(2) = 5
       TOTAL = 2.5
       END
+
+      BLOCK DATA START
+      INTEGER STEP, LEVELS(4)
+      COMMON /STATE/ STEP, LEVELS
+!$ACC DECLARE CREATE(/STATE/)
+      DATA STEP /0/, LEVELS /4*0/
+      END

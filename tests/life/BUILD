@@ -12,9 +12,6 @@ WITHOUT_GPU = [
     "stand_in",
 ]
 
-# These programs free all that is theirs, so under ASan a leak is libacc's.
-FIND_LEAKS = {"LSAN_OPTIONS": "detect_leaks=1"}
-
 acc_program(
     name = "outside_main",
     srcs = ["outside_main.cpp"] + HEADERS,
@@ -23,7 +20,6 @@ acc_program(
 acc_program_test(
     name = "outside_main_test",
     devices = WITHOUT_GPU,
-    env = FIND_LEAKS,
     expect_output = ["^first, constructor, main, destructor, atexit, last, done$"],
     fast_paths = ["on"],
     program = ":outside_main",
@@ -47,7 +43,6 @@ acc_program_test(
     name = "first_call_in_a_destructor_test",
     args = ["late"],
     devices = WITHOUT_GPU,
-    env = FIND_LEAKS,
     expect_output = ["^last, done$"],
     fast_paths = ["on"],
     program = ":outside_main",
@@ -61,7 +56,6 @@ acc_program(
 acc_program_test(
     name = "endings_test",
     devices = WITHOUT_GPU,
-    env = FIND_LEAKS,
     program = ":endings",
     tags = ["threads"],
     ways = [
@@ -161,7 +155,7 @@ LOADS = {
     data = [library],
     devices = devices,
     # Each time that libgomp is loaded, it leaks its copy of ACC_DEVICE_TYPE.
-    env = {} if library == ":library.gomp" else FIND_LEAKS,
+    env = {"LSAN_OPTIONS": "detect_leaks=0"} if library == ":library.gomp" else {},
     fast_paths = ["on"],
     program = loader,
     ways = ["linked"] + (["preloaded"] if rounds == 3 and loader == ":loader" else []),
@@ -195,7 +189,6 @@ acc_program_test(
     ],
     data = [":library"],
     devices = WITHOUT_GPU,
-    env = FIND_LEAKS,
     fast_paths = ["on"],
     program = ":plain_loader",
     ways = ["linked"],

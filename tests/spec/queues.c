@@ -163,6 +163,21 @@ static void a_library_follows_a_kernels_address(void) {
   CHECK(seen == 7);
 }
 
+// Whoever has a struct's device address can reach what is attached to it.
+static void a_library_follows_an_attached_pointer(void) {
+  static int target[16];
+  static int* pointer = target;
+  int* address = NULL;
+  int seen = 0;
+#pragma acc enter data copyin(target, pointer)
+  acc_attach((void**)&pointer);
+  DRIVER(cuMemcpyDtoH_v2, &address, acc_deviceptr(&pointer), sizeof address);
+  target[0] = 7;
+#pragma acc update device(target[0 : 1])
+  DRIVER(cuMemcpyDtoH_v2, &seen, address, sizeof seen);
+  CHECK(seen == 7);
+}
+
 int main(void) {
   return check_each((struct Expectation[]){
       PASSES(an_unused_queue_has_a_stream),
@@ -172,5 +187,6 @@ int main(void) {
       PASSES(the_default_queue_is_a_queue),
       PASSES(a_test_ignores_other_threads),
       PASSES(a_library_follows_a_kernels_address),
+      PASSES(a_library_follows_an_attached_pointer),
       {0}});
 }

@@ -1,7 +1,7 @@
 """Builds libacc properly in a workspace that does not have its .bazelrc."""
 
 _FLAGS = {
-    "//command_line_option:copt": ["-O2", "-fno-semantic-interposition"],
+    "//command_line_option:copt": ["-O2", "-fno-semantic-interposition", "-fno-tree-slp-vectorize"],
     "//command_line_option:cxxopt": ["-std=c++20"],
     "//command_line_option:host_cxxopt": ["-std=c++20"],
 }

@@ -67,7 +67,8 @@ Words OptionsForPreprocessedText(source::Language language) {
   Words options = {"-fpreprocessed",           "-Wno-address",
                    "-Wno-duplicated-branches", "-Wno-implicit-fallthrough",
                    "-Wno-logical-op",          "-Wno-tautological-compare",
-                   "-Wno-type-limits",         "-Wno-unused-macros"};
+                   "-Wno-type-limits",         "-Wno-unused-macros",
+                   kNoInventedStores};
   if (language == source::Language::kC) {
     options.emplace_back("-Wno-duplicate-decl-specifier");
   }

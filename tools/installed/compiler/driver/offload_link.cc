@@ -46,7 +46,7 @@ absl::Status StandInForMkoffload(const Words& words) {
   }
   const std::string folder = std::filesystem::path(words.front()).parent_path();
   if (!Setting(kHasFortran).empty()) real.emplace_back("-lgfortran");
-  Append(real, {"-lm", "-L" + folder, "-lacc_device"});
+  Append(real, {"-lm", "-latomic", "-L" + folder, "-lacc_device"});
   const CommandLine command(real, CommandLine::Program::kDriver);
   if (!command.Has({"-fopenacc"}) || !command.Has({"-fopenmp"})) {
     return Become(real);

@@ -1,6 +1,7 @@
 #include "tools/installed/compiler/plugin/capture.h"
 
 #include "tools/installed/compiler/plugin/gfortran.h"
+#include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/loops/region.h"
 #include "tools/installed/compiler/plugin/stand_ins.h"
 // GCC's other headers come after its main ones.
@@ -255,6 +256,7 @@ class Capturer {
   }
 
   void PassArguments() {
+    Scope outermost;  // GCC shares none of its variables.
     Scope kernel;
     if (!arguments_.empty()) {
       tree block = host_.Declare(NewStruct(), "accx_arguments");
@@ -273,17 +275,21 @@ class Capturer {
       }
     }
     for (tree local : locals_) {
-      // GCC would share a block's variable among a gang if it has an address.
-      if (TREE_ADDRESSABLE(local)) {
+      // GCC shares a block's variable among a gang if it has an address.
+      if (IsScalar(TREE_TYPE(local)) &&
+          LanesMayWrite(local, OMP_BODY(launch_))) {
+        kernel.Add(MakeVisibleToAll(kernel.Adopt(local)));
+      } else if (TREE_ADDRESSABLE(local)) {
         AddClause(&OMP_CLAUSES(launch_), OMP_CLAUSE_PRIVATE,
                   host_.Adopt(local));
       } else {
-        kernel.Adopt(local);
+        outermost.Adopt(local);
       }
     }
     kernel.Add(loads_.Finish());
     kernel.Add(OMP_BODY(launch_));
-    OMP_BODY(launch_) = kernel.Finish();
+    outermost.Add(kernel.Finish());
+    OMP_BODY(launch_) = outermost.Finish();
     // GCC moves this block, and those inside it, to the kernel's function.
     BIND_EXPR_BLOCK(OMP_BODY(launch_)) = make_node(BLOCK);
   }

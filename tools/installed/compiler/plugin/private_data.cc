@@ -1,6 +1,7 @@
 #include "tools/installed/compiler/plugin/private_data.h"
 
 #include "tools/installed/compiler/plugin/gfortran.h"
+#include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/redirect.h"
 #include "tools/installed/compiler/plugin/usage.h"
 

@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/scratch.h"
 
+#include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/usage.h"
 // GCC's other headers come after its main ones.
 #include "gomp-constants.h"
@@ -15,6 +16,8 @@ constexpr int64_t kSmallBytes = 512;
 
 // The finest of the units that run some code apart from each other.
 enum class Level : uint8_t { kGang, kWorker, kLane };
+
+enum class Home : uint8_t { kStack, kSharedMemory, kScratch };
 
 Level LevelOf(tree loop, Level outer) {
   tree clauses = OMP_FOR_CLAUSES(loop);
@@ -130,12 +133,14 @@ void RequestVariableArrays(tree* code) {
 
 class Placer {
  public:
+  Placer() = default;  // For a routine.
   Placer(tree launch, Cells& cells, Scope& host)
-      : launch_(launch), cells_(cells), host_(host) {}
+      : launch_(launch), cells_(&cells), host_(&host) {}
 
-  void Run() {
-    RequestVariableArrays(&OMP_BODY(launch_));
-    Visit(&OMP_BODY(launch_), Level::kGang, /*owns_shared_memory=*/true);
+  void Run(tree* body) {
+    RequestVariableArrays(body);
+    KeepScalarsThatLanesSet(body);
+    Visit(body, Level::kGang, /*owns_shared_memory=*/launch_ != NULL_TREE);
   }
 
  private:
@@ -149,9 +154,7 @@ class Placer {
       tree scope = *node;
       for (tree array = BIND_EXPR_VARS(scope); array;
            array = DECL_CHAIN(array)) {
-        if (NeedsScratch(array, scope, level, owns_shared_memory)) {
-          MoveToScratch(array, &BIND_EXPR_BODY(scope));
-        }
+        Place(array, &BIND_EXPR_BODY(scope), level, owns_shared_memory);
       }
       if (tree* request = RequestOf(scope)) Serve(node, request, level);
       Visit(&BIND_EXPR_BODY(scope), level, owns_shared_memory);
@@ -162,40 +165,70 @@ class Placer {
   void VisitLoop(tree loop, Level outer) {
     const Level level = LevelOf(loop, outer);
     const bool is_gang_loop =
-        level == Level::kGang &&
+        launch_ && level == Level::kGang &&
         FindClause(OMP_FOR_CLAUSES(loop), OMP_CLAUSE_GANG);
     RemoveClauses(&OMP_FOR_CLAUSES(loop), [&](tree clause) {
-      const bool moves = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_PRIVATE &&
-                         NeedsScratch(OMP_CLAUSE_DECL(clause),
-                                      OMP_FOR_BODY(loop), level, is_gang_loop);
-      if (moves) MoveToScratch(OMP_CLAUSE_DECL(clause), &OMP_FOR_BODY(loop));
-      return moves;
+      return OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_PRIVATE &&
+             Place(OMP_CLAUSE_DECL(clause), &OMP_FOR_BODY(loop), level,
+                   is_gang_loop) == Home::kScratch;
     });
     Visit(&OMP_FOR_BODY(loop), level, is_gang_loop);
   }
 
-  static bool NeedsScratch(tree array, tree code, Level level,
-                           bool owns_shared_memory) {
-    if (!VAR_P(array) || IsScalar(TREE_TYPE(array)) || is_global_var(array) ||
-        DECL_HAS_VALUE_EXPR_P(array) || DECL_INITIAL(array) ||
-        (DECL_ARTIFICIAL(array) && !HasAttribute(array, kPrivate)) ||
-        !tree_fits_shwi_p(DECL_SIZE_UNIT(array))) {
-      return false;
+  Home Place(tree variable, tree* code, Level level,
+             bool owns_shared_memory) const {
+    const Home home = HomeOf(variable, *code, level, owns_shared_memory);
+    if (home == Home::kScratch) MoveToScratch(variable, code);
+    if (home == Home::kSharedMemory) {
+      // GCC puts it there if its address is taken.
+      Scope scope;
+      scope.Add(MakeVisibleToAll(variable));
+      scope.Add(*code);
+      *code = scope.Finish();
     }
-    const int64_t bytes = tree_to_shwi(DECL_SIZE_UNIT(array));
-    if (level == Level::kLane) return false;
-    if (owns_shared_memory && bytes > kLargestInSharedMemory) return true;
-    if (!HasParallelLoop(code)) return false;
-    // GCC puts it in shared memory only if its address is taken.
-    TREE_ADDRESSABLE(array) = true;
-    return !owns_shared_memory;
+    return home;
   }
 
-  static void MoveToScratch(tree array, tree* code) {
+  Home HomeOf(tree variable, tree code, Level level,
+              bool owns_shared_memory) const {
+    if (level == Level::kLane || !VAR_P(variable) || is_global_var(variable) ||
+        TREE_READONLY(variable) || DECL_HAS_VALUE_EXPR_P(variable) ||
+        !DECL_SIZE_UNIT(variable) ||
+        !tree_fits_shwi_p(DECL_SIZE_UNIT(variable))) {
+      return Home::kStack;
+    }
+    const bool is_temporary =
+        DECL_ARTIFICIAL(variable) && !HasAttribute(variable, kPrivate);
+    if (is_temporary && TREE_CODE(TREE_TYPE(variable)) == RECORD_TYPE)
+      return Home::kStack;
+    if (owns_shared_memory && !is_temporary &&
+        tree_to_shwi(DECL_SIZE_UNIT(variable)) > kLargestInSharedMemory)
+      return Home::kScratch;
+    // What lanes only read is right on the stack too, but is copied to each.
+    const bool is_cheap_to_share = launch_ && !is_temporary &&
+                                   !IsScalar(TREE_TYPE(variable)) &&
+                                   !DECL_INITIAL(variable);
+    if (is_cheap_to_share ? !HasParallelLoop(code)
+                          : !LanesMayWrite(variable, code))
+      return Home::kStack;
+    return owns_shared_memory && !is_temporary ? Home::kSharedMemory
+                                               : Home::kScratch;
+  }
+
+  static void MoveToScratch(tree variable, tree* code) {
+    Walk(code, [&](tree* node) {
+      if (TREE_CODE(*node) == DECL_EXPR && DECL_EXPR_DECL(*node) == variable &&
+          DECL_INITIAL(variable)) {
+        *node = build2(INIT_EXPR, TREE_TYPE(variable), variable,
+                       std::exchange(DECL_INITIAL(variable), NULL_TREE));
+      }
+      return Next::kEnter;
+    });
     Scope scope;
-    tree memory = RequestScratch(DECL_SIZE_UNIT(array), scope);
+    tree memory = RequestScratch(DECL_SIZE_UNIT(variable), scope);
     Rewrite(code, [&](tree node) {
-      return node == array ? ObjectAt(memory, TREE_TYPE(array)) : NULL_TREE;
+      return node == variable ? ObjectAt(memory, TREE_TYPE(variable))
+                              : NULL_TREE;
     });
     scope.Add(*code);
     *code = scope.Finish();
@@ -209,7 +242,7 @@ class Placer {
       *request = NewBuffer(tree_to_shwi(bytes), outer);
       outer.Add(*scope);
       *scope = outer.Finish();
-    } else if (tree known = KnownToHost(bytes)) {
+    } else if (tree known = launch_ ? KnownToHost(bytes) : NULL_TREE) {
       ServeFromScratch(request, known, level);
     } else {
       ServeFromHeap(scope, request, HasParallelLoop(*scope));
@@ -242,20 +275,20 @@ class Placer {
     constexpr accx_item_kind kKinds[] = {accx_item_gang_scratch,
                                          accx_item_worker_scratch,
                                          accx_item_lane_scratch};
-    tree stride = host_.Keep(fold_build2(BIT_AND_EXPR, ptrdiff_type_node,
-                                         Plus(bytes, Word(kAlignment - 1)),
-                                         Word(-kAlignment)));
-    tree memory = host_.Declare(ptr_type_node);
-    host_.Add(Assign(memory, null_pointer_node));
-    cells_[memory] = {
+    tree stride = host_->Keep(fold_build2(BIT_AND_EXPR, ptrdiff_type_node,
+                                          Plus(bytes, Word(kAlignment - 1)),
+                                          Word(-kAlignment)));
+    tree memory = host_->Declare(ptr_type_node);
+    host_->Add(Assign(memory, null_pointer_node));
+    (*cells_)[memory] = {
         kKinds[static_cast<int>(level)], {stride}, "private data"};
     *request =
         fold_build_pointer_plus(memory, Times(UnitNumber(level), stride));
   }
 
-  const tree launch_;
-  Cells& cells_;
-  Scope& host_;
+  const tree launch_ = NULL_TREE;
+  Cells* const cells_ = nullptr;
+  Scope* const host_ = nullptr;
 };
 
 }  // namespace
@@ -268,25 +301,9 @@ tree RequestScratch(tree bytes, Scope& scope) {
 }
 
 void PlaceScratch(tree launch, Cells& cells, Scope& host) {
-  Placer(launch, cells, host).Run();
+  Placer(launch, cells, host).Run(&OMP_BODY(launch));
 }
 
-void PlaceScratchInRoutine(tree* body) {
-  RequestVariableArrays(body);
-  Walk(body, [](tree* node) {
-    if (tree* request = RequestOf(*node)) {
-      ServeFromHeap(node, request, HasParallelLoop(*node));
-    }
-    return Next::kEnter;
-  });
-}
-
-bool HasParallelLoop(tree code) {
-  return AnyNode(code, [](tree node) {
-    return TREE_CODE(node) == OACC_LOOP &&
-           !FindClause(OMP_FOR_CLAUSES(node), OMP_CLAUSE_SEQ) &&
-           !FindClause(OMP_FOR_CLAUSES(node), OMP_CLAUSE_AUTO);
-  });
-}
+void PlaceScratchInRoutine(tree* body) { Placer().Run(body); }
 
 }  // namespace libacc::plugin

@@ -25,11 +25,9 @@ tree RequestScratch(tree bytes, Scope& scope);
 
 // Serves the requests of a launch whose loops have their final clauses.
 void PlaceScratch(tree launch, Cells& cells, Scope& host);
-// In a routine, they come from the device's heap.
+// In a routine, they and the arrays that its lanes write come from the device's
+// heap.
 void PlaceScratchInRoutine(tree* body);
-
-// Whether `code` holds a loop that may be shared out.
-bool HasParallelLoop(tree code);
 
 }  // namespace libacc::plugin
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "runtime/base/status.h"
+#include "tools/installed/compiler/source/c_loops.h"
 #include "tools/installed/compiler/source/c_routines.h"
 #include "tools/installed/compiler/source/loop_nest.h"
 #include "tools/installed/compiler/source/marking.h"
@@ -167,6 +169,18 @@ class Rewriter {
     FindInnerLoops(tokens(), loop, nest);
     warnings_ +=
         FitToNest(directive, nest, tokens().PositionOf(token), language());
+    for (size_t i = token + 1; i < loop; ++i) {
+      if (IsLoopHint(tokens()[i])) source_.replacements[i] = "";
+    }
+    const Clause* const collapse = directive.Find("collapse");
+    size_t depth = 1;
+    if (collapse != nullptr && !absl::SimpleAtoi(collapse->argument, &depth))
+      depth = nest.tight_depth;
+    for (size_t each = loop; depth-- > 0 && tokens()[each] == "for";) {
+      has_ranges_ |= MakeCounted(tokens(), each, source_.replacements);
+      each = tokens().Next(each + 1);
+      if (tokens()[each] == "{") ++each;
+    }
     open_loops_.push_back({tokens().EndOfStatement(loop),
                            FinestLevel(directive),
                            IndexOf(tokens(), loop).first});
@@ -199,6 +213,10 @@ class Rewriter {
     if (directive.kind == Kind::kLoop && token >= end_of_compute_construct_ &&
         function != nullptr &&
         !routines_.possible.contains(function->function)) {
+      return "";
+    }
+    if (directive.kind == Kind::kLoop && IsPlainSeq(directive) &&
+        !IsCounted(tokens(), tokens().SkipDirectives(token))) {
       return "";
     }
     if (directive.has_loop()) FitLoop(token, directive);
@@ -242,7 +260,7 @@ class Rewriter {
         Position{"<built-in>", 1, true}.LineMarker(),
         language() == Language::kCxx ? "extern \"C\" " : "",
         "int __accx_marker(const char*, ...) __attribute__((__nothrow__));\n",
-        start.LineMarker());
+        has_ranges_ ? kRangeHelpers : "", start.LineMarker());
   }
 
   std::string Write() const {
@@ -260,6 +278,7 @@ class Rewriter {
   CSource source_;
   CRoutines routines_;
   size_t end_of_compute_construct_ = 0;
+  bool has_ranges_ = false;
   std::vector<OpenLoop> open_loops_;
   std::string warnings_;
 };

@@ -90,6 +90,11 @@ std::optional<std::string_view> AfterPragma(std::string_view line,
   return Trim(line);
 }
 
+bool IsLoopHint(std::string_view line) {
+  const auto text = AfterPragma(line, "GCC");
+  return text && IsOneOf(LeadingName(Trim(*text)), "ivdep novector unroll");
+}
+
 CTokens::CTokens(std::string_view text, Language language) : line_markers_(1) {
   uint32_t lines = 0;
   const auto add = [&](std::string_view token) {
@@ -102,7 +107,7 @@ CTokens::CTokens(std::string_view text, Language language) : line_markers_(1) {
     } else if (text[at] == '#') {
       end = EndOfLine(text, at);
       const std::string_view line = text.substr(at, end - at);
-      if (AfterPragma(line, "acc")) add(line);
+      if (AfterPragma(line, "acc") || IsLoopHint(line)) add(line);
       if (std::optional<Position> marker = ParseLineMarker(line)) {
         line_markers_.push_back(*std::move(marker));
         lines = 0;

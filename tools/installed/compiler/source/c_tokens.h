@@ -18,9 +18,12 @@ namespace libacc::source {
 std::optional<std::string_view> AfterPragma(std::string_view line,
                                             std::string_view name);
 
+// `#pragma GCC ivdep` and its like.
+bool IsLoopHint(std::string_view line);
+
 // A token is a name, a number, a literal, one other character, or a whole
-// `#pragma acc` line. Tokens are known by their index; past the end they are
-// empty. The text must outlive them.
+// `#pragma acc` line or loop hint. Tokens are known by their index; past the
+// end they are empty. The text must outlive them.
 class CTokens {
  public:
   CTokens(std::string_view text, Language language);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "runtime/base/status.h"
 #include "tools/installed/compiler/source/do_concurrent.h"
 #include "tools/installed/compiler/source/loop_nest.h"
@@ -67,6 +68,23 @@ class ConstructRewriter {
            !context_.ScopeOf(index).is_separate;
   }
 
+  // Whether the loop has an index, and nothing in it that may leave it.
+  bool IsCounted(size_t first) const {
+    const DoLoop* const loop = LoopAt(first);
+    if (loop == nullptr || !loop->concurrent.empty()) return true;
+    const auto may_leave = [](const Statement& statement) {
+      std::string_view code = statement.code;
+      if (absl::ConsumePrefix(&code, "if"))
+        TakeParentheses(code, Language::kFortran);
+      return code != "cycle" && code.find('=') == kNone &&
+             (code.starts_with("exit") || code.starts_with("cycle") ||
+              code.starts_with("goto") || code.starts_with("return"));
+    };
+    return !loop->index.empty() &&
+           std::none_of(statements_.begin() + first,
+                        statements_.begin() + loop->last + 1, may_leave);
+  }
+
   // gfortran takes no directive there. A pure routine is sequential, and all
   // that it can reach is on the device already.
   absl::Status DropFromPure(const Statement& statement) const {
@@ -86,7 +104,9 @@ class ConstructRewriter {
     if (directive.kind == Kind::kData && IsInRoutine(index)) {
       return absl::OkStatus();
     }
-    if (directive.kind == Kind::kLoop && IsOrphaned(index)) {
+    if (directive.kind == Kind::kLoop &&
+        (IsOrphaned(index) ||
+         (IsPlainSeq(directive) && !IsCounted(index + 1)))) {
       return absl::OkStatus();
     }
     if (directive.is_end && (directive.is_compute() || directive.has_loop())) {

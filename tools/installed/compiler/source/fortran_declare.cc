@@ -94,10 +94,9 @@ class DeclareRewriter {
     Append(
         context_.statements[std::max(index + 1, scope_.end_of_preamble) - 1]
             .after,
-        {{absl::StrCat(scope_.kind == Scope::Kind::kModule
-                           ? "integer, private :: "
-                           : "integer :: ",
-                       member),
+        {{absl::StrCat(
+              scope_.is_module ? "integer, private :: " : "integer :: ",
+              member),
           position},
          {absl::StrCat("common /", marker::kCommonPrefix, block, "/ ", member),
           position}});

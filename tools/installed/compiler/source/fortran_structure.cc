@@ -238,6 +238,7 @@ class StructureFinder {
       if (!unit.empty()) {
         Open({unit == "program" ? Scope::Kind::kProgram : Scope::Kind::kModule,
               std::string(code)});
+        scope().is_module = unit == "module";
         return true;
       }
     }
@@ -277,6 +278,9 @@ class StructureFinder {
 
   void AddToScope(std::string_view code) {
     OpenScope& open = open_.back();
+    // A construct's name may start like any keyword.
+    const std::string_view whole = code;
+    TakeConstructName(code);
     if (EndsScope(code)) {
       scope().end_of_body = std::min(scope().end_of_body, index_);
       open_.pop_back();
@@ -287,13 +291,12 @@ class StructureFinder {
       open.in_type = true;
     } else if (code == "contains") {
       scope().end_of_body = index_;
-    } else if (std::optional<DoLoop> loop = ParseDo(code)) {
+    } else if (std::optional<DoLoop> loop = ParseDo(whole)) {
       open_loops_.push_back(index_);
       structure_.loops[index_] = *std::move(loop);
     } else if (StartsWithKeyword(code, "use import implicit")) {
       if (open.blocks == 0) scope().end_of_preamble = index_ + 1;
     } else {
-      TakeConstructName(code);
       if (code == "block") ++open.blocks;
       if (code.starts_with("endblock")) --open.blocks;
       if (StartsWithKeyword(code, "interface abstractinterface")) {

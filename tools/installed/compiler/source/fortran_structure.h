@@ -24,6 +24,7 @@ struct Scope {
   size_t first = 0;
   size_t end_of_preamble = 0;  // Past its last USE, IMPORT or IMPLICIT.
   size_t end_of_body = kNone;  // Its CONTAINS, or else its END.
+  bool is_module = false;      // Rather than a submodule or BLOCK DATA.
   bool is_pure = false;
   bool is_separate = false;  // A procedure with MODULE in its heading.
   bool saves_all = false;

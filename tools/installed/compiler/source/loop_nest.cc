@@ -113,6 +113,10 @@ Level FinestLevel(const Directive& loop) {
   return finest;
 }
 
+bool IsPlainSeq(const Directive& loop) {
+  return loop.Find("seq") != nullptr && loop.Find("private") == nullptr;
+}
+
 std::string FitToNest(Directive& loop, const LoopNest& nest,
                       const Position& position, Language language) {
   DropSizes(loop, language);

@@ -28,6 +28,10 @@ struct LoopNest {
 
 Level FinestLevel(const Directive& loop);
 
+// A `loop seq` that does nothing but keep its loop in order. It may stand
+// before any loop (2.9), while GCC takes only one that it could share out.
+bool IsPlainSeq(const Directive& loop);
+
 // Returns the text of any warnings.
 std::string FitToNest(Directive& loop, const LoopNest& nest,
                       const Position& position, Language language);

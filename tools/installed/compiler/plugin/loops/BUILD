@@ -5,6 +5,7 @@ load("//tools/installed/compiler/plugin:options.bzl", "PLUGIN_OPTIONS")
 package(default_visibility = ["//tools/installed/compiler:__subpackages__"])
 
 _INTERFACE = [
+    "effects.h",
     "loops.h",
     "region.h",
 ]

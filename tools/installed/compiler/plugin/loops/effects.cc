@@ -10,17 +10,6 @@ bool IsDereference(tree node) {
 }
 
 // The levels that a `routine` directive gives to the function.
-Levels LevelsOf(tree function) {
-  tree attribute = lookup_attribute("oacc function", DECL_ATTRIBUTES(function));
-  Levels levels = 0;
-  Levels level = kGang;
-  for (tree size = attribute ? TREE_VALUE(attribute) : NULL_TREE; size;
-       size = TREE_CHAIN(size), level <<= 1) {
-    if (TREE_PURPOSE(size) && integer_onep(TREE_PURPOSE(size))) levels |= level;
-  }
-  return levels;
-}
-
 bool IsMathematical(tree function) {
   if (!fndecl_built_in_p(function, BUILT_IN_NORMAL)) return false;
   bool has_real = false;
@@ -134,6 +123,17 @@ class Collector : public Visitor {
 };
 
 }  // namespace
+
+Levels LevelsOf(tree function) {
+  tree attribute = lookup_attribute("oacc function", DECL_ATTRIBUTES(function));
+  Levels levels = 0;
+  Levels level = kGang;
+  for (tree size = attribute ? TREE_VALUE(attribute) : NULL_TREE; size;
+       size = TREE_CHAIN(size), level <<= 1) {
+    if (TREE_PURPOSE(size) && integer_onep(TREE_PURPOSE(size))) levels |= level;
+  }
+  return levels;
+}
 
 bool IsPlainScalar(tree node) {
   if (!IsVariable(node) || !IsScalar(TREE_TYPE(node))) return false;

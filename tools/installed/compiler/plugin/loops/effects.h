@@ -16,6 +16,8 @@ using Decls = std::set<tree, ByUid>;
 template <typename T>
 using DeclMap = std::map<tree, T, ByUid>;
 
+// Those that a routine may use.
+Levels LevelsOf(tree function);
 // A scalar variable that has no other name. All else counts as memory.
 bool IsPlainScalar(tree node);
 // A bound, a stride or the like, or the data pointer.

@@ -1,0 +1,175 @@
+#include "tools/installed/compiler/plugin/lane_sharing.h"
+
+#include "tools/installed/compiler/plugin/loops/effects.h"
+
+namespace libacc::plugin {
+namespace {
+
+bool Has(tree loop, omp_clause_code code, tree variable = NULL_TREE) {
+  return FindClause(OMP_FOR_CLAUSES(loop), code, variable) != NULL_TREE;
+}
+
+bool IsParallelLoop(tree node) {
+  return TREE_CODE(node) == OACC_LOOP && !Has(node, OMP_CLAUSE_SEQ) &&
+         !Has(node, OMP_CLAUSE_AUTO);
+}
+
+bool IsParallelCall(tree node) {
+  tree callee =
+      TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
+  return callee && LevelsOf(callee) != 0;
+}
+
+bool IsPartOf(tree reference, tree variable) {
+  reference = StripCasts(reference);
+  while (handled_component_p(reference)) reference = TREE_OPERAND(reference, 0);
+  return reference == variable;
+}
+
+bool IsAddressIn(tree node, tree variable) {
+  return TREE_CODE(node) == ADDR_EXPR &&
+         IsPartOf(TREE_OPERAND(node, 0), variable);
+}
+
+bool IsWriteTo(tree node, tree variable) {
+  const tree_code code = TREE_CODE(node);
+  return (code == MODIFY_EXPR || code == INIT_EXPR ||
+          (code >= PREDECREMENT_EXPR && code <= POSTINCREMENT_EXPR)) &&
+         IsPartOf(TREE_OPERAND(node, 0), variable);
+}
+
+// The variable of `x` or of `*p`, if the reference is such a scalar; else null.
+tree VariableOfScalar(tree reference) {
+  tree type = TREE_TYPE(reference);
+  if (!IsScalar(type) || TREE_THIS_VOLATILE(reference) ||
+      int_size_in_bytes(type) > POINTER_SIZE_UNITS)
+    return NULL_TREE;
+  if (TREE_CODE(reference) != INDIRECT_REF) {
+    return IsVariable(reference) && !is_global_var(reference) ? reference
+                                                              : NULL_TREE;
+  }
+  // An argument may lie on the caller's stack.
+  tree pointer = StripCasts(TREE_OPERAND(reference, 0));
+  return TREE_CODE(pointer) == PARM_DECL && LevelsOf(current_function_decl) != 0
+             ? pointer
+             : NULL_TREE;
+}
+
+// Null if the loop does more with each outer scalar than to assign to it.
+tree FindScalarOnlySet(tree loop) {
+  std::unordered_map<tree, int> other_uses;
+  std::vector<tree> targets;
+  Walk(&loop, [&](tree* node) {
+    if (IsVariable(*node)) ++other_uses[*node];
+    if (TREE_CODE(*node) != MODIFY_EXPR) return Next::kEnter;
+    if (tree variable = VariableOfScalar(TREE_OPERAND(*node, 0))) {
+      --other_uses[variable];
+      targets.push_back(TREE_OPERAND(*node, 0));
+    }
+    return Next::kEnter;
+  });
+  const std::unordered_set<tree> own = DeclaredIn(loop);
+  for (tree target : targets) {
+    tree variable = VariableOfScalar(target);
+    if (other_uses[variable] == 0 && !own.contains(variable) &&
+        !Has(loop, OMP_CLAUSE_PRIVATE, variable))
+      return target;
+  }
+  return NULL_TREE;
+}
+
+// Returns the statements that have the loop inside.
+tree ReduceScalar(tree loop, tree target) {
+  tree type = TYPE_MAIN_VARIANT(TREE_TYPE(target));
+  tree bits_type = build_nonstandard_integer_type(
+      int_size_in_bytes(type) * BITS_PER_UNIT, /*unsignedp=*/true);
+  const auto as = [&](tree to, tree value) {
+    return INTEGRAL_TYPE_P(type) ? fold_convert(to, value)
+                                 : fold_build1(VIEW_CONVERT_EXPR, to, value);
+  };
+  Scope scope;
+  tree bits = scope.Declare(size_type_node);
+  tree is_set = scope.Declare(integer_type_node);
+  Rewrite(&OMP_FOR_BODY(loop), [&](tree node) -> tree {
+    if (TREE_CODE(node) != MODIFY_EXPR ||
+        !SameObject(TREE_OPERAND(node, 0), target))
+      return NULL_TREE;
+    Scope set;
+    tree value = set.Keep(fold_convert(type, TREE_OPERAND(node, 1)));
+    set.Add(Assign(bits, as(bits_type, value)));
+    set.Add(Assign(is_set, integer_one_node));
+    return set.Finish(value);
+  });
+  Walk(&loop, [&](tree* node) {
+    if (TREE_CODE(*node) != OACC_LOOP) return Next::kEnter;
+    for (tree variable : {bits, is_set}) {
+      OMP_CLAUSE_REDUCTION_CODE(AddClause(
+          &OMP_FOR_CLAUSES(*node), OMP_CLAUSE_REDUCTION, variable)) = MAX_EXPR;
+    }
+    return Next::kEnter;
+  });
+  scope.Add(Assign(bits, integer_zero_node));
+  scope.Add(Assign(is_set, integer_zero_node));
+  scope.Add(loop);
+  scope.Add(If(
+      IsNonZero(is_set),
+      Assign(unshare_expr(target), as(type, fold_convert(bits_type, bits)))));
+  return scope.Finish();
+}
+
+}  // namespace
+
+bool HasParallelLoop(tree code) {
+  return AnyNode(code, [](tree node) {
+    return IsParallelLoop(node) || IsParallelCall(node);
+  });
+}
+
+bool LanesMayWrite(tree variable, tree code) {
+  if (!HasParallelLoop(code)) return false;
+  if (IsScalar(TREE_TYPE(variable))) {
+    return TREE_ADDRESSABLE(variable) &&
+           EffectsOf(code).atomic.contains(variable);
+  }
+  const auto may_write = [&](tree node) {
+    return IsWriteTo(node, variable) || IsAddressIn(node, variable);
+  };
+  bool is_written = false;
+  Walk(&code, [&](tree* node) {
+    if (IsParallelLoop(*node) && Has(*node, OMP_CLAUSE_PRIVATE, variable))
+      return Next::kSkip;
+    if (IsParallelLoop(*node) || IsParallelCall(*node)) {
+      is_written |= AnyNode(*node, may_write);
+      return Next::kSkip;
+    }
+    // A pointer may take it to the lanes, but a sequential procedure does not.
+    is_written |= IsAddressIn(*node, variable);
+    const bool is_plain_call = TREE_CODE(*node) == CALL_EXPR &&
+                               !POINTER_TYPE_P(TREE_TYPE(*node)) &&
+                               !HasParallelLoop(*node);
+    return is_plain_call ? Next::kSkip : Next::kEnter;
+  });
+  return is_written;
+}
+
+tree MakeVisibleToAll(tree variable) {
+  tree constraint = build_tree_list(NULL_TREE, build_string(2, "r"));
+  tree use = build5(ASM_EXPR, void_type_node, build_string(1, ""), NULL_TREE,
+                    build_tree_list(constraint, AddressOf(variable)), NULL_TREE,
+                    NULL_TREE);
+  ASM_VOLATILE_P(use) = TREE_SIDE_EFFECTS(use) = true;
+  return use;
+}
+
+void KeepScalarsThatLanesSet(tree* code) {
+  Walk(code, [](tree* node) {
+    if (!IsParallelLoop(*node) || Has(*node, OMP_CLAUSE_GANG))
+      return Next::kEnter;
+    // The walk then comes to the loop again.
+    if (tree target = FindScalarOnlySet(*node))
+      *node = ReduceScalar(*node, target);
+    return Next::kEnter;
+  });
+}
+
+}  // namespace libacc::plugin
