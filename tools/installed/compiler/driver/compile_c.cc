@@ -67,8 +67,7 @@ Words OptionsForPreprocessedText(source::Language language) {
   Words options = {"-fpreprocessed",           "-Wno-address",
                    "-Wno-duplicated-branches", "-Wno-implicit-fallthrough",
                    "-Wno-logical-op",          "-Wno-tautological-compare",
-                   "-Wno-type-limits",         "-Wno-unused-macros",
-                   kNoInventedStores};
+                   "-Wno-type-limits",         "-Wno-unused-macros"};
   if (language == source::Language::kC) {
     options.emplace_back("-Wno-duplicate-decl-specifier");
   }

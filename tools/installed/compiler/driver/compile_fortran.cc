@@ -243,7 +243,6 @@ absl::StatusOr<int> CompileFortran(const Compilation& compilation) {
   // A marker's calls would draw these, and gfortran keeps no line quiet.
   Append(body.options, {"-Wno-array-temporaries", "-Wno-conversion-extra",
                         "-Wno-implicit-interface", "-Wno-implicit-procedure"});
-  body.options.emplace_back(kNoInventedStores);
   if (rewritten.has_blocks && options.predates_blocks) {
     body.options.emplace_back("-std=f2008");
   }

@@ -20,10 +20,6 @@ inline constexpr char kConcurrentFlag[] = "--acc-do-concurrent";
 inline constexpr char kPluginFlag[] =
     "--acc-plugin=";  // Where there is no prefix.
 
-// For a source with directives. GCC would make `if (c) x = 1` store the old
-// value otherwise, over what another lane has written.
-inline constexpr char kNoInventedStores[] = "-fno-tree-cselim";
-
 // One run of cc1, cc1plus or f951.
 struct Compilation {
   // Runs `compiler` with the plugin, in the place of this process.

@@ -161,6 +161,22 @@ tree MakeVisibleToAll(tree variable) {
   return use;
 }
 
+void OptimizeForLanes(tree function) {
+  gcc_options options = global_options;
+  gcc_options set = global_options_set;
+  cl_optimization_restore(&options, &set, opts_for_fn(function));
+  // The nvptx back end crashes if a vector register is live where the threads
+  // fork. A GPU gains nothing from those, or from a copy of a loop for strides
+  // of 1.
+  options.x_flag_tree_loop_vectorize = options.x_flag_tree_slp_vectorize = 0;
+  options.x_flag_version_loops_for_strides = 0;
+  // After `x = 0`, these make `if (c) x = 1` store in every lane.
+  options.x_flag_tree_cselim = options.x_flag_if_conversion =
+      options.x_flag_if_conversion2 = 0;
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) =
+      build_optimization_node(&options, &set);
+}
+
 void KeepScalarsThatLanesSet(tree* code) {
   Walk(code, [](tree* node) {
     if (!IsParallelLoop(*node) || Has(*node, OMP_CLAUSE_GANG))

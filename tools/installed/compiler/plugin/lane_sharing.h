@@ -29,6 +29,9 @@ bool LanesMayWrite(tree variable, tree code);
 // the end of a loop, as it would for one that only its own function can see.
 tree MakeVisibleToAll(tree variable);
 
+// Turns off what GCC gets wrong in a kernel, or in a routine that has lanes.
+void OptimizeForLanes(tree function);
+
 // For the loops of a launch or a routine, once they have their final clauses.
 void KeepScalarsThatLanesSet(tree* code);
 

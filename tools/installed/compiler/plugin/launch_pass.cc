@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/launch_pass.h"
 
+#include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/site.h"
 #include "tools/installed/compiler/plugin/unused_results.h"
 // GCC's other headers come after its main ones, and in this order.
@@ -35,19 +36,6 @@ void RedirectSlot(gimple* statement, gimple* marker) {
   }
 }
 
-// GCC's nvptx back end crashes if a vector register is live where a gang's
-// threads fork, and a GPU gains nothing from them, or from a copy of a loop for
-// strides of 1.
-void KeepScalar(tree kernel) {
-  gcc_options options = global_options;
-  gcc_options set = global_options_set;
-  cl_optimization_restore(&options, &set, opts_for_fn(kernel));
-  options.x_flag_tree_loop_vectorize = options.x_flag_tree_slp_vectorize = 0;
-  options.x_flag_version_loops_for_strides = 0;
-  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(kernel) =
-      build_optimization_node(&options, &set);
-}
-
 // No branch lies between a marker and its launch.
 void RedirectLaunch(gimple_stmt_iterator i) {
   gimple* const marker = gsi_stmt(i);
@@ -61,7 +49,7 @@ void RedirectLaunch(gimple_stmt_iterator i) {
     RedirectSlot(gsi_stmt(i), marker);
   }
   gimple* const old = gsi_stmt(i);
-  KeepScalar(TREE_OPERAND(gimple_call_arg(old, 1), 0));
+  OptimizeForLanes(TREE_OPERAND(gimple_call_arg(old, 1), 0));
   gcall* const launch =
       gimple_build_call(DeclarationOf(Routine::kLaunch), 6,
                         gimple_call_arg(marker, 0), gimple_call_arg(marker, 1),

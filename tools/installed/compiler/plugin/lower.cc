@@ -3,6 +3,7 @@
 #include "tools/installed/compiler/plugin/data_directives.h"
 #include "tools/installed/compiler/plugin/device_pointers.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
+#include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/lifetimes.h"
 #include "tools/installed/compiler/plugin/openmp_disguise.h"
 #include "tools/installed/compiler/plugin/outline.h"
@@ -160,6 +161,8 @@ void LowerSource(const Options& options) {
       if (IsRoutine(function)) {
         RefuseWhatTheGpuLacks(DECL_SAVED_TREE(function));
         PlaceScratchInRoutine(&DECL_SAVED_TREE(function));
+        if (HasParallelLoop(DECL_SAVED_TREE(function)))
+          OptimizeForLanes(function);
       } else {
         WatchLifetimes(function);
       }
