@@ -226,9 +226,18 @@ class Placer {
     });
     Scope scope;
     tree memory = RequestScratch(DECL_SIZE_UNIT(variable), scope);
+    // An atomic operation knows its target only by one and the same pointer.
+    tree type = TREE_TYPE(variable);
+    tree pointer =
+        IsScalar(type)
+            ? scope.Keep(fold_convert(build_pointer_type(type), memory))
+            : memory;
     Rewrite(code, [&](tree node) {
-      return node == variable ? ObjectAt(memory, TREE_TYPE(variable))
-                              : NULL_TREE;
+      if (pointer != memory && TREE_CODE(node) == ADDR_EXPR &&
+          TREE_OPERAND(node, 0) == variable) {
+        return fold_convert(TREE_TYPE(node), pointer);
+      }
+      return node == variable ? ObjectAt(pointer, type) : NULL_TREE;
     });
     scope.Add(*code);
     *code = scope.Finish();
