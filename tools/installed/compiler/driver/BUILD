@@ -36,8 +36,10 @@ cc_library(
     cc_binary(
         name = "acc-" + compiler,
         # They run where only glibc is installed. Bazel links with gcc, which
-        # ignores -static-libstdc++.
+        # ignores -static-libstdc++. Each compilation starts one three times, so
+        # they have nothing to relocate.
         linkopts = [
+            "-no-pie",
             "-static-libgcc",
             "-l:libstdc++.a",
         ],

@@ -48,6 +48,12 @@ cc_binary(
         exclude = _TREES,
     ),
     copts = PLUGIN_OPTIONS,
+    # Each compilation loads it, so it brings no library and few symbols to look up.
+    linkopts = [
+        "-l:libstdc++.a",
+        "-static-libgcc",
+        "-Wl,--exclude-libs,ALL,-Bsymbolic",
+    ],
     linkshared = True,
     tags = ["manual"],  # Built as a tool, by //tools/installed/compiler:plugin.
     visibility = ["//visibility:public"],
