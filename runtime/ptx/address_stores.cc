@@ -1,6 +1,7 @@
 #include "runtime/ptx/address_stores.h"
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 
 #include "absl/container/flat_hash_set.h"
@@ -50,6 +51,34 @@ bool StoresWord(const Statement& s) {
          !s.Has("local") && !s.Has("shared");
 }
 
+// Null unless it is among the statements since the last label.
+const Statement* LastToSet(std::string_view name,
+                           absl::Span<const Statement> body,
+                           const Statement* end) {
+  for (const Statement* s = end; s != body.begin() && (--s)->label.empty();) {
+    if (Holds({name}, s->operand(0)) && !s->operand(0).starts_with('['))
+      return s;
+  }
+  return nullptr;
+}
+
+// As in `count++`: whatever it stores was known to be there.
+bool StepsInPlace(const Statement& store, absl::Span<const Statement> body,
+                  const Names& holders) {
+  const Statement* const step = LastToSet(store.operand(1), body, &store);
+  if (step == nullptr || !step->guard.empty() || !step->Is("add") ||
+      Holds(holders, step->operand(2)))
+    return false;
+  const Statement* const load = LastToSet(step->operand(1), body, step);
+  const std::optional<MemoryOperand> place =
+      ParseMemoryOperand(store.operand(0));
+  if (load == nullptr || !load->guard.empty() || !load->Is("ld") ||
+      load->operand(1) != store.operand(0) || !place)
+    return false;
+  const Statement* const move = LastToSet(place->base, body, &store);
+  return move == nullptr || move < load;
+}
+
 }  // namespace
 
 bool MayStoreAddress(absl::Span<const Statement> body) {
@@ -61,7 +90,8 @@ bool MayStoreAddress(absl::Span<const Statement> body) {
     const size_t place = s.Is("st") ? 0 : 1;
     return Holds(holders, s.operand(place + 1)) &&
            !pointers.IsInFrame(s.operand(place)) &&
-           !pointers.IsShared(s.operand(place));
+           !pointers.IsShared(s.operand(place)) &&
+           !(s.Is("st") && StepsInPlace(s, body, holders));
   });
 }
 

@@ -10,7 +10,7 @@ namespace libacc::ptx {
 
 // PTX has no pointer type. So this counts each store, outside the function's
 // frame and shared memory, of a 64-bit integer that is an address or comes from
-// memory, give or take an offset. Callees are not followed.
+// elsewhere in memory, give or take an offset. Callees are not followed.
 bool MayStoreAddress(absl::Span<const Statement> body);
 
 }  // namespace libacc::ptx

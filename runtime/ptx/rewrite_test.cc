@@ -335,6 +335,10 @@ TEST(Effects, TellWhetherAnAddressMayBeStored) {
   EXPECT_TRUE(stores("ld.u64 %a,[%p]; add.u64 %b,%a,8; st.u64 [%q],%b;"));
   EXPECT_TRUE(stores("cvta.global.u64 %a,table; st.v2.u64 [%q],{%n,%a};"));
   EXPECT_TRUE(stores("ld.u64 %a,[%p]; atom.exch.b64 %b,[%q],%a;"));
+  EXPECT_FALSE(stores("ld.u64 %c,[%a]; add.u64 %d,%c,1; st.u64 [%a],%d;"));
+  EXPECT_TRUE(stores("ld.u64 %c,[%a]; add.u64 %d,%c,%b; st.u64 [%a],%d;"));
+  EXPECT_TRUE(stores(
+      "ld.u64 %c,[%a]; add.u64 %a,%a,8; add.u64 %d,%c,1; st.u64 [%a],%d;"));
   EXPECT_FALSE(stores("ld.f64 %a,[%p]; st.f64 [%q],%a;"));
   EXPECT_FALSE(stores("mul.lo.u64 %c,%a,%a; st.u64 [%b],%c;"));
   EXPECT_FALSE(stores("ld.u64 %a,[%p]; st.u64 [%frame+8],%a;"));
