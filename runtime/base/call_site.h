@@ -40,16 +40,20 @@ struct CallSite {
 // entry point that calls another is still the one that the program called.
 class CallScope {
  public:
-  explicit CallScope(CallSite site) : calls_(calls), outer_(calls_.current) {
-    if (outer_.caller != nullptr) return;
-    calls_.current = site;
-    ++calls_.count;
-    calls_.in_call.store(true, std::memory_order_relaxed);
+  explicit CallScope(CallSite site)
+      : is_outermost_(calls.current.caller == nullptr) {
+    if (!is_outermost_) [[unlikely]]
+      return;
+    calls.current = site;
+    ++calls.count;
+    calls.in_call.store(true, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
   }
   ~CallScope() {
-    calls_.current = outer_;
-    calls_.in_call.store(outer_.caller != nullptr, std::memory_order_release);
+    if (!is_outermost_) [[unlikely]]
+      return;
+    calls.current = {};
+    calls.in_call.store(false, std::memory_order_release);
   }
   CallScope(const CallScope&) = delete;
   CallScope& operator=(const CallScope&) = delete;
@@ -68,8 +72,7 @@ class CallScope {
   };
   static constinit inline LIBACC_HOT_THREAD_LOCAL Calls calls = {};
 
-  Calls& calls_;
-  const CallSite outer_;
+  const bool is_outermost_;
 };
 
 }  // namespace libacc
