@@ -27,4 +27,13 @@ int main() {
   CHECK(values[0] == 1 && values[7] == 1);
   CHECK(grid[0][0] == 100 && grid[2][2] == 112 && grid[2][3] == 2 &&
         grid[3][4] == 13);
+
+  int root = 0;
+  int square = -1;
+#pragma acc kernels loop seq private(square) copy(root)
+  for (;; ++root) {
+    square = root * root;
+    if (square >= 81) break;
+  }
+  CHECK(root == 9 && square == -1);
 }

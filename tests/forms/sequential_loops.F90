@@ -4,7 +4,7 @@
 
 program sequential_loops
   implicit none
-  integer :: a(8, 4), i, j, pass
+  integer :: a(8, 4), i, j, pass, root, square
   complex(8) :: waves(20), sum_of_all
   integer(2) :: bins(20)
 
@@ -20,6 +20,17 @@ program sequential_loops
     end do
   end do type_loop
   CHECK(sum(a) == 10)
+
+  root = 0
+  square = -1
+  !$acc kernels loop seq private(square) copy(root)
+  search: do
+    square = root * root
+    if (square >= 81) exit search
+    root = root + 1
+  end do search
+  !$acc end kernels loop
+  CHECK(root == 9 .and. square == -1)
 
   waves = 0
   bins = 0

@@ -22,6 +22,9 @@ bool IsCounted(const CTokens& tokens, size_t loop);
 bool MakeCounted(const CTokens& tokens, size_t loop,
                  std::map<size_t, std::string>& replacements);
 
+inline constexpr char kOnce[] =
+    "for (int __accx_once = 0; __accx_once < 1; ++__accx_once) ";
+
 inline constexpr char kRangeHelpers[] =
     "extern \"C++\" {"
     "template <class R> auto __accx_begin(R& r) -> decltype(r.begin()) { "

@@ -215,11 +215,17 @@ class Rewriter {
         !routines_.possible.contains(function->function)) {
       return "";
     }
-    if (directive.kind == Kind::kLoop && IsPlainSeq(directive) &&
-        !IsCounted(tokens(), tokens().SkipDirectives(token))) {
-      return "";
+    if (directive.has_loop()) {
+      const size_t loop = tokens().SkipDirectives(token);
+      const bool is_uncounted_seq =
+          directive.Find("seq") != nullptr && !IsCounted(tokens(), loop);
+      if (is_uncounted_seq && IsPlainSeq(directive)) return "";
+      if (is_uncounted_seq) {
+        directive.Remove("collapse tile");
+        source_.replacements[loop] = absl::StrCat(kOnce, tokens()[loop]);
+      }
+      FitLoop(token, directive);
     }
-    if (directive.has_loop()) FitLoop(token, directive);
     std::string remainder = RemainderForGcc(directive);
     if (!remainder.empty()) remainder.insert(0, "#pragma acc ");
     if (!NeedsMarker(directive)) return remainder;

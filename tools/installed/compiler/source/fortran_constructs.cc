@@ -85,6 +85,10 @@ class ConstructRewriter {
                         statements_.begin() + loop->last + 1, may_leave);
   }
 
+  bool IsUncountedSeq(const Directive& directive, size_t first) const {
+    return directive.Find("seq") != nullptr && !IsCounted(first);
+  }
+
   // gfortran takes no directive there. A pure routine is sequential, and all
   // that it can reach is on the device already.
   absl::Status DropFromPure(const Statement& statement) const {
@@ -106,7 +110,7 @@ class ConstructRewriter {
     }
     if (directive.kind == Kind::kLoop &&
         (IsOrphaned(index) ||
-         (IsPlainSeq(directive) && !IsCounted(index + 1)))) {
+         (IsUncountedSeq(directive, index + 1) && IsPlainSeq(directive)))) {
       return absl::OkStatus();
     }
     if (directive.is_end && (directive.is_compute() || directive.has_loop())) {
@@ -179,6 +183,18 @@ class ConstructRewriter {
     after.insert(after.begin(), nest.closing.begin(), nest.closing.end());
   }
 
+  // Returns the index of the new loop.
+  std::string EncloseInOneIteration(size_t first, NewStatements& output) {
+    const Position position = Generated(statements_[first].position);
+    const std::string index = absl::StrCat("accx_once", first);
+    Append(output, {{"block", position}, {"integer " + index, position}});
+    statements_[first].before.push_back({"do " + index + " = 1, 1", position});
+    NewStatements& after = statements_[LoopAt(first)->last].after;
+    after.insert(after.begin(),
+                 {{"end do", position}, {"end block", position}});
+    return index;
+  }
+
   // `directive` stands at `index`, or is implied there, and its loop at
   // `first`.
   absl::Status RewriteLoopConstruct(Directive directive, size_t index,
@@ -196,14 +212,17 @@ class ConstructRewriter {
                                 outer.indices.end());
     }
     std::vector<std::string> own_indices = {loop->index};
-    if (loop->concurrent.empty()) {
+    if (IsUncountedSeq(directive, first)) {
+      directive.Remove("collapse tile");
+      own_indices.push_back(EncloseInOneIteration(first, output));
+    } else if (loop->concurrent.empty()) {
       FindInnerLoops(first, nest);
     } else {
       ASSIGN_OR_RETURN(own_indices, Unfold(directive, first, output));
       nest.indices = own_indices;
     }
     if (directive.is_combined && NeedsDisguise(index)) {
-      // It follows the END DO of each index that Unfold has given a loop.
+      // It follows the END DO of each index that has been given a loop here.
       Statement& last = statements_[loop->last];
       last.after.insert(
           last.after.begin() + own_indices.size() - 1,

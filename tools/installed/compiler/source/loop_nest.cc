@@ -114,7 +114,7 @@ Level FinestLevel(const Directive& loop) {
 }
 
 bool IsPlainSeq(const Directive& loop) {
-  return loop.Find("seq") != nullptr && loop.Find("private") == nullptr;
+  return !loop.is_combined && loop.Find("private") == nullptr;
 }
 
 std::string FitToNest(Directive& loop, const LoopNest& nest,

@@ -28,8 +28,9 @@ struct LoopNest {
 
 Level FinestLevel(const Directive& loop);
 
-// A `loop seq` that does nothing but keep its loop in order. It may stand
-// before any loop (2.9), while GCC takes only one that it could share out.
+// `seq` may stand before any loop (2.9), while GCC takes only one that it could
+// share out. Before any other, the directive is left out if this says that it
+// does nothing else. If not, it gets a loop of one iteration around that.
 bool IsPlainSeq(const Directive& loop);
 
 // Returns the text of any warnings.
