@@ -314,6 +314,15 @@ class Sources(WrapperTest):
             """
         self.assertRegex(self.refusal("acc-g++", "a.cpp", text), "a.cpp:3:.*virtual base")
 
+    def test_a_virtual_call_gets_a_note(self) -> None:
+        text = """struct A { virtual int f(); int x; };
+            void g(A* a) {
+            #pragma acc serial copy(a[:1])
+            a->x = a->f(); }
+            """
+        output = self.call("acc-g++", "-Werror", "-c", self.write("a.cpp", text))
+        self.assertRegex(output, "a.cpp:4:.*virtual call")
+
     def test_another_character_set(self) -> None:
         self.build_and_run("acc-gcc", "-fexec-charset=IBM1047", self.write("a.c", C_PROGRAM))
 

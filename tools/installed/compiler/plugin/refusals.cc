@@ -39,12 +39,28 @@ void RefuseWideReals(tree code) {
   });
 }
 
+// No error, since GCC may yet resolve the call, or the kernel make the object.
+void NoteVirtualCall(tree code) {
+  AnyNode(code, [](tree node) {
+    if (TREE_CODE(node) != CALL_EXPR || !CALL_EXPR_FN(node) ||
+        TREE_CODE(CALL_EXPR_FN(node)) != OBJ_TYPE_REF) {
+      return false;
+    }
+    inform(EXPR_LOC_OR_LOC(node, input_location),
+           "on the GPU, a virtual call faults if the host made the object; "
+           "name the class in the call, or make the function %<final%>");
+    return true;
+  });
+}
+
 }  // namespace
 
 void RefuseWhatTheGpuLacks(tree code) {
   if (!IsOffloading()) return;
   RefuseWideReals(code);
-  if (lang_GNU_CXX() && AnyNode(code, FindsVirtualBase)) {
+  if (!lang_GNU_CXX()) return;
+  NoteVirtualCall(code);
+  if (AnyNode(code, FindsVirtualBase)) {
     error_at(input_location,
              "the GPU cannot reach a member of a virtual base class; use a "
              "local copy of the member, or a pointer to it");

@@ -9,7 +9,7 @@ namespace libacc::plugin {
 
 // `code` is a compute construct, or the body of a routine. The GPU would read a
 // `long double` of the host's as a `double`, and has no table of a class in
-// which to look up its virtual bases.
+// which to look up its virtual bases and functions.
 void RefuseWhatTheGpuLacks(tree code);
 
 }  // namespace libacc::plugin
