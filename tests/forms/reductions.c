@@ -92,6 +92,30 @@ static void clause_on_one_loop_only(void) {
   CHECK(outer == 300 && inner == 600);
 }
 
+static void array_with_a_clause_outside_only(void) {
+  int counts[2] = {0, 0};
+  int peaks[40] = {0};
+#pragma acc parallel num_gangs(3) reduction(+ : counts) reduction(max : peaks)
+  {
+#pragma acc loop gang
+    for (int j = 0; j < 6; ++j) {
+#pragma acc loop vector
+      for (int i = 0; i < 50; ++i) {
+        ++counts[i % 2];
+        if (i * j > peaks[i % 2]) peaks[i % 2] = i * j;
+      }
+    }
+#pragma acc loop gang vector
+    for (int i = 0; i < 50; ++i) counts[0] += 2;
+#pragma acc loop gang vector
+    for (int i = 2; i < 40; ++i) {
+      if (i > peaks[i]) peaks[i] = i;
+    }
+  }
+  CHECK(counts[0] == 250 && counts[1] == 150);
+  CHECK(peaks[0] == 240 && peaks[1] == 245 && peaks[39] == 39);
+}
+
 static void truth_values(void) {
   bool any = false;
   int all = 2;
@@ -102,7 +126,68 @@ static void truth_values(void) {
     all = all && i + 1;
     none = none || i < 0;
   }
-  CHECK(any == true && all && none == 0);
+  CHECK(any == true && all == 1 && none == 0);
+}
+
+// Whatever a variable starts with, `&&` and `||` leave 0 or 1 in it.
+#define ONE_OR_ZERO(name, type, directive)                    \
+  static void name(void) {                                    \
+    type all = 6, any = -4, none = 0, not_all = 6;            \
+    _Pragma("acc data copy(any)")                             \
+        _Pragma(directive) for (int i = 0; i < kN; ++i) {     \
+      all = all && i + 2;                                     \
+      any = any || i < 0;                                     \
+      none = none || i < 0;                                   \
+      not_all = not_all && i != 77;                           \
+    }                                                         \
+    CHECK(all == 1 && any == 1 && none == 0 && not_all == 0); \
+  }
+
+ONE_OR_ZERO(
+    truth_of_ints, int,
+    "acc parallel loop reduction(&&:all,not_all) reduction(||:any,none)")
+ONE_OR_ZERO(truth_of_chars, signed char,
+            "acc kernels loop reduction(&&:all,not_all) reduction(||:any,none)")
+ONE_OR_ZERO(
+    truth_of_complex_numbers, float _Complex,
+    "acc parallel loop reduction(&&:all,not_all) reduction(||:any,none)")
+ONE_OR_ZERO(
+    truth_of_doubles, double,
+    "acc parallel loop reduction(&&:all,not_all) reduction(||:any,none)")
+
+static void truth_of_a_construct(void) {
+  float any = -4;
+  float none = 0;
+  long all = 6;
+#pragma acc parallel num_gangs(3) reduction(|| : any, none) reduction(&& : all)
+  {
+    any = any || kN < 0;
+    none = none || kN < 0;
+    all = all && kN;
+  }
+  CHECK(any == 1 && none == 0 && all == 1);
+}
+
+static void truth_in_inner_loops_and_arrays(void) {
+  int found[4];
+  int few[2] = {6, 6};
+  int many[40] = {6, 6};
+#pragma acc parallel loop gang copyout(found)
+  for (int j = 0; j < 4; ++j) {
+    int any = j & 2;
+#pragma acc loop vector reduction(|| : any)
+    for (int i = 0; i < kN; ++i) {
+      if (j == 1 && i > 3) any = i;
+    }
+    found[j] = any;
+  }
+  CHECK(found[0] == 0 && found[1] == 1 && found[2] == 1);
+#pragma acc parallel loop reduction(&& : few, many)
+  for (int i = 0; i < kN; ++i) {
+    few[i % 2] = few[i % 2] && i != 7;
+    many[i % 40] = many[i % 40] && i != 41;
+  }
+  CHECK(few[0] == 1 && few[1] == 0 && many[0] == 1 && many[1] == 0);
 }
 
 int main(void) {
@@ -114,6 +199,13 @@ int main(void) {
   array_in_a_nest();
   element_in_an_inner_loop();
   clause_on_one_loop_only();
+  array_with_a_clause_outside_only();
   truth_values();
+  truth_of_ints();
+  truth_of_chars();
+  truth_of_doubles();
+  truth_of_complex_numbers();
+  truth_of_a_construct();
+  truth_in_inner_loops_and_arrays();
   return 0;
 }

@@ -15,6 +15,8 @@ precompiled_header(
 )
 
 _TREES = [
+    "clause_lists.cc",
+    "clause_lists.h",
     "gcc.h",
     "gfortran.cc",
     "gfortran.h",
@@ -25,10 +27,12 @@ _TREES = [
 cc_library(
     name = "trees",
     srcs = [
+        "clause_lists.cc",
         "gfortran.cc",
         "trees.cc",
     ],
     hdrs = [
+        "clause_lists.h",
         "gcc.h",
         "gfortran.h",
         "trees.h",

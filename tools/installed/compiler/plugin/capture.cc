@@ -1,9 +1,11 @@
 #include "tools/installed/compiler/plugin/capture.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
 #include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/loops/region.h"
 #include "tools/installed/compiler/plugin/stand_ins.h"
+#include "tools/installed/compiler/plugin/truth_values.h"
 // GCC's other headers come after its main ones.
 #include "gomp-constants.h"
 
@@ -55,6 +57,7 @@ class Capturer {
         OMP_CLAUSE_DECL(clause) = replacements_.at(OMP_CLAUSE_DECL(clause));
       }
     }
+    NormalizeSharedTruthValues();
     for (const auto& [variable, address] : shared_) {
       Map(variable, GOMP_MAP_TOFROM, size_zero_node);
       marker_arguments_.insert(marker_arguments_.end(),
@@ -150,6 +153,19 @@ class Capturer {
         !MayChangeByAnotherName(Original(variable))) {
       replacements_[variable] = NewLocal(TREE_TYPE(variable), variable);
       loads_.Add(Assign(replacements_[variable], shared));
+    }
+  }
+
+  // A reduction clause hides the original, so that gets a second slot.
+  void NormalizeSharedTruthValues() {
+    std::unordered_map<tree, tree> addresses(shared_.begin(), shared_.end());
+    std::unordered_set<tree> variables;
+    for (const auto& [variable, address] : shared_) variables.insert(variable);
+    tree launch = launch_;
+    for (tree variable : NormalizeTruthValues(&launch, variables)) {
+      tree original = host_.Declare(TREE_TYPE(variable), NameOf(variable));
+      shared_.emplace_back(original, unshare_expr(addresses.at(variable)));
+      loads_.Add(NormalizeAtomically(original));
     }
   }
 

@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/clauses.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/device_pointers.h"
 
 namespace libacc::plugin {

@@ -1,6 +1,7 @@
 #include "tools/installed/compiler/plugin/compute.h"
 
 #include "tools/installed/compiler/plugin/capture.h"
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/data_directives.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
 #include "tools/installed/compiler/plugin/loops/loops.h"
@@ -8,6 +9,7 @@
 #include "tools/installed/compiler/plugin/reductions.h"
 #include "tools/installed/compiler/plugin/refusals.h"
 #include "tools/installed/compiler/plugin/stand_ins.h"
+#include "tools/installed/compiler/plugin/truth_values.h"
 
 namespace libacc::plugin {
 namespace {
@@ -40,13 +42,15 @@ class LoopClauses {
     if (named.clause == Clause::kReduction) {
       const bool is_in_order =
           FindClause(OMP_FOR_CLAUSES(loop), OMP_CLAUSE_SEQ);
-      if (!is_in_order || IsScalarReduction(named.section)) {
-        AddReduction(loop, named);
+      if (!is_in_order || IsScalarReduction(named)) {
+        reductions_.Add(loop, named);
       }
     } else {
       MakePrivateToLoop(loop, named.section, outer_);
     }
   }
+
+  Reductions& reductions() { return reductions_; }
 
  private:
   void VisitLoop(tree* node) {
@@ -64,6 +68,7 @@ class LoopClauses {
 
   Function& function_;
   Scope& outer_;
+  Reductions reductions_;
 };
 
 // GCC's own `serial` shares vector loops among 32 lanes, and warns of that.
@@ -92,8 +97,7 @@ std::vector<Named> WithReducedData(std::vector<Named> clauses) {
       return other.clause <= Clause::kDevicePointer &&
              other.section.variable == named.section.variable;
     };
-    if (named.clause == Clause::kReduction &&
-        !IsScalarReduction(named.section) &&
+    if (named.clause == Clause::kReduction && !IsScalarReduction(named) &&
         std::ranges::none_of(clauses, maps_it)) {
       named.clause = Clause::kCopy;
       clauses.push_back(named);
@@ -218,7 +222,8 @@ class Construct {
         if (NeedsCopy(section)) MakePrivateToGang(node_, section);
       } else if (named.clause == Clause::kReduction) {
         if (loop) loops.Apply(loop, named);
-        if (!loop || IsScalarReduction(section)) AddReduction(node_, named);
+        if (!loop || IsScalarReduction(named))
+          loops.reductions().Add(node_, named);
       }
     }
     for (const Named& named : own_) {
@@ -321,6 +326,7 @@ tree LowerOrphanedLoop(tree loop, Function& function) {
   Scope scope;
   LoopClauses(function, scope).Visit(&loop);
   NameReducedObjects(&loop, nullptr);
+  NormalizeTruthValues(&loop);
   scope.Add(loop);
   return scope.Finish();
 }

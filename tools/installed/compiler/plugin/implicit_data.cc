@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/implicit_data.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/device_pointers.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
 #include "tools/installed/compiler/plugin/stand_ins.h"

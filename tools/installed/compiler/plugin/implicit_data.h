@@ -10,6 +10,7 @@
 #ifndef TOOLS_INSTALLED_COMPILER_PLUGIN_IMPLICIT_DATA_H_
 #define TOOLS_INSTALLED_COMPILER_PLUGIN_IMPLICIT_DATA_H_
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/clauses.h"
 #include "tools/installed/compiler/plugin/usage.h"
 

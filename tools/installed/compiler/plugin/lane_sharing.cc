@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/lane_sharing.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/loops/effects.h"
 
 namespace libacc::plugin {
@@ -32,10 +33,7 @@ bool IsAddressIn(tree node, tree variable) {
 }
 
 bool IsWriteTo(tree node, tree variable) {
-  const tree_code code = TREE_CODE(node);
-  return (code == MODIFY_EXPR || code == INIT_EXPR ||
-          (code >= PREDECREMENT_EXPR && code <= POSTINCREMENT_EXPR)) &&
-         IsPartOf(TREE_OPERAND(node, 0), variable);
+  return IsWrite(node) && IsPartOf(TREE_OPERAND(node, 0), variable);
 }
 
 // The variable of `x` or of `*p`, if the reference is such a scalar; else null.

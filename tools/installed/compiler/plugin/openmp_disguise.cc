@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/openmp_disguise.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/markers.h"
 #include "tools/installed/compiler/plugin/usage.h"
 

@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/private_data.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
 #include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/redirect.h"

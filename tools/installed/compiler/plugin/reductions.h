@@ -1,12 +1,8 @@
 // The reduction clause (2.5.15, 2.9.11), on whatever it may name.
 //
-// GCC reduces a scalar variable well, and nothing else. So:
-//
-//   - a member or a reference gets a variable that stands in for it;
-//   - a small array or struct is private to each iteration, and its elements
-//     are then added to scalar reductions;
-//   - a large array is updated atomically: in place if all its uses are of the
-//     form `a[i] = a[i] op x`, and otherwise from a private copy.
+// GCC reduces a scalar variable well, and nothing else. So a member or a
+// reference gets a variable that stands in for it. For the rest, see
+// aggregate_reduction.h and truth_values.h.
 
 #ifndef TOOLS_INSTALLED_COMPILER_PLUGIN_REDUCTIONS_H_
 #define TOOLS_INSTALLED_COMPILER_PLUGIN_REDUCTIONS_H_
@@ -15,10 +11,21 @@
 
 namespace libacc::plugin {
 
-bool IsScalarReduction(const Section& section);
+// Whether GCC's own clause serves.
+bool IsScalarReduction(const Named& named);
 
-// `statement` is a loop or a compute construct. Inner loops come first.
-void AddReduction(tree statement, const Named& named);
+// The reduction clauses of one construct or nest.
+class Reductions {
+ public:
+  // `statement` is a loop or a compute construct. Inner loops come first.
+  void Add(tree statement, const Named& named);
+
+ private:
+  // Their lanes would otherwise race for one private copy.
+  void AddToInnerLoops(tree statement, const Named& named);
+
+  std::set<std::pair<tree, std::string>> added_;  // With the clause's text.
+};
 
 // Gives each loop of a nest the clauses that the specification wants on it, as
 // NVIDIA's compilers do: those of the loop around it, and those of an inner

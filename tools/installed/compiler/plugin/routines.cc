@@ -1,6 +1,7 @@
 #include "tools/installed/compiler/plugin/routines.h"
 
 #include "tools/installed/compiler/marker/marker.h"
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/trees.h"
 // GCC's other headers come after its main ones.
 #include "context.h"

@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/scratch.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/usage.h"
 // GCC's other headers come after its main ones.

@@ -161,6 +161,12 @@ bool IsVariable(tree node) {
 
 bool IsScalar(tree type) { return !AGGREGATE_TYPE_P(type); }
 
+bool IsWrite(tree node) {
+  const tree_code code = TREE_CODE(node);
+  return code == MODIFY_EXPR || code == INIT_EXPR ||
+         (code >= PREDECREMENT_EXPR && code <= POSTINCREMENT_EXPR);
+}
+
 bool IsComputeConstruct(tree node) {
   return TREE_CODE(node) == OACC_PARALLEL || TREE_CODE(node) == OACC_KERNELS ||
          TREE_CODE(node) == OACC_SERIAL;
@@ -192,16 +198,6 @@ tree MemberOf(tree object, std::string_view name) {
     }
   }
   return inherited;
-}
-
-tree FindClause(tree clauses, omp_clause_code code, tree variable) {
-  for (tree clause = clauses; clause; clause = OMP_CLAUSE_CHAIN(clause)) {
-    if (OMP_CLAUSE_CODE(clause) == code &&
-        (!variable || SameObject(OMP_CLAUSE_DECL(clause), variable))) {
-      return clause;
-    }
-  }
-  return NULL_TREE;
 }
 
 bool SameObject(tree a, tree b) {
@@ -394,6 +390,17 @@ tree If(tree condition, tree then, tree otherwise) {
 
 tree EmptyStatement() { return build_empty_stmt(input_location); }
 
+tree Atomically(tree object, const std::function<tree(tree)>& value) {
+  Scope scope;
+  tree address = scope.Keep(AddressOf(object));
+  tree update =
+      build2_loc(input_location, OMP_ATOMIC, void_type_node, address,
+                 value(build1(INDIRECT_REF, TREE_TYPE(object), address)));
+  OMP_ATOMIC_MEMORY_ORDER(update) = OMP_MEMORY_ORDER_RELAXED;
+  scope.Add(update);
+  return scope.Finish();
+}
+
 tree Finally(tree body, tree cleanup) {
   tree statement = build2_loc(input_location, TRY_FINALLY_EXPR, void_type_node,
                               body, cleanup);
@@ -404,13 +411,6 @@ tree Finally(tree body, tree cleanup) {
 void AddAttribute(tree decl, const char* name, tree value) {
   DECL_ATTRIBUTES(decl) =
       tree_cons(get_identifier(name), value, DECL_ATTRIBUTES(decl));
-}
-
-tree AddClause(tree* clauses, omp_clause_code code, tree operand) {
-  tree clause = build_omp_clause(input_location, code);
-  if (operand) OMP_CLAUSE_OPERAND(clause, 0) = operand;
-  OMP_CLAUSE_CHAIN(clause) = *clauses;
-  return *clauses = clause;
 }
 
 tree NewVariable(tree type, std::string_view name) {

@@ -30,15 +30,14 @@ std::string_view NameOf(tree decl);
 std::string_view CalleeOf(tree node);
 bool IsVariable(tree node);
 bool IsScalar(tree type);
+// An assignment, increment or decrement of its first operand.
+bool IsWrite(tree node);
 bool IsComputeConstruct(tree node);
 bool HasAttribute(tree decl, const char* name);
 tree StripCasts(tree expression);
 // Also finds the members of base classes, parent types and anonymous structs.
 // Null if there is none.
 tree MemberOf(tree object, std::string_view name);
-
-// The clause of that kind on the variable, or null.
-tree FindClause(tree clauses, omp_clause_code code, tree variable = NULL_TREE);
 
 // Whether both name the same object, whatever casts the front end has added.
 bool SameObject(tree a, tree b);
@@ -75,11 +74,11 @@ tree Member(tree object, tree field);
 tree Assign(tree object, tree value);
 tree If(tree condition, tree then, tree otherwise = NULL_TREE);
 tree EmptyStatement();
+// `value` makes the object's new value of its old one.
+tree Atomically(tree object, const std::function<tree(tree)>& value);
 // Runs `cleanup` however `body` is left.
 tree Finally(tree body, tree cleanup);
 void AddAttribute(tree decl, const char* name, tree value = NULL_TREE);
-// Puts a new clause at the front of `*clauses`.
-tree AddClause(tree* clauses, omp_clause_code code, tree operand = NULL_TREE);
 
 // A variable of the current function, which a Scope has yet to adopt.
 tree NewVariable(tree type, std::string_view name = {});

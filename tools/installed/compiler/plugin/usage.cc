@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/usage.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
 #include "tools/installed/compiler/plugin/trees.h"
 
@@ -270,16 +271,6 @@ tree HolderOfField(tree node) {
                : NULL_TREE;
   }
   return IsVariable(object) && IsHolder(TREE_TYPE(object)) ? object : NULL_TREE;
-}
-
-void RemoveClauses(tree* clauses, const std::function<bool(tree)>& matches) {
-  while (*clauses) {
-    if (matches(*clauses)) {
-      *clauses = OMP_CLAUSE_CHAIN(*clauses);
-    } else {
-      clauses = &OMP_CLAUSE_CHAIN(*clauses);
-    }
-  }
 }
 
 }  // namespace libacc::plugin

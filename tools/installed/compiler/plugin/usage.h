@@ -37,8 +37,6 @@ std::vector<Usage> FindUsage(tree construct,
 // and hash of a dynamic type count as fields.
 tree HolderOfField(tree node);
 
-void RemoveClauses(tree* clauses, const std::function<bool(tree)>& matches);
-
 }  // namespace libacc::plugin
 
 #endif  // TOOLS_INSTALLED_COMPILER_PLUGIN_USAGE_H_

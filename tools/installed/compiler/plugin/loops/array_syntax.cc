@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/loops/array_syntax.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/loops/counted_loop.h"
 
 namespace libacc::plugin {

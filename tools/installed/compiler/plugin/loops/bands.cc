@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/loops/bands.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/loops/flow.h"
 
 namespace libacc::plugin {

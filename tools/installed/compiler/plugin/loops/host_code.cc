@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/loops/host_code.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/loops/flow.h"
 #include "tools/installed/compiler/plugin/loops/loops.h"
 

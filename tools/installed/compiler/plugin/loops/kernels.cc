@@ -1,6 +1,7 @@
 // The `kernels` construct (OpenACC 3.3, section 2.5.3): a launch for each nest
 // that can run in parallel, and the order of the program for all else.
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
 #include "tools/installed/compiler/plugin/loops/array_syntax.h"
 #include "tools/installed/compiler/plugin/loops/host_code.h"

@@ -4,6 +4,7 @@
 // that the program names are kept. Inner loops with no directive, and `auto`
 // ones, run in parallel if that is proved to be right.
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/loops/loops.h"
 #include "tools/installed/compiler/plugin/loops/report.h"
 #include "tools/installed/compiler/plugin/loops/spread.h"

@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/loops/spread.h"
 
+#include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
 #include "tools/installed/compiler/plugin/loops/grouping.h"
 // GCC's other headers come after its main ones.
