@@ -41,7 +41,10 @@ class HostBuilder {
   tree Run() {
     tree* body = &OMP_BODY(region_.construct());
     Split(body);
-    ForEachLaunch(*body, [&](tree launch) { Recompute(launch); });
+    ForEachLaunch(*body, [&](tree launch) { Recompute(&OMP_BODY(launch)); });
+    for (tree run : runs_) Recompute(&BIND_EXPR_BODY(run));
+    // Only now does the code show every use of what a run computes.
+    for (tree run : runs_) LaunchInOrder(run);
     CarryPointers(*body);
     ForEachLaunch(*body, [&](tree launch) { PassByValue(launch); });
     outer_.Add(*body);
@@ -86,7 +89,7 @@ class HostBuilder {
     return code;
   }
 
-  void Recompute(tree launch) const {
+  void Recompute(tree* code) const {
     Scope scope;
     DeclMap<tree> copies;
     const std::function<tree(tree)> copy_of = [&](tree node) -> tree {
@@ -99,9 +102,9 @@ class HostBuilder {
       }
       return copies[node];
     };
-    Rewrite(&OMP_BODY(launch), copy_of);
-    scope.Add(OMP_BODY(launch));
-    OMP_BODY(launch) = scope.Finish();
+    Rewrite(code, copy_of);
+    scope.Add(*code);
+    *code = scope.Finish();
   }
 
   // A pointer that a launch sets holds a device address. It goes from one
@@ -246,13 +249,14 @@ class HostBuilder {
     const Statements list = Prepare(*code);
     const std::vector<bool> on_host = ChooseForHost(list);
     Statements result;
-    std::vector<tree> runs;
     for (size_t at = 0; at < list.size();) {
       const size_t begin = at;
       while (at < list.size() && !on_host[at]) ++at;
       if (at > begin) {
-        runs.push_back(BlockOf(std::span(list).subspan(begin, at - begin)));
-        result.push_back(runs.back());
+        runs_.push_back(BlockOf(std::span(list).subspan(begin, at - begin)));
+        SET_EXPR_LOCATION(runs_.back(),
+                          EXPR_LOC_OR_LOC(list[begin], input_location));
+        result.push_back(runs_.back());
       } else {
         tree statement = list[at++];
         result.push_back(HasLaunch(statement) ? statement
@@ -263,7 +267,6 @@ class HostBuilder {
     for (tree statement : result) {
       if (HasLaunch(statement)) SplitWithin(statement);
     }
-    for (tree run : runs) LaunchInOrder(run);
   }
 
   void SplitWithin(tree statement) {
@@ -286,7 +289,7 @@ class HostBuilder {
   // A jump out of the run ends the launch, and tells the host where to go on.
   void LaunchInOrder(tree run) {
     tree code = BIND_EXPR_BODY(run);
-    input_location = EXPR_LOC_OR_LOC(expr_first(code), input_location);
+    input_location = EXPR_LOCATION(run);
     const Effects effects = EffectsOf(code);
     Decls temporaries;
     for (const auto& [variable, count] : effects.written) {
@@ -327,6 +330,7 @@ class HostBuilder {
   Scope outer_;
   Decls removed_;
   std::set<tree> host_only_;
+  std::vector<tree> runs_;  // Of statements for one thread of the device.
 };
 
 }  // namespace
