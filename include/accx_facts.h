@@ -159,6 +159,10 @@ void accx_launch(const accx_site* site, const intptr_t* values,
                  void (*kernel)(void*), size_t slot_count, void** addresses,
                  const size_t* sizes);
 
+/* A `declare` global whose name in the PTX starts with this gets the host's
+   value when its code is loaded. */
+#define ACCX_CONSTANT_PREFIX "accx_constant_"
+
 /* For a call of acc_copyin or acc_create whose result is unused. Since no
    device address is given out, small copies may be batched. */
 void accx_copyin_without_result(void* data, size_t bytes);

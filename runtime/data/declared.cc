@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "include/accx_facts.h"
 #include "runtime/data/exit.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/transaction.h"
@@ -30,6 +31,10 @@ absl::Status Declare(DataEnvironment& environment,
   mapping->created_at = {&kDeclare};
   environment.services().copier.address_watch().Cover(mapping->device_range());
   transaction.table().Insert(std::move(mapping));
+  if (variable.name.starts_with(ACCX_CONSTANT_PREFIX)) {
+    transaction.Add(Transfer::Kind::kUpload, SeenBy::kProgram, variable.host,
+                    device);
+  }
   return transaction.Commit();
 }
 

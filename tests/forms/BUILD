@@ -5,6 +5,7 @@ load("//tests/facts:programs.bzl", "wrapped_programs")
 
 wrapped_programs(
     flags = {
+        "matrix_product.F90": ["-fno-frontend-optimize"],
         "nvidia_flags.c": [
             "-acc",
             "-Minfo=accel",
@@ -17,6 +18,7 @@ wrapped_programs(
         "openmp_threads.c": ["-fopenmp"],
         "routine_automatic.f90": ["-Ofast"],
     },
+    partners = {"foreign_constant.f90": ["foreign_constant_user.f"]},
     tags = ["nosan"],
     tests = {
         "dead_locals.f90": {"ways": ["linked"]},  # The checker reports them.

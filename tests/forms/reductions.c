@@ -116,6 +116,33 @@ static void array_with_a_clause_outside_only(void) {
   CHECK(peaks[0] == 240 && peaks[1] == 245 && peaks[39] == 39);
 }
 
+static void matrix_of_variable_size(int n, int counts[n][n]) {
+#pragma acc parallel loop reduction(+ : counts[0:n][0:n])
+  for (int i = 0; i < kN; ++i) counts[i % n][1]++;
+#pragma acc parallel loop reduction(max : counts[0:n][0:n])
+  for (int i = 0; i < kN; ++i) {
+    if (i > counts[i % n][0]) counts[i % n][0] = i;
+  }
+  CHECK(counts[2][1] == kN / n && counts[n - 1][0] == kN - 1 &&
+        counts[0][2] == 0);
+}
+
+// GCC would move the lanes' exchange of a constant out of the workers' loop.
+static void constant_result(void) {
+  float peaks[4][3];
+#pragma acc parallel loop gang copyout(peaks)
+  for (int k = 0; k < 4; ++k) {
+#pragma acc loop worker
+    for (int j = 0; j < 3; ++j) {
+      float peak = 0;
+#pragma acc loop vector reduction(max : peak)
+      for (int i = 0; i < 40; ++i) peak = peak > 1 ? peak : 1;
+      peaks[k][j] = peak;
+    }
+  }
+  CHECK(peaks[0][0] == 1 && peaks[3][2] == 1);
+}
+
 static void truth_values(void) {
   bool any = false;
   int all = 2;
@@ -200,6 +227,8 @@ int main(void) {
   element_in_an_inner_loop();
   clause_on_one_loop_only();
   array_with_a_clause_outside_only();
+  matrix_of_variable_size(5, (int[5][5]){{0}});
+  constant_result();
   truth_values();
   truth_of_ints();
   truth_of_chars();

@@ -1,6 +1,7 @@
 #include "tools/installed/compiler/plugin/aggregate_reduction.h"
 
 #include "tools/installed/compiler/plugin/clause_lists.h"
+#include "tools/installed/compiler/plugin/loops/effects.h"
 #include "tools/installed/compiler/plugin/private_data.h"
 #include "tools/installed/compiler/plugin/truth_values.h"
 // GCC's other headers come after its main ones.
@@ -47,12 +48,24 @@ tree WithOperand(tree value, tree object, tree old) {
   return NULL_TREE;
 }
 
+// Whether both end in the same members, of whatever struct.
+bool EndsAlike(tree node, tree member) {
+  return TREE_CODE(member) != COMPONENT_REF ||
+         (TREE_CODE(node) == COMPONENT_REF &&
+          DECL_NAME(TREE_OPERAND(node, 1)) ==
+              DECL_NAME(TREE_OPERAND(member, 1)) &&
+          EndsAlike(TREE_OPERAND(node, 0), TREE_OPERAND(member, 0)));
+}
+
 int CountUses(tree code, const Section& section) {
   tree array = section.pointer ? section.pointer : section.object;
   if (TREE_CODE(array) == INDIRECT_REF) array = TREE_OPERAND(array, 0);
   int count = 0;
   Walk(&code, [&](tree* node) {
-    const bool is_use = SameObject(*node, array);
+    const bool is_use =
+        section.is_known_by_address && TREE_CODE(array) == COMPONENT_REF
+            ? EndsAlike(*node, array)
+            : SameObject(*node, array);
     count += is_use;
     return is_use ? Next::kSkip : Next::kEnter;
   });
@@ -65,48 +78,73 @@ bool MayUpdateAt(tree node, const Section& section) {
          CountUses(node, section) > 0;
 }
 
-// Whether the index enters the value only by sums and products.
-bool GrowsWith(tree value, tree index) {
+// Whether the value is a multiple of the index, plus what the loop leaves
+// alone.
+bool GrowsWith(tree value, tree index, const Effects& loop) {
   value = StripCasts(value);
   const tree_code code = TREE_CODE(value);
   if (code != PLUS_EXPR && code != POINTER_PLUS_EXPR && code != MINUS_EXPR &&
       code != MULT_EXPR) {
     return value == index;
   }
-  return GrowsWith(TREE_OPERAND(value, 0), index) !=
-         GrowsWith(TREE_OPERAND(value, 1), index);
+  const auto grows_by = [&](int one, int other) {
+    return GrowsWith(TREE_OPERAND(value, one), index, loop) &&
+           !AnyNode(TREE_OPERAND(value, other), [&](tree node) {
+             return IsVariable(node) &&
+                    (node == index || loop.written.contains(node));
+           });
+  };
+  return grows_by(0, 1) || grows_by(1, 0);
 }
 
-bool MovesWith(tree element, tree index) {
+bool MovesWith(tree element, tree index, const Effects& loop) {
   for (; handled_component_p(element); element = TREE_OPERAND(element, 0)) {
     if (TREE_CODE(element) == ARRAY_REF &&
-        GrowsWith(TREE_OPERAND(element, 1), index))
+        GrowsWith(TREE_OPERAND(element, 1), index, loop))
       return true;
   }
   return TREE_CODE(element) == INDIRECT_REF &&
-         GrowsWith(TREE_OPERAND(element, 0), index);
+         GrowsWith(TREE_OPERAND(element, 0), index, loop);
+}
+
+// The new value that an assignment or increment makes of `old`; null if it does
+// more than that.
+tree UpdatedValue(tree node, tree old, const Section& section) {
+  if (!IsWrite(node) || CountUses(TREE_OPERAND(node, 0), section) != 1)
+    return NULL_TREE;
+  const tree_code code = TREE_CODE(node);
+  tree operand = TREE_OPERAND(node, 1);
+  if (code == MODIFY_EXPR || code == INIT_EXPR) {
+    return CountUses(operand, section) == 1
+               ? WithOperand(operand, TREE_OPERAND(node, 0), old)
+               : NULL_TREE;
+  }
+  const bool adds = code == PREINCREMENT_EXPR || code == POSTINCREMENT_EXPR;
+  return build2(adds ? PLUS_EXPR : MINUS_EXPR, TREE_TYPE(node), old,
+                fold_convert(TREE_TYPE(node), operand));
 }
 
 // Returns false, and changes nothing, unless every use is a plain update.
 bool UpdateInPlace(tree* body, const Section& section) {
-  const auto uses = [&](tree code) { return CountUses(code, section); };
-  int updates = 0;
   const auto is_update = [&](tree node) {
-    return TREE_CODE(node) == MODIFY_EXPR && uses(TREE_OPERAND(node, 0)) == 1 &&
-           uses(TREE_OPERAND(node, 1)) == 1 &&
-           WithOperand(TREE_OPERAND(node, 1), TREE_OPERAND(node, 0), node);
+    return UpdatedValue(node, node, section) != NULL_TREE;
   };
+  int other_uses = CountUses(*body, section);
   Walk(body, [&](tree* node) {
-    updates += is_update(*node);
+    if (is_update(*node)) other_uses -= CountUses(*node, section);
     return Next::kEnter;
   });
-  if (uses(*body) != 2 * updates) return false;
+  if (other_uses != 0) return false;
   Rewrite(body, [&](tree node) -> tree {
     if (!is_update(node)) return NULL_TREE;
-    tree object = TREE_OPERAND(node, 0);
-    return Atomically(object, [&](tree old) {
-      return WithOperand(TREE_OPERAND(node, 1), object, old);
+    tree update = Atomically(TREE_OPERAND(node, 0), [&](tree old) {
+      return UpdatedValue(node, old, section);
     });
+    // In C it has a value, though a partial result means nothing.
+    tree type = TREE_TYPE(node);
+    return VOID_TYPE_P(type)
+               ? update
+               : build2(COMPOUND_EXPR, type, update, build_zero_cst(type));
   });
   return true;
 }
@@ -244,14 +282,16 @@ bool MayUpdate(tree loop, const Section& section) {
 }
 
 bool UpdatesOwnElements(tree loop, const Section& section) {
+  if (TREE_VEC_LENGTH(OMP_FOR_INIT(loop)) != 1) return false;
+  tree index = TREE_OPERAND(TREE_VEC_ELT(OMP_FOR_INIT(loop), 0), 0);
+  const Effects effects = EffectsOf(OMP_FOR_BODY(loop));
+  tree first = NULL_TREE;
   return !AnyNode(OMP_FOR_BODY(loop), [&](tree node) {
     if (!MayUpdateAt(node, section)) return false;
     if (!IsWrite(node)) return true;
-    for (int i = 0; i < TREE_VEC_LENGTH(OMP_FOR_INIT(loop)); ++i) {
-      tree index = TREE_OPERAND(TREE_VEC_ELT(OMP_FOR_INIT(loop), i), 0);
-      if (!MovesWith(TREE_OPERAND(node, 0), index)) return true;
-    }
-    return false;
+    tree element = TREE_OPERAND(node, 0);
+    if (!first) first = element;
+    return !MovesWith(element, index, effects) || !SameObject(element, first);
   });
 }
 

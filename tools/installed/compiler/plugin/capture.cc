@@ -146,6 +146,15 @@ class Capturer {
     data_.AddSharedScalar(usage);
     tree shared = host_.Declare(TREE_TYPE(variable), NameOf(variable));
     tree address = Guarded(GuardOf(variable), AddressOf(Original(variable)));
+    if (tree guard = GuardOf(variable); guard && usage.is_reduced) {
+      // GCC adds the result up even if the argument is absent.
+      site_.AddObject(accx_item_create, invert_truthvalue(guard), shared,
+                      DECL_SIZE_UNIT(shared), accx_item_implicit,
+                      std::string(NameOf(variable)));
+      address =
+          build3(COND_EXPR, TREE_TYPE(address), unshare_expr(guard), address,
+                 fold_convert(TREE_TYPE(address), AddressOf(shared)));
+    }
     shared_.emplace_back(shared, fold_convert(ptr_type_node, address));
     replacements_[variable] = shared;
     // GCC would load it again after each store.

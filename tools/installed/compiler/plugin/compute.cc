@@ -93,9 +93,14 @@ void MakeSerial(tree launch) {
 // own passes see to that.
 std::vector<Named> WithReducedData(std::vector<Named> clauses) {
   for (Named named : std::vector(clauses)) {
+    const Section& reduced = named.section;
     const auto maps_it = [&](const Named& other) {
       return other.clause <= Clause::kDevicePointer &&
-             other.section.variable == named.section.variable;
+             other.section.variable == reduced.variable &&
+             (other.text == named.text ||
+              SameObject(other.section.object, reduced.object) ||
+              (!other.section.names_member &&
+               !(reduced.names_member && reduced.pointer)));
     };
     if (named.clause == Clause::kReduction && !IsScalarReduction(named) &&
         std::ranges::none_of(clauses, maps_it)) {
@@ -121,9 +126,9 @@ class Construct {
 
   tree Lower() {
     RefuseWhatTheGpuLacks(node_);
-    NameKeptValues(node_, function_.kept_values, host_);
     AddSizes();
     ApplyClauses();
+    NameKeptValues(node_, function_.kept_values, host_);
     NameReferences(node_, Optionals::kLeave, host_);
     NameReducedObjects(&node_, &host_);
     CompleteReductions(node_);
@@ -326,6 +331,7 @@ tree LowerOrphanedLoop(tree loop, Function& function) {
   Scope scope;
   LoopClauses(function, scope).Visit(&loop);
   NameReducedObjects(&loop, nullptr);
+  CompleteReductions(loop);
   NormalizeTruthValues(&loop);
   scope.Add(loop);
   return scope.Finish();

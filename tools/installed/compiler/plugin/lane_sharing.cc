@@ -159,7 +159,7 @@ tree MakeVisibleToAll(tree variable) {
   return use;
 }
 
-void OptimizeForLanes(tree function) {
+void OptimizeForLanes(tree function, bool may_reduce) {
   gcc_options options = global_options;
   gcc_options set = global_options_set;
   cl_optimization_restore(&options, &set, opts_for_fn(function));
@@ -171,6 +171,8 @@ void OptimizeForLanes(tree function) {
   // After `x = 0`, these make `if (c) x = 1` store in every lane.
   options.x_flag_tree_cselim = options.x_flag_if_conversion =
       options.x_flag_if_conversion2 = 0;
+  // These move a shuffle of a constant to where only one lane runs.
+  if (may_reduce) options.x_flag_move_loop_invariants = options.x_flag_gcse = 0;
   DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) =
       build_optimization_node(&options, &set);
 }

@@ -30,7 +30,7 @@ bool LanesMayWrite(tree variable, tree code);
 tree MakeVisibleToAll(tree variable);
 
 // Turns off what GCC gets wrong in a kernel, or in a routine that has lanes.
-void OptimizeForLanes(tree function);
+void OptimizeForLanes(tree function, bool may_reduce);
 
 // For the loops of a launch or a routine, once they have their final clauses.
 void KeepScalarsThatLanesSet(tree* code);

@@ -36,6 +36,16 @@ void RedirectSlot(gimple* statement, gimple* marker) {
   }
 }
 
+bool HasReduction(tree kernel) {
+  basic_block block;
+  FOR_EACH_BB_FN(block, DECL_STRUCT_FUNCTION(kernel)) {
+    for (auto i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i)) {
+      if (gimple_call_internal_p(gsi_stmt(i), IFN_GOACC_REDUCTION)) return true;
+    }
+  }
+  return false;
+}
+
 // No branch lies between a marker and its launch.
 void RedirectLaunch(gimple_stmt_iterator i) {
   gimple* const marker = gsi_stmt(i);
@@ -49,7 +59,8 @@ void RedirectLaunch(gimple_stmt_iterator i) {
     RedirectSlot(gsi_stmt(i), marker);
   }
   gimple* const old = gsi_stmt(i);
-  OptimizeForLanes(TREE_OPERAND(gimple_call_arg(old, 1), 0));
+  tree kernel = TREE_OPERAND(gimple_call_arg(old, 1), 0);
+  OptimizeForLanes(kernel, HasReduction(kernel));
   gcall* const launch =
       gimple_build_call(DeclarationOf(Routine::kLaunch), 6,
                         gimple_call_arg(marker, 0), gimple_call_arg(marker, 1),

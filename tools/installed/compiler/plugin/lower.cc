@@ -2,6 +2,7 @@
 
 #include "tools/installed/compiler/plugin/data_directives.h"
 #include "tools/installed/compiler/plugin/device_pointers.h"
+#include "tools/installed/compiler/plugin/foreign_constants.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
 #include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/lifetimes.h"
@@ -162,12 +163,13 @@ void LowerSource(const Options& options) {
         RefuseWhatTheGpuLacks(DECL_SAVED_TREE(function));
         PlaceScratchInRoutine(&DECL_SAVED_TREE(function));
         if (HasParallelLoop(DECL_SAVED_TREE(function)))
-          OptimizeForLanes(function);
+          OptimizeForLanes(function, /*may_reduce=*/true);
       } else {
         WatchLifetimes(function);
       }
     });
   }
+  if (lang_GNU_Fortran()) CopyForeignConstants(functions);
 }
 
 }  // namespace libacc::plugin

@@ -11,6 +11,7 @@ namespace {
 
 // The object that a new variable can replace; null if it needs new memory.
 tree FixedObjectOf(const Section& section) {
+  if (section.is_known_by_address) return NULL_TREE;
   tree object = section.object;
   // A private pointer has a target of its own choice.
   if (section.pointer && lang_GNU_Fortran() && HasPointerAttribute(object)) {

@@ -43,6 +43,17 @@ bool Writes(tree code, tree object) {
   });
 }
 
+// Also by a part, or through its address.
+bool MayWrite(tree code, tree object) {
+  return AnyNode(code, [&](tree node) {
+    if (!IsWrite(node) && TREE_CODE(node) != ADDR_EXPR) return false;
+    tree target = TREE_OPERAND(node, 0);
+    const bool is_part = TREE_CODE(target) == REALPART_EXPR ||
+                         TREE_CODE(target) == IMAGPART_EXPR;
+    return SameObject(is_part ? TREE_OPERAND(target, 0) : target, object);
+  });
+}
+
 bool IsPrivateIn(tree loop, tree object) {
   return FindClause(OMP_FOR_CLAUSES(loop), OMP_CLAUSE_PRIVATE, object);
 }
@@ -76,10 +87,15 @@ void PassOutward(tree statement) {
 }
 
 void PassInward(tree statement) {
+  // Nothing can have a use for the partial result of a parallel loop.
+  const bool is_partial =
+      TREE_CODE(statement) == OACC_LOOP &&
+      !FindClause(OMP_FOR_CLAUSES(statement), OMP_CLAUSE_SEQ);
+  const auto updates = is_partial ? MayWrite : Writes;
   for (tree inner : LoopsIn(OMP_BODY(statement))) {
     for (tree clause : ReductionsOf(statement)) {
       tree object = OMP_CLAUSE_DECL(clause);
-      if (Writes(OMP_FOR_BODY(inner), object) && !IsPrivateIn(inner, object)) {
+      if (updates(OMP_FOR_BODY(inner), object) && !IsPrivateIn(inner, object)) {
         AddScalarReduction(inner, OMP_CLAUSE_REDUCTION_CODE(clause), object);
       }
     }
@@ -90,14 +106,16 @@ void PassInward(tree statement) {
 // t = object; loop reduction(t); object = t
 tree ReduceThroughVariable(tree loop, tree object) {
   Scope scope;
-  tree variable = scope.Keep(object);
+  tree guard =
+      TREE_CODE(object) == INDIRECT_REF ? WholeOf(object).guard : NULL_TREE;
+  tree variable = scope.Keep(Guarded(guard, object));
   Rewrite(&loop, [&](tree node) {
     return TREE_CODE(node) == TREE_CODE(object) && SameObject(node, object)
                ? variable
                : NULL_TREE;
   });
   scope.Add(loop);
-  scope.Add(Assign(object, variable));
+  scope.Add(If(guard, Assign(object, variable)));
   return scope.Finish();
 }
 
@@ -122,13 +140,20 @@ bool IsInvariantIn(tree construct, tree object) {
 bool IsScalarReduction(const Named& named) {
   tree type = TREE_TYPE(named.section.element);
   // `||` on reals is a maximum, whose start the loop must not see.
-  return !named.section.is_array && IsScalar(type) &&
+  return !named.section.is_array && !named.section.is_known_by_address &&
+         IsScalar(type) &&
          (!IsLogical(OperatorOf(named.modifier)) || INTEGRAL_TYPE_P(type));
 }
 
 void Reductions::Add(tree statement, const Named& named) {
   added_.emplace(statement, named.text);
-  const Section& section = named.section;
+  Section section = named.section;
+  // The loop may read the neighbours of an element.
+  section.is_known_by_address |=
+      lang_GNU_Fortran() && section.has_subscripts &&
+      section.dimensions.empty() &&
+      operand_equal_p(Word(section.element_bytes),
+                      Word(BytesOf(section.element)));
   const tree_code code = OperatorOf(named.modifier);
   tree type = strip_array_types(TREE_TYPE(section.element));
   for (tree leaf : LeavesOf(ObjectAt(null_pointer_node, type))) {
@@ -154,18 +179,22 @@ void Reductions::AddToInnerLoops(tree statement, const Named& named) {
         !MayUpdate(inner, named.section)) {
       continue;
     }
-    if (FindClause(OMP_FOR_CLAUSES(inner), OMP_CLAUSE_SEQ) ||
-        UpdatesOwnElements(inner, named.section)) {
-      AddToInnerLoops(inner, named);
-    } else {
+    AddToInnerLoops(inner, named);
+    if (!FindClause(OMP_FOR_CLAUSES(inner), OMP_CLAUSE_SEQ) &&
+        !UpdatesOwnElements(inner, named.section)) {
       Add(inner, named);
     }
   }
 }
 
-void CompleteReductions(tree construct) {
-  PassOutward(construct);
-  PassInward(construct);
+void CompleteReductions(tree code) {
+  Walk(&code, [](tree* node) {
+    if (TREE_CODE(*node) != OACC_LOOP && !IsComputeConstruct(*node))
+      return Next::kEnter;
+    PassOutward(*node);
+    PassInward(*node);
+    return Next::kSkip;
+  });
 }
 
 void NameReducedObjects(tree* code, Scope* host) {

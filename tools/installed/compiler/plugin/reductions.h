@@ -30,7 +30,7 @@ class Reductions {
 // Gives each loop of a nest the clauses that the specification wants on it, as
 // NVIDIA's compilers do: those of the loop around it, and those of an inner
 // loop whose result it only passes on.
-void CompleteReductions(tree construct);
+void CompleteReductions(tree code);
 
 // Leaves only variables in the clauses under `*code`. With a `host`, that is a
 // compute construct.

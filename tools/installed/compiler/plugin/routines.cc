@@ -25,7 +25,8 @@ void CompileForDevice(tree decl) {
 // Only a constant can be on both sides with no `declare`.
 bool IsConstantTable(tree node) {
   return VAR_P(node) && TREE_STATIC(node) && TREE_READONLY(node) &&
-         DECL_INITIAL(node) && !HasAttribute(node, kOnDevice);
+         DECL_INITIAL(node) && !HasAttribute(node, kOnDevice) &&
+         !(lang_GNU_Fortran() && DECL_EXTERNAL(node));
 }
 
 // GCC looks for the attribute on the member of a common block, too.
@@ -51,6 +52,19 @@ void MakeRoutine(tree function, omp_clause_code level) {
   AddClause(&clauses, level);
   oacc_replace_fn_attrib(function, oacc_build_routine_dims(clauses));
   CompileForDevice(function);
+}
+
+// gfortran declares `matmul` with fewer parameters than it passes. The GPU's
+// calls must match their declarations.
+void CompletePrototype(tree call) {
+  tree function = get_callee_fndecl(call);
+  std::vector<tree> types;
+  for (int i = 0; i < call_expr_nargs(call); ++i)
+    types.push_back(TREE_TYPE(CALL_EXPR_ARG(call, i)));
+  TREE_TYPE(function) =
+      build_function_type_array(TREE_TYPE(TREE_TYPE(function)),
+                                static_cast<int>(types.size()), types.data());
+  CALL_EXPR_FN(call) = build_fold_addr_expr(function);
 }
 
 class Finder {
@@ -84,6 +98,8 @@ class Finder {
 
  private:
   Next VisitNode(tree node) {
+    if (CalleeOf(node).starts_with("_gfortran_matmul_"))
+      CompletePrototype(node);
     if (TREE_CODE(node) == FUNCTION_DECL && !fndecl_built_in_p(node) &&
         DECL_SAVED_TREE(DefinitionOf(node))) {
       VisitRoutine(node);
@@ -97,6 +113,13 @@ class Finder {
 }  // namespace
 
 bool IsRoutine(tree function) { return oacc_get_fn_attrib(function); }
+
+bool IsOnDevice(tree variable) { return HasAttribute(variable, kOnDevice); }
+
+void DeclareOnDevice(tree variable) {
+  CompileForDevice(variable);
+  if (ENABLE_OFFLOADING) vec_safe_push(offload_vars, variable);
+}
 
 void RegisterRoutineAttribute(void* /*event*/, void* /*data*/) {
   static const attribute_spec kAttribute = {.name = marker::kRoutineAttribute,
@@ -140,8 +163,7 @@ void FindDeclaredCommonBlocks() {
     tree block = node->decl;
     // A variable of a module or procedure may have the same name.
     if (!names.contains(NameOf(block)) || !DECL_FILE_SCOPE_P(block)) continue;
-    CompileForDevice(block);
-    if (ENABLE_OFFLOADING) vec_safe_push(offload_vars, block);
+    DeclareOnDevice(block);
   }
 }
 

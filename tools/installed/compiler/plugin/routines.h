@@ -14,6 +14,10 @@ namespace libacc::plugin {
 
 bool IsRoutine(tree function);
 
+// Of a global: whether it is as if in `declare create`, and making it so.
+bool IsOnDevice(tree variable);
+void DeclareOnDevice(tree variable);
+
 // Both serve the attribute that stands for a member's directive. The second
 // applies it to `function`, and to those that it calls.
 void RegisterRoutineAttribute(void* event, void* data);

@@ -216,6 +216,8 @@ class Walker {
         DECL_BIT_FIELD(TREE_OPERAND(member, 1))) {
       return Refuse("a bit-field has no address; name its struct");
     }
+    section_.is_known_by_address |=
+        section_.has_subscripts && section_.dimensions.empty();
     EnterMember(member);
     is_open_ = false;
     return true;

@@ -33,6 +33,8 @@ struct Section {
       false;  // Or an element's target: not the variable's data.
   bool is_array = false;
   bool has_subscripts = false;
+  // Fortran's subscripts lead to it, so other code spells it in another way.
+  bool is_known_by_address = false;
   bool is_unsized = false;  // An assumed-size array, whose first element it is.
 
   // Nothing below may be evaluated unless this holds, or is null.
