@@ -314,6 +314,10 @@ class Sources(WrapperTest):
             """
         self.assertRegex(self.refusal("acc-g++", "a.cpp", text), "a.cpp:3:.*virtual base")
 
+    def test_private_rows_are_refused(self) -> None:
+        text = "void f(int** p) {\n#pragma acc serial private(p[:2][:4])\np[1][1] = 0;\n}\n"
+        self.assertRegex(self.refusal("acc-gcc", "a.c", text), "a.c:2:.*array of pointers")
+
     def test_a_virtual_call_gets_a_note(self) -> None:
         text = """struct A { virtual int f(); int x; };
             void g(A* a) {

@@ -177,7 +177,13 @@ bool IsScalarPointer(tree variable) {
          (record->is_scalar_allocatable || record->is_scalar_pointer);
 }
 
+bool IsTypeTable(tree node) {
+  return lang_GNU_Fortran() && VAR_P(node) &&
+         NameOf(node).starts_with("__vtab_");
+}
+
 bool HasPointerAttribute(tree object) {
+  if (VAR_P(object) && IsAssociateName(object)) return false;
   tree type = TREE_TYPE(object);
   if (IsClassContainer(type)) {
     return IDENTIFIER_POINTER(TYPE_IDENTIFIER(

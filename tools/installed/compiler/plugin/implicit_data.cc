@@ -46,11 +46,6 @@ bool IsDeclared(tree variable) {
          !HasAttribute(variable, "omp declare target link");
 }
 
-// The table of a dynamic type serves a kernel only by its address.
-bool IsTypeTable(tree variable) {
-  return lang_GNU_Fortran() && NameOf(variable).starts_with("__vtab_");
-}
-
 // A C pointer, or one of the compiler's: nothing tells the size of its target.
 bool IsPlainPointer(tree variable) {
   if (!POINTER_TYPE_P(TREE_TYPE(variable)) || IsByReference(variable)) {

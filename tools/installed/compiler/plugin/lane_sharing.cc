@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/lane_sharing.h"
 
+#include "tools/installed/compiler/plugin/callees.h"
 #include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/loops/effects.h"
 
@@ -115,6 +116,100 @@ tree ReduceScalar(tree loop, tree target) {
   return scope.Finish();
 }
 
+// Whether it looks like a flag or a count: the code itself only resets it.
+bool IsOnlyReset(tree variable, tree code) {
+  const auto assigns = [&](bool constant) {
+    return AnyNode(code, [&](tree node) {
+      return IsWriteTo(node, variable) &&
+             constant == (TREE_CODE(node) == MODIFY_EXPR &&
+                          TREE_CONSTANT(TREE_OPERAND(node, 1)));
+    });
+  };
+  return assigns(true) && !assigns(false);
+}
+
+// Whether a loop or call does nothing with the scalar but to set it, and in a
+// way that ReduceScalar does not serve.
+bool OnlySetsInMemory(tree lanes, tree scalar, bool is_flag) {
+  const bool is_wide =
+      int_size_in_bytes(TREE_TYPE(scalar)) > POINTER_SIZE_UNITS;
+  int uses = 0;
+  int sets = 0;
+  bool needs_memory = is_wide;
+  Walk(&lanes, [&](tree* node) {
+    uses += *node == scalar;
+    sets += TREE_CODE(*node) == MODIFY_EXPR && IsWriteTo(*node, scalar);
+    if (TREE_CODE(*node) != CALL_EXPR) return Next::kEnter;
+    for (int i = 0; i < call_expr_nargs(*node); ++i) {
+      if (IsAddressIn(StripCasts(CALL_EXPR_ARG(*node, i)), scalar) &&
+          WritesThrough(*node, i) >=
+              (is_flag ? Answer::kUnknown : Answer::kYes)) {
+        needs_memory = true;
+        ++sets;
+      }
+    }
+    return Next::kEnter;
+  });
+  return needs_memory && sets > 0 && sets == uses;
+}
+
+bool HasAnotherName(tree scalar, tree code) {
+  bool is_addressed = false;
+  Walk(&code, [&](tree* node) {
+    is_addressed |= IsAddressIn(*node, scalar);
+    return TREE_CODE(*node) == CALL_EXPR && !MayKeepAddress(*node)
+               ? Next::kSkip
+               : Next::kEnter;
+  });
+  return is_addressed;
+}
+
+bool LanesMaySet(tree scalar, tree code) {
+  tree type = TYPE_MAIN_VARIANT(TREE_TYPE(scalar));
+  if (!TREE_ADDRESSABLE(scalar) &&
+      int_size_in_bytes(type) <= POINTER_SIZE_UNITS)
+    return false;
+  if (EffectsOf(code).atomic.contains(scalar)) return true;
+  const bool is_flag = IsOnlyReset(scalar, code);
+  const bool has_alias = HasAnotherName(scalar, code);
+  const auto may_set_alias = [&](tree node) {
+    return has_alias && IsWrite(node) &&
+           TREE_CODE(TREE_OPERAND(node, 0)) == INDIRECT_REF &&
+           IsVariable(StripCasts(TREE_OPERAND(TREE_OPERAND(node, 0), 0))) &&
+           TYPE_MAIN_VARIANT(TREE_TYPE(TREE_OPERAND(node, 0))) == type;
+  };
+  bool is_set = false;
+  Walk(&code, [&](tree* node) {
+    if (!IsParallelLoop(*node)) return Next::kEnter;
+    if (Has(*node, OMP_CLAUSE_PRIVATE, scalar) ||
+        Has(*node, OMP_CLAUSE_REDUCTION, scalar))
+      return Next::kSkip;
+    if (Has(*node, OMP_CLAUSE_GANG)) return Next::kEnter;
+    is_set |= OnlySetsInMemory(*node, scalar, is_flag) ||
+              (!AnyNode(*node, [&](tree part) { return part == scalar; }) &&
+               AnyNode(*node, may_set_alias));
+    return Next::kSkip;
+  });
+  return is_set;
+}
+
+// A scalar that it also reads is taken for each lane's own.
+bool ContainedProcedureWrites(tree variable) {
+  return std::ranges::any_of(ContainedProcedures(), [&](tree procedure) {
+    tree body = DECL_SAVED_TREE(procedure);
+    if (IsScalar(TREE_TYPE(variable))) {
+      const Effects effects = EffectsOf(body);
+      return effects.atomic.contains(variable) ||
+             (effects.written.contains(variable) &&
+              !effects.read.contains(variable) &&
+              IsOnlyReset(variable, DECL_SAVED_TREE(current_function_decl)));
+    }
+    return AnyNode(body, [&](tree node) {
+      return IsWriteTo(node, variable) || IsAddressIn(node, variable);
+    });
+  });
+}
+
 }  // namespace
 
 bool HasParallelLoop(tree code) {
@@ -125,10 +220,8 @@ bool HasParallelLoop(tree code) {
 
 bool LanesMayWrite(tree variable, tree code) {
   if (!HasParallelLoop(code)) return false;
-  if (IsScalar(TREE_TYPE(variable))) {
-    return TREE_ADDRESSABLE(variable) &&
-           EffectsOf(code).atomic.contains(variable);
-  }
+  if (ContainedProcedureWrites(variable)) return true;
+  if (IsScalar(TREE_TYPE(variable))) return LanesMaySet(variable, code);
   const auto may_write = [&](tree node) {
     return IsWriteTo(node, variable) || IsAddressIn(node, variable);
   };
@@ -140,10 +233,10 @@ bool LanesMayWrite(tree variable, tree code) {
       is_written |= AnyNode(*node, may_write);
       return Next::kSkip;
     }
-    // A pointer may take it to the lanes, but a sequential procedure does not.
+    // A pointer may take it to the lanes.
     is_written |= IsAddressIn(*node, variable);
     const bool is_plain_call = TREE_CODE(*node) == CALL_EXPR &&
-                               !POINTER_TYPE_P(TREE_TYPE(*node)) &&
+                               !MayKeepAddress(*node) &&
                                !HasParallelLoop(*node);
     return is_plain_call ? Next::kSkip : Next::kEnter;
   });

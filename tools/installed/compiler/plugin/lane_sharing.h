@@ -3,7 +3,7 @@
 // there.
 //
 // An array or struct that they may write has to move: see scratch.h. A scalar
-// that they only set is brought back by reductions:
+// that they only set is brought back by reductions, or else moves too:
 //
 //   loop vector                   bits = is_set = 0
 //     if (c) found = x            loop vector reduction(max:bits,is_set)
@@ -22,7 +22,7 @@ namespace libacc::plugin {
 bool HasParallelLoop(tree code);
 
 // Whether several lanes may write a variable that is declared around `code`.
-// For a scalar, only atomic operations count.
+// A scalar counts only if the reductions above do not serve it.
 bool LanesMayWrite(tree variable, tree code);
 
 // A statement after which GCC no longer keeps the variable in a register across

@@ -9,8 +9,19 @@
 namespace libacc::plugin {
 namespace {
 
+void RefuseRows(const Section& section) {
+  if (std::ranges::any_of(
+          section.dimensions,
+          [](const Section::Dimension& each) { return each.offset; })) {
+    error_at(input_location,
+             "a section through an array of pointers cannot have a private "
+             "copy; use one contiguous array");
+  }
+}
+
 // The object that a new variable can replace; null if it needs new memory.
 tree FixedObjectOf(const Section& section) {
+  RefuseRows(section);
   if (section.is_known_by_address) return NULL_TREE;
   tree object = section.object;
   // A private pointer has a target of its own choice.
@@ -27,6 +38,41 @@ tree NewPrivate(tree object, Scope& scope) {
       scope.Declare(TREE_TYPE(object), DECL_P(object) ? NameOf(object) : "");
   AddAttribute(variable, kPrivate);
   return variable;
+}
+
+void AddDataPointers(tree object, std::vector<tree>& holders) {
+  tree type = TREE_TYPE(object);
+  if (IsHolder(type) || POINTER_TYPE_P(type)) return holders.push_back(object);
+  if (TREE_CODE(type) != RECORD_TYPE) return;
+  for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
+    if (TREE_CODE(field) == FIELD_DECL)
+      AddDataPointers(Member(object, field), holders);
+  }
+}
+
+// The components of a private variable start with no data, and allocatable
+// arrays among them end with it.
+void ManageComponents(tree variable, tree* code) {
+  if (!lang_GNU_Fortran() || IsScalar(TREE_TYPE(variable)) ||
+      IsHolder(TREE_TYPE(variable)))
+    return;
+  std::vector<tree> holders;
+  AddDataPointers(variable, holders);
+  if (holders.empty()) return;
+  Scope scope;
+  Scope end;
+  for (tree holder : holders) {
+    tree pointer = DataPointerOf(holder);
+    scope.Add(Assign(pointer, null_pointer_node));
+    if (IsDescriptor(TREE_TYPE(holder)) && !HasPointerAttribute(holder)) {
+      end.Add(If(IsNonZero(pointer),
+                 build_call_expr(builtin_decl_explicit(BUILT_IN_FREE), 1,
+                                 unshare_expr(pointer))));
+    }
+  }
+  scope.Add(*code);
+  scope.Add(end.Finish());
+  *code = scope.Finish();
 }
 
 bool IsIndexOf(tree loop, tree object) {
@@ -75,6 +121,7 @@ void MakePrivateToLoop(tree loop, const Section& section, Scope& outer) {
   RemovePrivateClause(&OMP_FOR_CLAUSES(loop), object);
   tree variable = NewPrivate(object, outer);
   ReplaceObject(&OMP_FOR_BODY(loop), object, variable);
+  ManageComponents(variable, &OMP_FOR_BODY(loop));
   AddClause(&OMP_FOR_CLAUSES(loop), OMP_CLAUSE_PRIVATE, variable);
 }
 
@@ -85,6 +132,7 @@ void MakePrivateToGang(tree construct, const Section& section) {
   Scope scope;
   tree variable = NewPrivate(object, scope);
   ReplaceObject(&OMP_BODY(construct), object, variable);
+  ManageComponents(variable, &OMP_BODY(construct));
   scope.Add(OMP_BODY(construct));
   OMP_BODY(construct) = scope.Finish();
 }

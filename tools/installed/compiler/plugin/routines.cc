@@ -47,6 +47,35 @@ tree DefinitionOf(tree function) {
                                                           : function;
 }
 
+// The GPU has no aliases, so it gets a body that calls the other function.
+void DefineAlias(tree alias, tree target) {
+  cgraph_node* const node = cgraph_node::get(alias);
+  tree group = node->get_comdat_group();
+  node->remove_from_same_comdat_group();
+  node->remove_all_references();
+  node->alias = node->cpp_implicit_alias = node->analyzed = node->definition =
+      false;
+  node->alias_target = NULL_TREE;
+  if (group) node->set_comdat_group(DECL_ASSEMBLER_NAME(alias));
+
+  std::vector<tree> arguments;
+  for (tree each = DECL_ARGUMENTS(alias); each; each = DECL_CHAIN(each))
+    arguments.push_back(each);
+  DECL_SAVED_TREE(alias) =
+      build_call_array(void_type_node, build_fold_addr_expr(target),
+                       static_cast<int>(arguments.size()), arguments.data());
+  DECL_INITIAL(alias) = make_node(BLOCK);
+  BLOCK_SUPERCONTEXT(DECL_INITIAL(alias)) = alias;
+  DECL_RESULT(alias) = build_decl(DECL_SOURCE_LOCATION(alias), RESULT_DECL,
+                                  NULL_TREE, void_type_node);
+  DECL_CONTEXT(DECL_RESULT(alias)) = alias;
+  if (!DECL_STRUCT_FUNCTION(alias)) {
+    push_struct_function(alias);
+    pop_cfun();
+  }
+  cgraph_node::finalize_function(alias, /*no_collect=*/true);
+}
+
 void MakeRoutine(tree function, omp_clause_code level) {
   tree clauses = NULL_TREE;
   AddClause(&clauses, level);
@@ -54,13 +83,19 @@ void MakeRoutine(tree function, omp_clause_code level) {
   CompileForDevice(function);
 }
 
-// gfortran declares `matmul` with fewer parameters than it passes. The GPU's
-// calls must match their declarations.
-void CompletePrototype(tree call) {
+// On the GPU a call must match its function exactly. gfortran declares `matmul`
+// with too few parameters, and passes `select_string` too wide a count.
+void MatchLibraryCall(tree call) {
   tree function = get_callee_fndecl(call);
-  std::vector<tree> types;
-  for (int i = 0; i < call_expr_nargs(call); ++i)
-    types.push_back(TREE_TYPE(CALL_EXPR_ARG(call, i)));
+  if (NameOf(function).starts_with("_gfortran_select_string")) {
+    CALL_EXPR_ARG(call, 1) =
+        fold_convert(integer_type_node, CALL_EXPR_ARG(call, 1));
+  } else if (!NameOf(function).starts_with("_gfortran_matmul_")) {
+    return;
+  }
+  std::vector<tree> types(call_expr_nargs(call));
+  for (size_t i = 0; i < types.size(); ++i)
+    types[i] = TREE_TYPE(CALL_EXPR_ARG(call, i));
   TREE_TYPE(function) =
       build_function_type_array(TREE_TYPE(TREE_TYPE(function)),
                                 static_cast<int>(types.size()), types.data());
@@ -79,7 +114,7 @@ class Finder {
       TREE_STATIC(function) = true;
     }
     if (tree definition = DefinitionOf(function); definition != function) {
-      return VisitRoutine(definition);
+      DefineAlias(function, definition);
     }
     Walk(&DECL_SAVED_TREE(function), [&](tree* node) {
       if (IsConstantTable(*node)) CompileForDevice(*node);
@@ -98,8 +133,7 @@ class Finder {
 
  private:
   Next VisitNode(tree node) {
-    if (CalleeOf(node).starts_with("_gfortran_matmul_"))
-      CompletePrototype(node);
+    if (!CalleeOf(node).empty()) MatchLibraryCall(node);
     if (TREE_CODE(node) == FUNCTION_DECL && !fndecl_built_in_p(node) &&
         DECL_SAVED_TREE(DefinitionOf(node))) {
       VisitRoutine(node);
@@ -169,6 +203,13 @@ void FindDeclaredCommonBlocks() {
 
 void FindImplicitRoutines(std::span<const tree> functions) {
   Finder finder;
+  std::vector<tree> aliases;
+  cgraph_node* node;
+  FOR_EACH_FUNCTION(node) {
+    if (node->cpp_implicit_alias && IsRoutine(DefinitionOf(node->decl)))
+      aliases.push_back(node->decl);
+  }
+  for (tree alias : aliases) finder.VisitRoutine(alias);
   for (tree function : functions) {
     if (IsRoutine(function)) {
       finder.VisitRoutine(function);

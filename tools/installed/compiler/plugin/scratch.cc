@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/scratch.h"
 
+#include "tools/installed/compiler/plugin/callees.h"
 #include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/usage.h"
@@ -233,13 +234,16 @@ class Placer {
         IsScalar(type)
             ? scope.Keep(fold_convert(build_pointer_type(type), memory))
             : memory;
-    Rewrite(code, [&](tree node) {
+    const auto moved = [&](tree node) {
       if (pointer != memory && TREE_CODE(node) == ADDR_EXPR &&
           TREE_OPERAND(node, 0) == variable) {
         return fold_convert(TREE_TYPE(node), pointer);
       }
       return node == variable ? ObjectAt(pointer, type) : NULL_TREE;
-    });
+    };
+    Rewrite(code, moved);
+    for (tree procedure : ContainedProcedures())
+      Rewrite(&DECL_SAVED_TREE(procedure), moved);
     scope.Add(*code);
     *code = scope.Finish();
   }

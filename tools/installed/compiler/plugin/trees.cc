@@ -110,6 +110,15 @@ class Rewriter {
   std::unordered_set<tree> seen_;
 };
 
+// The temporary in which C++ would construct an object; null for other nodes.
+tree SlotOfInitializer(tree node) {
+  constexpr int kSlot = 2;
+  const bool is_initializer =
+      VL_EXP_CLASS_P(node) && TREE_CODE(node) != CALL_EXPR;
+  tree slot = is_initializer ? TREE_OPERAND(node, kSlot) : NULL_TREE;
+  return slot && VAR_P(slot) && !DECL_NAME(slot) ? slot : NULL_TREE;
+}
+
 // A base class, a parent type or an anonymous struct.
 bool LendsItsMembers(tree field) {
   tree type = TREE_TYPE(field);
@@ -258,14 +267,16 @@ void ReplaceObject(tree* code, tree object, tree replacement) {
 
 std::unordered_set<tree> DeclaredIn(tree root) {
   std::unordered_set<tree> declared;
-  Walk(&root, [&](tree* slot) {
-    tree node = *slot;
+  Walk(&root, [&](tree* place) {
+    tree node = *place;
     if (TREE_CODE(node) == BIND_EXPR) {
       for (tree decl = BIND_EXPR_VARS(node); decl; decl = DECL_CHAIN(decl)) {
         declared.insert(decl);
       }
     } else if (TREE_CODE(node) == DECL_EXPR || TREE_CODE(node) == TARGET_EXPR) {
       declared.insert(TREE_OPERAND(node, 0));
+    } else if (tree slot = SlotOfInitializer(node)) {
+      declared.insert(slot);
     }
     return Next::kEnter;
   });

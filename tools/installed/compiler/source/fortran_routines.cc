@@ -21,6 +21,17 @@ bool AppliesToOwnScope(const Directive& directive, const Scope& scope) {
          Squeeze(directive.routine_name) == scope.name;
 }
 
+// GCC refuses the directive there.
+bool IsDummyProcedure(const FortranContext& context, const Scope& scope) {
+  if (scope.kind != Scope::Kind::kInterfaceBody || scope.parent == kNone)
+    return false;
+  const Scope& parent = context.structure.scopes[scope.parent];
+  return parent.kind >= Scope::Kind::kProcedure && parent.name != scope.name &&
+         !FindName(absl::AsciiStrToLower(context.statements[parent.first].text),
+                   scope.name, Language::kFortran)
+              .empty();
+}
+
 // Gives the directive to each procedure and interface body of the name that has
 // none. Returns whether one of those is inside another scope.
 bool MoveInto(FortranContext& context, const std::string& name,
@@ -129,6 +140,10 @@ void RewriteRoutines(FortranContext& context) {
     }
     if (!is_own) {
       named.push_back(i);
+      continue;
+    }
+    if (IsDummyProcedure(context, scope)) {
+      statement.replacement.emplace();
       continue;
     }
     directive.routine_name.clear();
