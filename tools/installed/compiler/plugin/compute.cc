@@ -4,6 +4,7 @@
 #include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/data_directives.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
+#include "tools/installed/compiler/plugin/loops/effects.h"
 #include "tools/installed/compiler/plugin/loops/loops.h"
 #include "tools/installed/compiler/plugin/private_data.h"
 #include "tools/installed/compiler/plugin/reductions.h"
@@ -271,6 +272,7 @@ class Construct {
   // What stays on the device from one launch of a `kernels` to the next.
   void AddRegionData(Site& site) const {
     ImplicitData data(directive_, visible_, own_.size(), site);
+    const Decls addressed = EffectsOf(OMP_BODY(node_)).addressed;
     bool writes_anywhere = false;
     for (const Usage& usage : data.UsageOf(node_)) {
       tree type = TREE_TYPE(usage.variable);
@@ -278,7 +280,11 @@ class Construct {
           data.StaysGlobal(usage) || IsClosure(type)) {
         continue;
       }
-      if (!IsScalar(type) || POINTER_TYPE_P(type)) data.AddTarget(usage);
+      if (!IsScalar(type) || POINTER_TYPE_P(type)) {
+        data.AddTarget(usage);
+      } else if (addressed.contains(usage.variable) && data.IsShared(usage)) {
+        data.AddSharedScalar(usage);
+      }
       writes_anywhere |= POINTER_TYPE_P(type) && usage.is_target_written &&
                          !IsByReference(usage.variable);
     }

@@ -67,6 +67,12 @@ class Planner {
         return "a pointer may lead to " + Quoted(variable);
       }
     }
+    Decls scalars = EffectsOf(loop.whole).read;
+    for (const auto& [variable, count] : body.written) scalars.insert(variable);
+    for (tree variable : scalars) {
+      if (region_.MayUseByAnotherName(body, variable))
+        return "a pointer may lead to " + Quoted(variable);
+    }
     return "";
   }
 

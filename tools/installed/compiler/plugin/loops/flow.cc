@@ -190,13 +190,6 @@ const FunctionFacts& CurrentFunction() {
   return facts;
 }
 
-bool IsSeenElsewhere(tree variable) {
-  return is_global_var(variable) || DECL_HAS_VALUE_EXPR_P(variable) ||
-         DECL_CONTEXT(variable) != current_function_decl ||
-         TREE_CODE(variable) == RESULT_DECL ||
-         CurrentFunction().reachable.contains(variable);
-}
-
 }  // namespace
 
 OldValues FollowOldValues(std::span<const tree> code, const Decls& variables) {
@@ -208,6 +201,13 @@ Decls LiveWithin(tree scope, tree statement, const Decls& variables) {
   Follower follower(variables, statement);
   const Decls read = follower.Run(std::span(&scope, 1)).read;
   return follower.has_met_origin() ? read : variables;
+}
+
+bool IsSeenElsewhere(tree variable) {
+  return is_global_var(variable) || DECL_HAS_VALUE_EXPR_P(variable) ||
+         DECL_CONTEXT(variable) != current_function_decl ||
+         TREE_CODE(variable) == RESULT_DECL ||
+         CurrentFunction().reachable.contains(variable);
 }
 
 Decls LiveAfter(tree construct, tree statement, const Decls& variables) {

@@ -20,6 +20,8 @@ Decls LiveWithin(tree scope, tree statement, const Decls& variables);
 // The same for the whole program. `construct` lies in the current function.
 Decls LiveAfter(tree construct, tree statement, const Decls& variables);
 
+// Whether other functions, or pointers, may reach the variable.
+bool IsSeenElsewhere(tree variable);
 // Whether the variable is a parameter that the current function never changes.
 bool IsUnchangedParameter(tree variable);
 

@@ -17,6 +17,11 @@ void ForEachLaunch(tree code, const std::function<void(tree)>& visit) {
   });
 }
 
+bool MayBePresent(tree variable) {
+  return is_global_var(variable) || TREE_ADDRESSABLE(variable) ||
+         DECL_HAS_VALUE_EXPR_P(variable);
+}
+
 // acc_create or acc_delete
 tree CallDataRoutine(const char* name, tree address, tree bytes) {
   tree type = build_function_type_list(void_type_node, ptr_type_node,
@@ -35,8 +40,7 @@ tree NewSerialLaunch(tree body) {
 
 class HostBuilder {
  public:
-  HostBuilder(const Region& region, const Decls& indices)
-      : region_(region), indices_(indices) {}
+  explicit HostBuilder(const Region& region) : region_(region) {}
 
   tree Run() {
     tree* body = &OMP_BODY(region_.construct());
@@ -54,13 +58,11 @@ class HostBuilder {
  private:
   // Whether the host's copy is the only one.
   bool IsOnHost(tree variable) const {
-    if (indices_.contains(variable)) return true;
     if (POINTER_TYPE_P(TREE_TYPE(variable)) &&
         region_.effects().written.contains(variable)) {
       return false;
     }
-    return !is_global_var(variable) && !TREE_ADDRESSABLE(variable) &&
-           !DECL_HAS_VALUE_EXPR_P(variable);
+    return !MayBePresent(variable);
   }
 
   bool MayRunOnHost(tree code) const {
@@ -272,6 +274,11 @@ class HostBuilder {
   void SplitWithin(tree statement) {
     for (tree* body : BodiesOf(statement)) Split(body);
     if (TREE_CODE(statement) != BIND_EXPR) return;
+    // What was private to it now exists once, for all its launches.
+    for (tree each = BIND_EXPR_VARS(statement); each; each = DECL_CHAIN(each)) {
+      DECL_ATTRIBUTES(each) =
+          remove_attribute(kPrivate, copy_list(DECL_ATTRIBUTES(each)));
+    }
     // An array of the block stays on the device from one launch to the next.
     for (tree array = BIND_EXPR_VARS(statement); array;
          array = DECL_CHAIN(array)) {
@@ -326,7 +333,6 @@ class HostBuilder {
   }
 
   const Region& region_;
-  const Decls& indices_;
   Scope outer_;
   Decls removed_;
   std::set<tree> host_only_;
@@ -342,9 +348,34 @@ tree NewLaunch(tree body) {
   return launch;
 }
 
-tree BuildHostCode(const Region& region, const Decls& indices) {
-  return HostBuilder(region, indices).Run();
+void GiveHostAnIndex(Region& region, const Loop& loop) {
+  tree index = loop.index;
+  const Effects effects = EffectsOf(loop.whole);
+  if (!MayBePresent(index) || POINTER_TYPE_P(TREE_TYPE(index)) ||
+      !effects.Exits().empty() || region.effects().addressed.contains(index) ||
+      region.MayUseByAnotherName(effects, index) ||
+      (is_global_var(index) && AnyNode(loop.whole, [](tree node) {
+         tree callee =
+             TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
+         return callee && !fndecl_built_in_p(callee);
+       }))) {
+    return;
+  }
+  const bool starts_with_it =
+      !FollowOldValues(std::span(&loop.whole, 1), {index}).read.empty();
+  const bool is_live =
+      !LiveAfter(region.construct(), loop.whole, {index}).empty();
+  tree* const code = &BIND_EXPR_BODY(loop.whole);
+  Scope scope;
+  tree own = Localize(index, code, scope);
+  region.ReplaceInDefinitions(loop.whole, index, own);
+  if (starts_with_it) scope.Add(Assign(own, index));
+  scope.Add(*code);
+  if (is_live) scope.Add(Assign(index, own));
+  *code = scope.Finish();
 }
+
+tree BuildHostCode(const Region& region) { return HostBuilder(region).Run(); }
 
 bool HostTakesPart(tree statements) {
   std::vector<Effects> launches;

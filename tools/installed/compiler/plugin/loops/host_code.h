@@ -14,8 +14,11 @@ namespace libacc::plugin {
 // An OACC_PARALLEL.
 tree NewLaunch(tree body);
 
-// `indices` are those of the loops that have launches inside them.
-tree BuildHostCode(const Region& region, const Decls& indices);
+// For a loop with launches inside it. Launches would have to step and test an
+// index that may have a device copy, so this gives the loop another if it can.
+void GiveHostAnIndex(Region& region, const Loop& loop);
+
+tree BuildHostCode(const Region& region);
 
 }  // namespace libacc::plugin
 

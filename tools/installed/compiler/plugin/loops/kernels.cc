@@ -76,7 +76,7 @@ class Splitter {
     LowerDirectiveLoops(body, Loop::Claim::kAuto, loops_);
     FindPlainLoops(body, loops_);
     const std::vector<Loop*> all = InOrderOfText(*body, loops_);
-    const Region region(construct_, loops_);
+    Region region(construct_, loops_);
 
     const std::string obstacle = ObstacleToSplitting(region);
     for (Loop* loop : all) {
@@ -89,7 +89,8 @@ class Splitter {
     }
     Report(construct_, all, options);
     input_location = EXPR_LOCATION(construct_);
-    return BuildHostCode(region, host_indices_);
+    for (const Loop* loop : host_loops_) GiveHostAnIndex(region, *loop);
+    return BuildHostCode(region);
   }
 
  private:
@@ -116,7 +117,7 @@ class Splitter {
       } else if (MaySurroundLaunches(region, statement)) {
         const size_t before = bands_.size();
         for (tree* body : BodiesOf(statement)) FindNests(region, *body);
-        if (loop && bands_.size() > before) host_indices_.insert(loop->index);
+        if (loop && bands_.size() > before) host_loops_.push_back(loop);
       }
     }
   }
@@ -144,7 +145,7 @@ class Splitter {
   const tree construct_;
   Loops loops_;
   std::vector<Band> bands_;
-  Decls host_indices_;
+  std::vector<const Loop*> host_loops_;  // With launches inside them.
 };
 
 }  // namespace

@@ -116,6 +116,7 @@ void Region::FindDefinitions(tree block) {
            (!all.written.contains(variable) &&
             !all.escaped.contains(variable) &&
             !effects_.addressed.contains(variable) &&
+            !MayUseByAnotherName(all, variable) &&
             !(all.opaque && is_global_var(variable)));
   };
   for (tree statement : StatementsOf(BIND_EXPR_BODY(block))) {
@@ -159,6 +160,13 @@ tree Region::Expand(tree expression) const {
     return value ? fold_convert(TREE_TYPE(node), Expand(value)) : NULL_TREE;
   });
   return expression;
+}
+
+void Region::ReplaceInDefinitions(tree block, tree variable, tree replacement) {
+  for (tree declared : DeclaredIn(block)) {
+    if (DefinitionOf(declared))
+      ReplaceObject(&definitions_[declared], variable, replacement);
+  }
 }
 
 Origin Region::OriginOf(tree reference) const {
@@ -226,6 +234,33 @@ bool Region::IsOwnedBy(const Origin& origin, const Decls& variables) {
          !is_global_var(origin.root) &&
          (origin.kind == Kind::kObject ||
           get_base_address(origin.reference) == origin.root);
+}
+
+bool Region::MayUseByAnotherName(const Effects& code, tree scalar) const {
+  if (!IsSeenElsewhere(scalar)) return false;
+  const auto is_alias = [&](tree access) {
+    const bool stands_in = VAR_P(access) && DECL_HAS_VALUE_EXPR_P(access);
+    tree object = stands_in ? DECL_VALUE_EXPR(access) : access;
+    if (TREE_CODE(object) != INDIRECT_REF) return false;
+    // A subscript tells of an array, and arguments are taken to differ.
+    tree pointer = StripCasts(TREE_OPERAND(object, 0));
+    return TREE_CODE(pointer) != POINTER_PLUS_EXPR &&
+           !(stands_in && TREE_CODE(pointer) == PARM_DECL) &&
+           IsScalar(TREE_TYPE(object)) &&
+           OriginOf(access).kind >= Kind::kPointer;
+  };
+  const auto may_be_it = [&](tree access) {
+    return access != scalar && !TypesDiffer(access, scalar) &&
+           (is_alias(access) || (IsVariable(access) && is_alias(scalar) &&
+                                 IsSeenElsewhere(access)));
+  };
+  return std::ranges::any_of(code.stores, may_be_it) ||
+         std::ranges::any_of(
+             code.written,
+             [&](auto entry) { return may_be_it(entry.first); }) ||
+         (code.written.contains(scalar) &&
+          (std::ranges::any_of(code.loads, may_be_it) ||
+           std::ranges::any_of(code.read, may_be_it)));
 }
 
 bool Region::MayOverwrite(const Effects& code, const Effects& reader) const {

@@ -43,11 +43,17 @@ class Region {
   // With no definition left in it.
   tree Expand(tree expression) const;
 
+  // For when the code under `block` gets another variable.
+  void ReplaceInDefinitions(tree block, tree variable, tree replacement);
+
   Origin OriginOf(tree reference) const;
   // Whether the memory belongs to one of the variables, and lasts no longer.
   static bool IsOwnedBy(const Origin& origin, const Decls& variables);
   // Whether `code` may change memory that `reader` loads. Calls don't count.
   bool MayOverwrite(const Effects& code, const Effects& reader) const;
+  // Whether `code` may write the scalar through a pointer or an associate name,
+  // or read it so while it assigns to it.
+  bool MayUseByAnotherName(const Effects& code, tree scalar) const;
 
  private:
   void FindDefinitions(tree block);
