@@ -186,7 +186,7 @@ class ConstructRewriter {
   // Returns the index of the new loop.
   std::string EncloseInOneIteration(size_t first, NewStatements& output) {
     const Position position = Generated(statements_[first].position);
-    const std::string index = absl::StrCat("accx_once", first);
+    std::string index = absl::StrCat("accx_once", first);
     Append(output, {{"block", position}, {"integer " + index, position}});
     statements_[first].before.push_back({"do " + index + " = 1, 1", position});
     NewStatements& after = statements_[LoopAt(first)->last].after;
