@@ -108,11 +108,13 @@ def _machine_impl(ctx):
     test_gcc = ctx.os.environ.get("TEST_GCC")  # Set by tools/with_gcc.
     gcc = test_gcc + "/bin/gcc" if test_gcc else "gcc"
     offload = _output_of(ctx, [gcc, "-print-prog-name=accel/nvptx-none/mkoffload"])
+    assemblers = [root + "/bin/ptxas" for root in [_deps_dir(ctx) + "/ptxas", toolkit]]
     facts = {
         "CUDA_TOOLKIT": toolkit if ctx.path(toolkit + "/include/cublas_v2.h").exists else None,
         "GCC_FOLDER": test_gcc + "/bin" if test_gcc else None,
         "HAS_MPI": bool(ctx.which("mpicc") and ctx.which("mpirun")),
         "HAS_NVPTX": offload.startswith("/"),
+        "PTXAS": ([path for path in assemblers if ctx.path(path).exists] + [None])[0],
     }
     ctx.file("BUILD", "")
     ctx.file("facts.bzl", "".join(["%s = %r\n" % fact for fact in facts.items()]))
@@ -120,7 +122,7 @@ def _machine_impl(ctx):
 _machine = repository_rule(
     doc = "Tells BUILD files which optional software is installed.",
     implementation = _machine_impl,
-    environ = ["CUDA_HOME", "TEST_GCC"],
+    environ = ["CUDA_HOME", "LIBACC_DEPS", "TEST_GCC"],
     local = True,
 )
 

@@ -1,4 +1,4 @@
-load("@libacc_machine//:facts.bzl", "CUDA_TOOLKIT")
+load("@libacc_machine//:facts.bzl", "PTXAS")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//tools/build:precompiled.bzl", "cc_library", "cc_test")
 
@@ -100,11 +100,11 @@ sh_test(
     size = "small",
     srcs = ["copy_kernels_test.sh"],
     args = [
-        "%s/bin/ptxas" % CUDA_TOOLKIT,
+        str(PTXAS),
         "$(location copy_kernels.ptx)",
     ],
     data = ["copy_kernels.ptx"],
-    tags = ["nosan"] + ([] if CUDA_TOOLKIT else ["manual"]),
+    tags = ["nosan"] + ([] if PTXAS else ["manual"]),
 )
 
 cc_library(
