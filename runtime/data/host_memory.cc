@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cerrno>
 
 #include "absl/strings/str_cat.h"
@@ -56,6 +57,17 @@ bool IsReadable(HostRange range) {
   const ssize_t count =
       process_vm_readv(getpid(), &to, 1, ends.data(), ends.size(), 0);
   return count < 0 ? errno != EFAULT : count == std::ssize(bytes);
+}
+
+HostAddress EndOfReadable(HostRange range) {
+  if (range.empty() || IsReadable(range)) return range.end();
+  size_t readable = 0;
+  for (size_t step = std::bit_floor(range.size); step > 0; step /= 2) {
+    if (readable + step < range.size &&
+        IsReadable({range.begin, readable + step}))
+      readable += step;
+  }
+  return range.begin + readable;
 }
 
 void ReadPastObject(HostAddress from, HostAddress object_end,

@@ -22,6 +22,8 @@ bool IsReadOnly(HostAddress address);
 // False if the range has a hole, or an end that can't be read. It takes two
 // system calls, and is true if the system refuses them.
 bool IsReadable(HostRange range);
+// Where the range stops being so; its end if it never does.
+HostAddress EndOfReadable(HostRange range);
 
 // Copies bytes that may lie past the end of the program's object, which reaches
 // at least up to `object_end`. Those that can't be read are left as they are.

@@ -68,6 +68,7 @@ class Decoder {
   bool NamesMemberOf(HostRange object) const;
   void AddObject(const Object& object);
   void AddHomesOfPointers(UsesOfKernel uses);
+  size_t RoomOf(const PartialStruct& partial) const;
   void MeasureStruct(PartialStruct& partial,
                      const ptx::ArgumentUses* uses) const;
   bool HasStorage(HostRange pointer) const;

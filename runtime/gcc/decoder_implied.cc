@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
 #include "runtime/data/host_memory.h"
 #include "runtime/data/transaction.h"
 #include "runtime/gcc/class_container.h"
@@ -126,10 +127,11 @@ void Decoder::CompleteFor(Program& program, HostFunction kernel) {
 }
 
 // GCC gives the struct no size. The code shows how far the kernel reaches at
-// fixed offsets, and a page more is for an array that it indexes.
+// fixed offsets, and a page more is for a function that it calls.
 void Decoder::MeasureStruct(PartialStruct& partial,
                             const ptx::ArgumentUses* uses) const {
   size_t reach = partial.named.end() - partial.base;
+  bool is_indexed = false;
   partial.may_be_written = uses == nullptr;
   for (size_t i = 0; uses != nullptr && i < slots_.size(); ++i) {
     const HostAddress address = slots_[i].address;
@@ -140,9 +142,41 @@ void Decoder::MeasureStruct(PartialStruct& partial,
     if (address != partial.base && !holds_base) continue;
     const size_t depth = holds_base ? 1 : 0;
     reach = std::max(reach, uses->Reach(i, depth));
+    is_indexed |= uses->indexed.Contains(i, depth);
     partial.may_be_written |= uses->written.Contains(i, depth);
   }
   partial.reach = reach + kPageBytes;
+  const auto is_array_member = [&](const DataClause& clause) {
+    return partial.named.Contains(clause.range) &&
+           clause.range.size > sizeof(void*);
+  };
+  if (is_indexed && std::ranges::none_of(data_, is_array_member)) {
+    partial.reach = std::max(partial.reach, RoomOf(partial));
+  }
+}
+
+// The most bytes that the struct can have: up to other data, or to the end of
+// the program's memory.
+size_t Decoder::RoomOf(const PartialStruct& partial) const {
+  constexpr size_t kMostPages = 4096;
+  const HostAddress end = partial.named.end();
+  HostAddress limit = end + kMostPages * kPageBytes;
+  const HostAddress farthest = limit;
+  for (const DataClause& clause : data_) {
+    if (clause.range.begin >= end) limit = std::min(limit, clause.range.begin);
+  }
+  {
+    LockedEnvironment locked(environment_);
+    if (const Mapping* next = locked.table().WholeAbove(end))
+      limit = std::min(limit, next->host.begin);
+  }
+  limit = EndOfReadable({end, limit - end});
+  if (limit == farthest) {
+    FailForLackOfFacts(absl::StrCat(
+        "the size of the struct at ", ToString(HostRange{partial.base, 1}),
+        ", in which the kernel indexes an array that no clause names"));
+  }
+  return limit - partial.base;
 }
 
 // Present data gets its clause too: it may be there only for another thread's

@@ -24,6 +24,9 @@ ArgumentUses Analyse(absl::Span<const Statement> kernel) {
   const PointerAnalysis pointers(kernel);
   ArgumentUses uses = {.written = pointers.written()};
   for (const Statement& statement : kernel) {
+    if (statement.Is("add") || statement.Is("mad")) {
+      uses.indexed |= pointers.PlacesOf(statement.operand(0));
+    }
     const bool is_store = statement.Is("st");
     if (statement.Has("param") ||
         !(is_store || statement.Is("ld") || statement.Is("atom"))) {

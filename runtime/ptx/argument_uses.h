@@ -25,6 +25,7 @@ struct ArgumentUses {
 
   std::array<std::array<size_t, Places::kSlots>, 2> reaches = {};
   Places written;
+  Places indexed;  // Those to whose address it adds something.
   // For each value that it stores outside its own frame: what that points at.
   std::vector<Places> stored;
 };

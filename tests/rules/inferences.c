@@ -3,6 +3,7 @@
 
 #include <openacc.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include "tests/support/children.h"
 
@@ -97,6 +98,29 @@ static void members_far_apart(void) {
   CHECK(x[5] == 2);
 }
 
+struct tabled {
+  double* x;
+  int table[40 * N];
+};
+
+static void look_up(struct tabled* p) {
+  double x[N];
+  p->x = x;
+  for (int i = 0; i < 40 * N; ++i) p->table[i] = i;
+#pragma acc parallel loop copyout(p->x[0 : N])
+  for (int i = 0; i < N; ++i) p->x[i] = p->table[40 * i];
+  CHECK(x[N - 1] == 40 * (N - 1));
+}
+
+static void long_unnamed_member(void) {
+  struct tabled local;
+  look_up(&local);
+}
+
+static void unnamed_member_with_no_end_in_sight(void) {
+  look_up(malloc(32 << 20));
+}
+
 /* With n = 257, its bytes look like a descriptor of rank 1. */
 static void struct_like_a_descriptor(void) {
   enum { kCount = 257 };
@@ -168,6 +192,8 @@ static const struct Expectation kCases[] = {
     NAMES_WRAPPERS(section_with_a_piece_below, "which section"),
     PASSES(write_to_an_unnamed_member),
     PASSES(members_far_apart),
+    PASSES(long_unnamed_member),
+    NAMES_WRAPPERS(unnamed_member_with_no_end_in_sight, "size of the struct"),
     PASSES(struct_like_a_descriptor),
     {0}};
 
