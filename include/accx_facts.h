@@ -120,7 +120,10 @@ enum {
   /* An assumed-size array with no length, which is an error. */
   accx_item_unsized = 1 << 11,
   /* The translated pointer may be one past the end of other data. */
-  accx_item_may_be_end = 1 << 12
+  accx_item_may_be_end = 1 << 12,
+  /* The parent is an array, of which a kernel uses several sections. They must
+     be as far apart on the device as on the host. */
+  accx_item_is_section = 1 << 13
 };
 
 typedef struct accx_item {

@@ -20,7 +20,7 @@ void Enter(Action action, void* data, size_t bytes, int async) {
   const QueueId queue = thread.Queue(async);
   const DataClause clause = {RoutineRange(data, bytes), action};
   if (clause.range.empty()) return;
-  Perform(thread, {Operation::kEnterData, {{&clause, 1}, {}, queue}});
+  Perform(thread, {Operation::kCheckAndEnter, {{&clause, 1}, {}, queue}});
 }
 
 void* EnterAndLocate(Action action, void* data, size_t bytes) {
@@ -28,13 +28,6 @@ void* EnterAndLocate(Action action, void* data, size_t bytes) {
   const DataClause clause = {RoutineRange(data, bytes), action};
   if (clause.range.empty()) return DevicePointer(thread.device(), data);
   return Perform(thread, {Operation::kEnterAndExpose, {{&clause, 1}}});
-}
-
-void EnterWithoutResult(Action action, void* data, size_t bytes) {
-  ThreadState& thread = gcc::BeginDirective();
-  const DataClause clause = {RoutineRange(data, bytes), action};
-  if (clause.range.empty()) return;
-  Perform(thread, {Operation::kCheckAndEnter, {{&clause, 1}}});
 }
 
 void Exit(Action action, Finalize finalize, void* data, size_t bytes,
@@ -119,12 +112,12 @@ void acc_create_async(void* data_arg, size_t bytes, int async_arg) {
 
 void accx_copyin_without_result(void* data, size_t bytes) {
   LIBACC_ENTRY_POINT("acc_copyin");
-  EnterWithoutResult(Action::kCopyIn, data, bytes);
+  Enter(Action::kCopyIn, data, bytes, acc_async_sync);
 }
 
 void accx_create_without_result(void* data, size_t bytes) {
   LIBACC_ENTRY_POINT("acc_create");
-  EnterWithoutResult(Action::kCreate, data, bytes);
+  Enter(Action::kCreate, data, bytes, acc_async_sync);
 }
 
 void acc_copyout(void* data_arg, size_t bytes) {

@@ -45,8 +45,9 @@ struct Slot {
   HostAddress anchor = {};  // If set, the slot moves as far as this does.
 };
 
-// In these three, the `cell` is a pointer that lies in a private slot. That of
-// a translation may also be a PointerCell, or a scalar that is not present.
+// A *cell* is the address of a pointer that the kernel gets, and that the
+// launch sets. It lies in a private slot. A translation's may also be a
+// PointerCell, or a scalar that is not present.
 
 // The cell moves as far as the anchor's device copy lies from the anchor.
 struct Translation {

@@ -28,7 +28,7 @@ class AddressWatch {
 
   // Returns whether the bytes are the first to show a private address.
   bool Search(HostRange arrived);
-  // Returns whether that is news.
+  // Returns true only the first time.
   bool AssumeFound() { return !has_found() && !has_found_.exchange(true); }
   bool is_searching() const { return is_private_ && !has_found(); }
   // If so, no device memory is private any more.

@@ -344,9 +344,11 @@ absl::Status EnterData(DataEnvironment& environment,
 }
 
 absl::Status CheckAndEnter(DataEnvironment& environment,
-                           const DataClause& clause) {
-  RETURN_IF_ERROR(CheckIfAbsent(environment, clause));
-  return EnterData(environment, {{&clause, 1}});
+                           const Directive& directive) {
+  for (const DataClause& clause : directive.data) {
+    RETURN_IF_ERROR(CheckIfAbsent(environment, clause));
+  }
+  return EnterData(environment, directive);
 }
 
 absl::StatusOr<DeviceAddress> EnterAndExpose(DataEnvironment& environment,

@@ -16,8 +16,8 @@ absl::Status EnterData(DataEnvironment& environment,
                        const Directive& directive);
 // Also refuses bad host memory of any size: see host_memory.h.
 absl::Status CheckAndEnter(DataEnvironment& environment,
-                           const DataClause& clause);
-// The same, and gives the program the data's device address.
+                           const Directive& directive);
+// The same for one clause, whose device address the program gets.
 absl::StatusOr<DeviceAddress> EnterAndExpose(DataEnvironment& environment,
                                              const DataClause& clause);
 absl::Status BeginRegion(DataEnvironment& environment,

@@ -56,8 +56,8 @@ void AddAllocation(Transaction& transaction, DeviceRange block) {
   transaction.Note(EventKind::kAllocate, {}, block.begin, block.size);
 }
 
-// libgomp lets two mistakes pass, so programs exist that make them. Where that
-// harms no other data they get a warning, and not the error.
+// libgomp lets two mistakes pass, and GCC's own test suite makes them. Where
+// that harms no other data they get a warning, and not the error.
 
 // Returns whether the range lay in a freed block, which is now in use again.
 absl::StatusOr<bool> TakeBackIfFreed(Transaction& transaction,

@@ -26,7 +26,7 @@ const accx_site& Checked(const accx_site* site) {
 
 Call::Call(const accx_site* site, const intptr_t* values,
            const void* return_address)
-    : known_(Know(Checked(site))),
+    : known_(InternSite(Checked(site))),
       scope_({&known_.caller, return_address}),
       thread_(ThreadState::Get()) {
   const absl::Status status = Decode(*site, known_.names, values, clauses_);

@@ -83,6 +83,27 @@ void CheckCells(const Clauses& clauses, const Slots& slots) {
   }
 }
 
+// The kernel has one pointer for all sections of an array. Those that are all
+// absent get one block.
+void CheckSections(const Clauses& clauses, const DataEnvironment& environment) {
+  const auto base_of = [&](const DataClause& clause) {
+    const DeviceAddress device = environment.Locate(clause.range).device;
+    return device ? device - (clause.range.begin - clause.parent) : device;
+  };
+  for (const size_t one : clauses.sections) {
+    for (const size_t other : clauses.sections) {
+      const DataClause& a = clauses.data[one];
+      const DataClause& b = clauses.data[other];
+      if (a.parent != b.parent || base_of(a) == base_of(b)) continue;
+      Fail(acc_error_partly_present,
+           absl::FailedPreconditionError(absl::StrCat(
+               a.name, " and ", b.name,
+               " lie apart on the device, but the kernel uses them as one "
+               "array\n  Map the whole array, or one section that has both.")));
+    }
+  }
+}
+
 absl::Span<const View> ViewsOfKernelsRegion(ThreadState& thread) {
   if (!thread.has_open_region()) return {};
   const ThreadState::OpenRegion& open = thread.InnermostRegion();
@@ -93,6 +114,7 @@ absl::Span<const View> ViewsOfKernelsRegion(ThreadState& thread) {
 void RunOnDevice(Call& call, HostFunction kernel, const Slots& slots) {
   const Clauses& clauses = call.clauses();
   CheckCells(clauses, slots);
+  CheckSections(clauses, call.thread().device().environment());
   // A library's constructor may launch a kernel ahead of its image.
   if (!call.thread().device().program().Has(kernel)) [[unlikely]] {
     gcc::RegisterEarly(reinterpret_cast<const void*>(kernel));

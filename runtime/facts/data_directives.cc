@@ -58,7 +58,9 @@ void Execute(Call& call) {
   };
   switch (call.kind()) {
     case accx_site_enter_data:
-      return perform(Operation::kEnterData);
+      return perform(call.known().site.routine != nullptr
+                         ? Operation::kCheckAndEnter
+                         : Operation::kEnterData);
     case accx_site_exit_data:
       return perform(Operation::kExitData);
     case accx_site_update:
@@ -186,7 +188,7 @@ extern "C" {
 
 int accx_execute(const accx_site* site, const intptr_t* values) {
   const void* const caller = __builtin_return_address(0);
-  const KnownSite* const known = Recall(site);
+  const KnownSite* const known = FindRecentSite(site);
   if (known != nullptr && known->form == KnownSite::Form::kPlainUpdate &&
       UpdatePlainRow(*known, values, caller)) {
     return 0;
@@ -196,7 +198,7 @@ int accx_execute(const accx_site* site, const intptr_t* values) {
 
 void accx_region_begin(const accx_site* site, const intptr_t* values) {
   const void* const caller = __builtin_return_address(0);
-  const KnownSite* const known = Recall(site);
+  const KnownSite* const known = FindRecentSite(site);
   if (known == nullptr || known->form != KnownSite::Form::kPlainRegion ||
       !BeginPlainRegion(*known, values, caller)) {
     DecodeAndBegin(site, values, caller);

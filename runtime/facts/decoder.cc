@@ -213,6 +213,9 @@ class Decoder {
       return;
     }
     clauses_.is_unsettled |= item.Has(accx_item_unwritten);
+    if (item.Has(accx_item_is_section)) [[unlikely]] {
+      clauses_.sections.push_back(clauses_.data.size());
+    }
     // In place: a copy of what was just written field by field stalls the
     // processor.
     DataClause& clause = clauses_.data.emplace_back();

@@ -47,8 +47,9 @@ struct Clauses {
   absl::InlinedVector<FirstPrivate, 2> firstprivates;
   absl::InlinedVector<Scratch, 2> scratch;
   absl::InlinedVector<PresentPointer, 2> present_pointers;
-  bool if_present = false;          // Of host_data.
-  bool is_unsettled = false;        // Whether implicit.h has anything to do.
+  absl::InlinedVector<size_t, 2> sections;  // Of `data`: accx_item_is_section.
+  bool if_present = false;                  // Of host_data.
+  bool is_unsettled = false;  // Whether SettleImplicit has anything to do.
   std::forward_list<Shape> shapes;  // That the clauses point at.
 };
 

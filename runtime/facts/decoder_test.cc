@@ -148,8 +148,8 @@ TEST(KnownSiteTest, NamesOutliveTheSite) {
     std::string name = "a name that is too long to lie in the string itself";
     SiteBuilder builder(accx_site_kernels);
     builder.Add({name.c_str(), accx_item_copy}, {0, 0});
-    known = &Know(*builder.site());
-    EXPECT_EQ(&Know(*builder.site()), known);
+    known = &InternSite(*builder.site());
+    EXPECT_EQ(&InternSite(*builder.site()), known);
     name.assign(name.size(), 'x');
   }
   EXPECT_THAT(known->names[0], HasSubstr("a name"));

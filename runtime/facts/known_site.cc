@@ -81,8 +81,8 @@ const KnownSite& FindOrCopy(const accx_site& site) {
 
 }  // namespace
 
-const KnownSite& Know(const accx_site& site) {
-  if (const KnownSite* known = Recall(&site)) return *known;
+const KnownSite& InternSite(const accx_site& site) {
+  if (const KnownSite* known = FindRecentSite(&site)) return *known;
   const KnownSite& known = FindOrCopy(site);
   known_site_internal::PlaceOf(&site).store(&known, std::memory_order_release);
   return known;

@@ -39,7 +39,7 @@ struct KnownSite {
 };
 
 // Lasts as long as the process. The site is of this version.
-const KnownSite& Know(const accx_site& site);
+const KnownSite& InternSite(const accx_site& site);
 
 namespace known_site_internal {
 
@@ -52,10 +52,10 @@ inline std::atomic<const KnownSite*>& PlaceOf(const accx_site* site) {
 
 }  // namespace known_site_internal
 
-// What Know has returned for the site lately, or null. It takes no lock.
+// What InternSite has returned for the site lately, or null. It takes no lock.
 // Another library may come to lie at the same address, so all of the site
 // counts.
-inline const KnownSite* Recall(const accx_site* site) {
+inline const KnownSite* FindRecentSite(const accx_site* site) {
   const KnownSite* const known =
       known_site_internal::PlaceOf(site).load(std::memory_order_acquire);
   return known != nullptr && site != nullptr &&

@@ -77,11 +77,6 @@ void FortranArgument::AddDimension(ptrdiff_t extent, ptrdiff_t stride) {
       {static_cast<size_t>(std::max<ptrdiff_t>(extent, 0)), stride});
 }
 
-void FortranArgument::SetElementSize(size_t size) {
-  element_size_ = size;
-  lacks_element_size_ = false;
-}
-
 absl::Status FortranArgument::CheckElementSize() const {
   if (!lacks_element_size_) return absl::OkStatus();
   return absl::InvalidArgumentError(

@@ -36,7 +36,6 @@ class FortranArgument {
   // gfortran passes a polymorphic array, or part of one, without the size of
   // its elements. Until that is set, each counts as one byte.
   bool lacks_element_size() const { return lacks_element_size_; }
-  void SetElementSize(size_t size);
   absl::Status CheckElementSize() const;
 
   // Of the elements, gaps left out.

@@ -74,10 +74,6 @@ Mapping* PresentTable::WholeAbove(HostAddress address) const {
   return wholes_.by_host.Above(address.value());
 }
 
-Mapping* PresentTable::MemberAbove(HostAddress address) const {
-  return members_.by_host.Above(address.value());
-}
-
 Mapping* PresentTable::WholeAtOrBelow(HostAddress address) const {
   return wholes_.by_host.AtOrBelow(address.value());
 }

@@ -84,7 +84,6 @@ class PresentTable {
 
   // The nearest mapping that starts above the address, or not above it.
   Mapping* WholeAbove(HostAddress address) const;
-  Mapping* MemberAbove(HostAddress address) const;
   Mapping* WholeAtOrBelow(HostAddress address) const;
 
   Mappings All() const;

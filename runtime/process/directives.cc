@@ -113,7 +113,7 @@ absl::Status PerformOnDevice(ThreadState& thread, DeviceRuntime& device,
     case Operation::kEnterData:
       return EnterData(environment, directive);
     case Operation::kCheckAndEnter:
-      return CheckAndEnter(environment, directive.data[0]);
+      return CheckAndEnter(environment, directive);
     case Operation::kExitData:
       return ExitData(environment, directive);
     case Operation::kUpdate:

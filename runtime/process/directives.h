@@ -32,8 +32,8 @@ inline HostRange NamedRange(const void* data, size_t bytes) {
 
 enum class Operation : uint8_t {
   kEnterData,
-  kCheckAndEnter,   // Of one clause, as acc_copyin does.
-  kEnterAndExpose,  // The same, and the device address is the result.
+  kCheckAndEnter,   // As a routine does, which refuses bad memory of any size.
+  kEnterAndExpose,  // The same for one clause, whose device address is wanted.
   kExitData,
   kUpdate,
   kEnterDeclared,  // For these three, see data/host_lifetime.h.
@@ -66,7 +66,8 @@ struct Command {
   void** host_arguments = nullptr;              // On the host.
 };
 
-// On the calling thread's current device. The result is null unless it is said.
+// On the calling thread's current device. Returns the device address for
+// kEnterAndExpose, and otherwise null.
 void* Perform(ThreadState& thread, const Command& command);
 
 // Two short ways, which do what Perform would or else nothing, and say which.

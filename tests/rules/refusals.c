@@ -138,6 +138,10 @@ static void copy_of_device_memory(void) {
   acc_copyin(acc_malloc(sizeof a), sizeof a);
 }
 
+static void queued_copy_of_device_memory(void) {
+  acc_copyin_async(acc_malloc(sizeof a), sizeof a, 1);
+}
+
 static void map_to_host_memory(void) {
   int other[N];
   acc_map_data(a, other, sizeof a);
@@ -217,6 +221,7 @@ static const struct Expectation kByDefault[] = {
     REFUSED(copy_of_unreadable_memory, "can't read all of it"),
     REFUSED(section_far_too_long, "can't read all of it"),
     REFUSED(copy_of_device_memory, "this is device memory"),
+    REFUSED(queued_copy_of_device_memory, "this is device memory"),
     REFUSED(map_to_host_memory, "the second is no device memory"),
     REFUSED(map_with_sides_swapped, "the first is device memory"),
     PASSES(address_from_kernel),
