@@ -1,5 +1,6 @@
 // An error names the variable as the clause spells it, and the line.
 
+#include <openacc.h>
 #include <stdlib.h>
 
 #include "tests/support/children.h"
@@ -46,6 +47,27 @@ static void pointer_that_is_not_reached(void) {
   CHECK(unused[0] == 0);
 }
 
+static void both_ends_of_an_array(void) {
+  int* row = calloc(1000, sizeof *row);
+#pragma acc parallel loop copy(row [0:2], row [998:2])
+  for (int i = 0; i < 2; i++) row[998 + i] = ++row[i] + 1;
+#pragma acc data copyin(row [0:2]) copy(row [998:2])
+  {
+    CHECK(!acc_is_present(row + 500, sizeof *row));
+#pragma acc parallel loop
+    for (int i = 0; i < 2; i++) row[998 + i] += row[i];
+  }
+  CHECK(row[1] == 1 && row[2] == 0 && row[999] == 3);
+}
+
+static void ends_that_lie_apart(void) {
+  int* row = calloc(1000, sizeof *row);
+#pragma acc enter data copyin(row [0:2], row [998:2])
+#line 300
+#pragma acc parallel loop present(row [0:2], row [998:2])
+  for (int i = 0; i < 2; i++) row[998 + i] = row[i];
+}
+
 int main(void) {
   static const struct Expectation kCases[] = {
       REFUSED(absent_local_section, "errors.c:100*pressure"),
@@ -53,6 +75,8 @@ int main(void) {
       ENDS(pointer_with_no_clause, 1, "*libacc: error: *lost*"),
       ENDS(pointer_beside_another, 1, "*libacc: error: *lost*"),
       PASSES(pointer_that_is_not_reached),
+      PASSES(both_ends_of_an_array),
+      REFUSED(ends_that_lie_apart, "errors.c:300*row*lie apart"),
       {0}};
   return check_each(kCases);
 }

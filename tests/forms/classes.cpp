@@ -1,5 +1,6 @@
 // What C++ adds to a kernel: `this`, lambdas, overloads, templates, references.
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -100,9 +101,37 @@ void References() {
   CHECK(row[kN - 1] == kN + 1 && end == row + kN);
 }
 
+#pragma acc routine vector
+void FindLargest(int first, int& largest) {
+#pragma acc loop vector reduction(max : largest)
+  for (int i = 0; i < kN; ++i) largest = std::max(largest, first - i);
+}
+
+void Raise(int* flag) {
+  int* const alias = flag;
+  *alias = 1;
+}
+
+void LanesWriteThroughCalls() {
+  int results[4];
+#pragma acc parallel loop gang copyout(results)
+  for (int gang = 0; gang < 4; ++gang) {
+    int largest = 0;
+    FindLargest(kN * gang, largest);
+    int found = 0;
+#pragma acc loop vector
+    for (int i = 0; i < kN; ++i) {
+      if (i == 5) Raise(&found);
+    }
+    results[gang] = largest + found;
+  }
+  CHECK(results[0] == 1 && results[3] == 3 * kN + 1);
+}
+
 }  // namespace
 
 int main() {
+  LanesWriteThroughCalls();
   Members();
   Lambdas();
   ConstructInsideALambda();

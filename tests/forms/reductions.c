@@ -18,6 +18,19 @@ static void small_array(void) {
   CHECK(moments[0] == kN + 1 && moments[1] == 89700 && moments[2] == 90000);
 }
 
+static void two_sections_of_one_array(void) {
+  long all[8] = {0, 0, 5}, *s = all;
+#pragma acc parallel loop reduction(+ : s [0:2]) reduction(max : s [6:2])
+  for (int i = 0; i < kN; ++i) {
+    s[i % 2] += i;
+    if (i > s[6 + i % 2]) s[6 + i % 2] = i;
+  }
+  CHECK(s[0] == 89700 && s[1] == 90000 && s[6] == kN - 2 && s[7] == kN - 1);
+#pragma acc parallel loop copy(all) reduction(+ : all [3:2])
+  for (int i = 0; i < kN; ++i) all[3 + i % 2] += all[2];
+  CHECK(all[2] == 5 && all[3] == 5 * kN / 2 && all[4] == all[3]);
+}
+
 static void histogram_in_a_section(int bins) {
   int* counts = calloc(bins + 2, sizeof *counts);
   counts[0] = counts[bins + 1] = -1;
@@ -219,6 +232,7 @@ static void truth_in_inner_loops_and_arrays(void) {
 
 int main(void) {
   small_array();
+  two_sections_of_one_array();
   histogram_in_a_section(kBins);
   maximum_by_branch(kBins);
   whole_struct();

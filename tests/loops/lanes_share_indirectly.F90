@@ -39,23 +39,28 @@ program lanes_share_indirectly
   implicit none
   integer :: totals(4), flags(4), doubled(40, 4), flag, temporary, i, k
   complex(8) :: waves(4), wave
+  complex :: phases(4), phase
 
-  !$acc parallel loop gang private(wave) copyout(totals, flags, waves, doubled)
+  !$acc parallel loop gang private(wave, phase) copyout(totals, flags, waves, phases, doubled)
   do i = 1, 4
     call column(i, totals(i))
     flag = 0
     wave = 0
+    phase = (0, 1)
     !$acc loop vector
     do k = 1, 40
       call mark(flag, k == 10 * i + 5)
       if (k == i + 3) wave = cmplx(k, -k, 8)
+      if (k == i + 7) phase%re = k
       ! This one is read too, so it stays each lane's own.
       call double(k, temporary)
       doubled(k, i) = temporary
     end do
     flags(i) = flag
     waves(i) = wave
+    phases(i) = phase
   end do
+  CHECK(phases(2) == (9, 1))
   CHECK(all(totals == [860, 900, 940, 980]) .and. all(flags == [1, 1, 1, 0]))
   CHECK(all(waves == [4, 5, 6, 7] * (1, -1)) .and. sum(doubled) == 4 * 1640)
 end program

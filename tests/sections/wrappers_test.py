@@ -318,6 +318,46 @@ class Sources(WrapperTest):
         text = "void f(int** p) {\n#pragma acc serial private(p[:2][:4])\np[1][1] = 0;\n}\n"
         self.assertRegex(self.refusal("acc-gcc", "a.c", text), "a.c:2:.*array of pointers")
 
+    def test_default_none_holds_for_an_assumed_shape_array(self) -> None:
+        text = """subroutine f(field)
+            real :: field(:)
+            !$acc kernels default(none)
+            field = 1
+            !$acc end kernels
+            end
+            """
+        self.assertRegex(self.refusal("acc-gfortran", "a.f90", text), "field.* no data clause")
+
+    def test_a_host_variable_that_changes_is_refused(self) -> None:
+        text = """subroutine f(total)
+            integer :: total, steps
+            steps = 0
+            !$acc serial copy(steps)
+            call step
+            !$acc end serial
+            total = steps
+            contains
+            subroutine step
+            steps = steps + 1
+            end subroutine
+            end
+            """
+        self.assertRegex(self.refusal("acc-gfortran", "a.f90", text), "step.* cannot share .*steps")
+
+    def test_a_polymorphic_array_in_a_routine_gets_a_note(self) -> None:
+        text = """module m
+            type t; real :: x; end type
+            contains
+            real function second(all)
+            !$acc routine seq
+            class(t) :: all(:)
+            second = all(2)%x
+            end function
+            end
+            """
+        output = self.call("acc-gfortran", "-Werror", "-c", self.write("a.f90", text))
+        self.assertRegex(output, "note: .*dynamic type")
+
     def test_a_virtual_call_gets_a_note(self) -> None:
         text = """struct A { virtual int f(); int x; };
             void g(A* a) {

@@ -124,19 +124,28 @@ tree UpdatedValue(tree node, tree old, const Section& section) {
                 fold_convert(TREE_TYPE(node), operand));
 }
 
-// Returns false, and changes nothing, unless every use is a plain update.
-bool UpdateInPlace(tree* body, const Section& section) {
-  const auto is_update = [&](tree node) {
-    return UpdatedValue(node, node, section) != NULL_TREE;
-  };
-  int other_uses = CountUses(*body, section);
-  Walk(body, [&](tree* node) {
-    if (is_update(*node)) other_uses -= CountUses(*node, section);
-    return Next::kEnter;
+// As Atomically makes it, for an inner loop's clause or a neighbour's.
+bool IsAtomicUpdate(tree node) {
+  if (TREE_CODE(node) != BIND_EXPR) return false;
+  tree last = expr_last(BIND_EXPR_BODY(node));
+  return last && TREE_CODE(last) == OMP_ATOMIC &&
+         TREE_OPERAND(last, 0) == BIND_EXPR_VARS(node);
+}
+
+bool AllUsesLieIn(tree code, const Section& section,
+                  const std::function<bool(tree)>& matches) {
+  int other_uses = CountUses(code, section);
+  Walk(&code, [&](tree* node) {
+    if (!matches(*node)) return Next::kEnter;
+    other_uses -= CountUses(*node, section);
+    return Next::kSkip;
   });
-  if (other_uses != 0) return false;
+  return other_uses == 0;
+}
+
+void UpdateInPlace(tree* body, const Section& section) {
   Rewrite(body, [&](tree node) -> tree {
-    if (!is_update(node)) return NULL_TREE;
+    if (!UpdatedValue(node, node, section)) return NULL_TREE;
     tree update = Atomically(TREE_OPERAND(node, 0), [&](tree old) {
       return UpdatedValue(node, old, section);
     });
@@ -146,7 +155,6 @@ bool UpdateInPlace(tree* body, const Section& section) {
                ? update
                : build2(COMPOUND_EXPR, type, update, build_zero_cst(type));
   });
-  return true;
 }
 
 class AggregateReduction {
@@ -159,15 +167,20 @@ class AggregateReduction {
                     Word(section.element_bytes), Word(TYPE_SIZE_UNIT(type_)));
   }
 
-  void Apply(const std::function<void()>& before_copy) {
-    tree* const body = &OMP_BODY(statement_);
+  void Apply(tree* body, const std::function<void()>& before_copy) {
     const bool is_small =
         section_.dimensions.empty() && !section_.guard &&
         tree_fits_shwi_p(count_) &&
         tree_to_shwi(count_) *
                 LeavesOf(ObjectAt(null_pointer_node, type_)).size() <=
             kMostScalars;
-    if (!is_small && UpdateInPlace(body, section_)) return;
+    if (CountUses(*body, section_) > 0 &&
+        AllUsesLieIn(*body, section_, IsAtomicUpdate)) {
+      return;
+    }
+    if (!is_small && IsOnlyUpdated(*body, section_)) {
+      return UpdateInPlace(body, section_);
+    }
     before_copy();
 
     Scope scope;
@@ -271,9 +284,16 @@ void AddScalarReduction(tree statement, tree_code code, tree object) {
       OperatorFor(code, TREE_TYPE(object));
 }
 
-void ReduceAggregate(tree statement, tree_code code, const Section& section,
+void ReduceAggregate(tree statement, tree* body, tree_code code,
+                     const Section& section,
                      const std::function<void()>& before_copy) {
-  AggregateReduction(statement, code, section).Apply(before_copy);
+  AggregateReduction(statement, code, section).Apply(body, before_copy);
+}
+
+bool IsOnlyUpdated(tree code, const Section& section) {
+  return AllUsesLieIn(code, section, [&](tree node) {
+    return IsAtomicUpdate(node) || UpdatedValue(node, node, section);
+  });
 }
 
 bool MayUpdate(tree loop, const Section& section) {

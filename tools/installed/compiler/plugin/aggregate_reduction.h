@@ -13,10 +13,14 @@ namespace libacc::plugin {
 
 // `statement` is a loop or a compute construct.
 void AddScalarReduction(tree statement, tree_code code, tree object);
-// Calls `before_copy` if the body is to work on a private copy.
-void ReduceAggregate(tree statement, tree_code code, const Section& section,
+// Calls `before_copy` if `*body`, which lies in the statement, is to work on a
+// private copy.
+void ReduceAggregate(tree statement, tree* body, tree_code code,
+                     const Section& section,
                      const std::function<void()>& before_copy);
 
+// Whether each use has the form `a[i] = a[i] op x`, or is atomic already.
+bool IsOnlyUpdated(tree code, const Section& section);
 bool MayUpdate(tree loop, const Section& section);
 // Whether each iteration plainly has elements of its own, as in `a[i + 1]`.
 bool UpdatesOwnElements(tree loop, const Section& section);

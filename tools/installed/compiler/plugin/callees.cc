@@ -38,19 +38,40 @@ Answer WritesThrough(tree call, int argument, int depth) {
   if (!function || !DECL_SAVED_TREE(function) || depth == kDeepestCall)
     return Answer::kUnknown;
   tree parameter = chain_index(argument, DECL_ARGUMENTS(function));
+  if (!parameter) return Answer::kUnknown;
+  // The parameter, and the local pointers that get its value.
+  std::unordered_set<tree> names = {parameter};
+  const auto leads_there = [&](tree address) {
+    address = OriginOf(address);
+    return names.contains(TREE_CODE(address) == ADDR_EXPR
+                              ? PointerOf(TREE_OPERAND(address, 0))
+                              : address);
+  };
   Answer answer = Answer::kNo;
+  const auto copy_to = [&](tree target, tree value) {
+    if (!value || !leads_there(value)) return;
+    if (VAR_P(target)) {
+      names.insert(target);
+    } else {
+      answer = std::max(answer, Answer::kUnknown);
+    }
+  };
   AnyNode(DECL_SAVED_TREE(function), [&](tree node) {
     if (TREE_CODE(node) == CALL_EXPR) {
       for (int i = 0; i < call_expr_nargs(node); ++i) {
-        if (OriginOf(CALL_EXPR_ARG(node, i)) == parameter)
+        if (leads_there(CALL_EXPR_ARG(node, i)))
           answer = std::max(answer, WritesThrough(node, i, depth + 1));
       }
-    } else if (IsWrite(node) && PointerOf(TREE_OPERAND(node, 0)) == parameter) {
-      answer = Answer::kYes;
+    } else if (TREE_CODE(node) == DECL_EXPR && VAR_P(DECL_EXPR_DECL(node))) {
+      copy_to(DECL_EXPR_DECL(node), DECL_INITIAL(DECL_EXPR_DECL(node)));
+    } else if (IsWrite(node)) {
+      copy_to(TREE_OPERAND(node, 0), TREE_OPERAND(node, 1));
+      if (names.contains(PointerOf(TREE_OPERAND(node, 0))))
+        answer = Answer::kYes;
     } else if (TREE_CODE(node) >= OMP_ATOMIC &&
                TREE_CODE(node) <= OMP_ATOMIC_CAPTURE_NEW &&
                AnyNode(TREE_OPERAND(node, 0),
-                       [&](tree part) { return part == parameter; })) {
+                       [&](tree part) { return names.contains(part); })) {
       answer = Answer::kYes;
     }
     return answer == Answer::kYes;

@@ -1,8 +1,13 @@
 // Makes a kernel independent of the function around it.
 //
-//   #pragma acc parallel                struct { double* a; int n; } in = {a,
-//   n}; for (i = 0; i < n; ++i)             #pragma acc parallel copyin(in)
-//     a[i] = 0;                         { double* a = in.a; int n = in.n; ... }
+//   #pragma acc parallel
+//   for (i = 0; i < n; ++i) a[i] = 0;
+//
+// becomes
+//
+//   struct { double* a; int n; } in = {a, n};
+//   #pragma acc parallel copyin(in)
+//   { double* a = in.a; int n = in.n; ... }
 //
 // So GCC has no variable left to decide about, the runtime knows which words
 // are pointers, and the kernel keeps bounds and strides in registers.

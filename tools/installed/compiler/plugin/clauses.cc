@@ -175,6 +175,35 @@ std::vector<Named> Resolve(const Directive& directive) {
   return clauses;
 }
 
+bool AreNeighbours(const Named& one, const Named& other) {
+  const auto is_section = [](const Section& section) {
+    return section.has_subscripts && section.object &&
+           std::ranges::none_of(section.dimensions, std::identity(),
+                                &Section::Dimension::offset);
+  };
+  return one.text != other.text && is_section(one.section) &&
+         is_section(other.section) &&
+         SameObject(one.section.object, other.section.object);
+}
+
+std::vector<Named> WithNeighbours(std::vector<Named> clauses,
+                                  const std::function<bool(tree)>& is_used) {
+  const auto needs_data = [](const Named& named) {
+    return named.clause <= Clause::kPresent;
+  };
+  for (Named& named : clauses) {
+    named.section.has_neighbour =
+        needs_data(named) &&
+        std::ranges::any_of(clauses,
+                            [&](const Named& other) {
+                              return needs_data(other) &&
+                                     AreNeighbours(named, other);
+                            }) &&
+        is_used(named.section.variable);
+  }
+  return clauses;
+}
+
 void AddValues(const Directive& directive, Site& site) {
   for (const Item& item : directive.items) {
     const std::optional<accx_item_kind> kind = KindOf(item.clause);

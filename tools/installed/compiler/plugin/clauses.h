@@ -22,6 +22,7 @@ struct Named {
   // Of a region's `no_create`: the bytes that it named at that entry.
   tree lowest = NULL_TREE;
   tree span = NULL_TREE;
+  bool is_implied = false;  // By a reduction.
 };
 
 // What the regions around a directive make visible to it (2.6.2).
@@ -39,6 +40,13 @@ struct Surroundings {
 };
 
 std::vector<Named> Resolve(const Directive& directive);
+
+// Whether both are sections of one array, and are not spelled alike.
+bool AreNeighbours(const Named& one, const Named& other);
+// Marks the data clauses that have such a neighbour, if `is_used` holds for
+// their variable.
+std::vector<Named> WithNeighbours(std::vector<Named> clauses,
+                                  const std::function<bool(tree)>& is_used);
 
 // Whether the section is the target of a variable that `code` may change.
 bool IsAimedAnew(const Section& section, tree code);

@@ -39,12 +39,12 @@ class LoopClauses {
     });
   }
 
-  void Apply(tree loop, const Named& named) {
+  void Apply(tree loop, const Named& named, std::span<const Named> clauses) {
     if (named.clause == Clause::kReduction) {
       const bool is_in_order =
           FindClause(OMP_FOR_CLAUSES(loop), OMP_CLAUSE_SEQ);
       if (!is_in_order || IsScalarReduction(named)) {
-        reductions_.Add(loop, named);
+        reductions_.Add(loop, named, clauses);
       }
     } else {
       MakePrivateToLoop(loop, named.section, outer_);
@@ -61,7 +61,8 @@ class LoopClauses {
     if (entry.empty()) return;
     Directive& directive = entry.mapped();
     input_location = directive.location;
-    for (const Named& named : Resolve(directive)) Apply(loop, named);
+    const std::vector<Named> clauses = Resolve(directive);
+    for (const Named& named : clauses) Apply(loop, named, clauses);
     if (!*directive.scope.statements()) return;
     directive.scope.Add(loop);
     *node = directive.scope.Finish();
@@ -97,6 +98,7 @@ std::vector<Named> WithReducedData(std::vector<Named> clauses) {
     const Section& reduced = named.section;
     const auto maps_it = [&](const Named& other) {
       return other.clause <= Clause::kDevicePointer &&
+             !(other.is_implied && AreNeighbours(named, other)) &&
              other.section.variable == reduced.variable &&
              (other.text == named.text ||
               SameObject(other.section.object, reduced.object) ||
@@ -106,6 +108,7 @@ std::vector<Named> WithReducedData(std::vector<Named> clauses) {
     if (named.clause == Clause::kReduction && !IsScalarReduction(named) &&
         std::ranges::none_of(clauses, maps_it)) {
       named.clause = Clause::kCopy;
+      named.is_implied = true;
       clauses.push_back(named);
     }
   }
@@ -120,7 +123,10 @@ class Construct {
         directive_(directive),
         function_(function),
         host_(directive.scope),
-        own_(WithReducedData(Resolve(directive))) {
+        own_(WithNeighbours(WithReducedData(Resolve(directive)),
+                            [&](tree variable) {
+                              return Mentions(OMP_BODY(node), variable);
+                            })) {
     visible_ = surroundings;
     visible_.Add(directive, own_);
   }
@@ -223,13 +229,13 @@ class Construct {
     for (const Named& named : own_) {
       const Section& section = named.section;
       if (named.clause == Clause::kPrivate && loop) {
-        loops.Apply(loop, named);
+        loops.Apply(loop, named, own_);
       } else if (named.clause == Clause::kPrivate) {
         if (NeedsCopy(section)) MakePrivateToGang(node_, section);
       } else if (named.clause == Clause::kReduction) {
-        if (loop) loops.Apply(loop, named);
+        if (loop) loops.Apply(loop, named, own_);
         if (!loop || IsScalarReduction(named))
-          loops.reductions().Add(node_, named);
+          loops.reductions().Add(node_, named, own_);
       }
     }
     for (const Named& named : own_) {

@@ -124,9 +124,13 @@ bool IsDescriptor(tree type) {
 
 bool IsAssumedShape(tree type) {
   constexpr int kWithGaps = 1;
+  return IsContiguousAssumedShape(type) ||
+         (IsDescriptor(type) && RecordOfArray(type).kind == kWithGaps);
+}
+
+bool IsContiguousAssumedShape(tree type) {
   constexpr int kContiguous = 2;
-  return IsDescriptor(type) && (RecordOfArray(type).kind == kWithGaps ||
-                                RecordOfArray(type).kind == kContiguous);
+  return IsDescriptor(type) && RecordOfArray(type).kind == kContiguous;
 }
 
 bool IsClassContainer(tree type) {

@@ -417,7 +417,12 @@ accx_item_kind ImplicitData::DefaultKind(tree variable,
   // A table of constants is no variable of the program's to manage.
   if (is_global_var(variable) && TREE_READONLY(variable))
     return accx_item_copyin;
-  if (!visible_.default_clause || DECL_ARTIFICIAL(RootOf(variable))) {
+  // Nor is a temporary of the compiler's. gfortran marks an array dummy as one.
+  tree root = RootOf(variable);
+  const bool is_temporary =
+      DECL_ARTIFICIAL(root) &&
+      !(lang_GNU_Fortran() && TREE_CODE(root) == PARM_DECL);
+  if (!visible_.default_clause || is_temporary) {
     return accx_item_copy;
   }
   if (visible_.default_clause == Clause::kDefaultNone &&

@@ -37,12 +37,16 @@ bool IsWriteTo(tree node, tree variable) {
   return IsWrite(node) && IsPartOf(TREE_OPERAND(node, 0), variable);
 }
 
+// Whether ReduceScalar can carry it. The parts of a complex are set one by one.
+bool FitsReduction(tree type) {
+  return IsScalar(type) && TREE_CODE(type) != COMPLEX_TYPE &&
+         int_size_in_bytes(type) <= POINTER_SIZE_UNITS;
+}
+
 // The variable of `x` or of `*p`, if the reference is such a scalar; else null.
 tree VariableOfScalar(tree reference) {
   tree type = TREE_TYPE(reference);
-  if (!IsScalar(type) || TREE_THIS_VOLATILE(reference) ||
-      int_size_in_bytes(type) > POINTER_SIZE_UNITS)
-    return NULL_TREE;
+  if (!FitsReduction(type) || TREE_THIS_VOLATILE(reference)) return NULL_TREE;
   if (TREE_CODE(reference) != INDIRECT_REF) {
     return IsVariable(reference) && !is_global_var(reference) ? reference
                                                               : NULL_TREE;
@@ -131,11 +135,9 @@ bool IsOnlyReset(tree variable, tree code) {
 // Whether a loop or call does nothing with the scalar but to set it, and in a
 // way that ReduceScalar does not serve.
 bool OnlySetsInMemory(tree lanes, tree scalar, bool is_flag) {
-  const bool is_wide =
-      int_size_in_bytes(TREE_TYPE(scalar)) > POINTER_SIZE_UNITS;
   int uses = 0;
   int sets = 0;
-  bool needs_memory = is_wide;
+  bool needs_memory = !FitsReduction(TREE_TYPE(scalar));
   Walk(&lanes, [&](tree* node) {
     uses += *node == scalar;
     sets += TREE_CODE(*node) == MODIFY_EXPR && IsWriteTo(*node, scalar);
@@ -166,9 +168,7 @@ bool HasAnotherName(tree scalar, tree code) {
 
 bool LanesMaySet(tree scalar, tree code) {
   tree type = TYPE_MAIN_VARIANT(TREE_TYPE(scalar));
-  if (!TREE_ADDRESSABLE(scalar) &&
-      int_size_in_bytes(type) <= POINTER_SIZE_UNITS)
-    return false;
+  if (!TREE_ADDRESSABLE(scalar) && FitsReduction(type)) return false;
   if (EffectsOf(code).atomic.contains(scalar)) return true;
   const bool is_flag = IsOnlyReset(scalar, code);
   const bool has_alias = HasAnotherName(scalar, code);

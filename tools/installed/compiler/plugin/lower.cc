@@ -1,5 +1,6 @@
 #include "tools/installed/compiler/plugin/lower.h"
 
+#include "tools/installed/compiler/plugin/contiguous_arguments.h"
 #include "tools/installed/compiler/plugin/data_directives.h"
 #include "tools/installed/compiler/plugin/device_pointers.h"
 #include "tools/installed/compiler/plugin/foreign_constants.h"
@@ -80,9 +81,26 @@ class Lowerer {
     return LowerExecutable(directive, clauses);
   }
 
+  // Whether a kernel uses the variable, and no clause of its own picks just one
+  // section.
+  bool KernelUsesSections(tree code, tree variable) const {
+    const auto names_it = [&](const Item& item) {
+      return item.root && Mentions(item.root, variable);
+    };
+    return AnyNode(code, [&](tree node) {
+      const auto found = function_.directives.find(node);
+      return IsComputeConstruct(node) && found != function_.directives.end() &&
+             Mentions(OMP_BODY(node), variable) &&
+             std::ranges::count_if(found->second.items, names_it) != 1;
+    });
+  }
+
   tree LowerData(tree node, Directive& directive, Surroundings surroundings) {
     const bool is_declare = directive.kind == marker::Directive::kDeclare;
-    std::vector<Named> clauses = Resolve(directive);
+    std::vector<Named> clauses =
+        WithNeighbours(Resolve(directive), [&](tree variable) {
+          return KernelUsesSections(OACC_DATA_BODY(node), variable);
+        });
     Site site(is_declare ? accx_site_declare : accx_site_data, directive);
     AddValues(directive, site);
     AddData(directive, clauses, site);
@@ -153,6 +171,8 @@ void LowerSource(const Options& options) {
     Inside(function, [&] {
       if (flag_openmp) RemoveOpenMpDisguises(&DECL_SAVED_TREE(function));
       Lowerer(function, options).Visit(&DECL_SAVED_TREE(function), {});
+      if (lang_GNU_Fortran() && !IsRoutine(function))
+        PassContiguousArraysInPlace(&DECL_SAVED_TREE(function));
     });
   }
   const std::vector<tree> functions = FunctionsWithBodies();

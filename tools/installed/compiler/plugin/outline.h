@@ -1,8 +1,13 @@
 // Moves a launch out of an OpenMP region, where GCC allows none.
 //
-//   #pragma omp parallel              static void f.accx(int* t) { launch(*t);
-//   } { int t = ...; launch(t); }       #pragma omp parallel
-//                                     { int t = ...; f.accx(&t); }
+//   #pragma omp parallel
+//   { int t = ...; launch(t); }
+//
+// becomes
+//
+//   static void f.accx(int* t) { launch(*t); }
+//   #pragma omp parallel
+//   { int t = ...; f.accx(&t); }
 
 #ifndef TOOLS_INSTALLED_COMPILER_PLUGIN_OUTLINE_H_
 #define TOOLS_INSTALLED_COMPILER_PLUGIN_OUTLINE_H_

@@ -6,9 +6,15 @@
 namespace libacc::plugin {
 namespace {
 
-// Whether the reference starts at the variable, or at one of gfortran's
+// Whether the reference goes through the array, or through one of gfortran's
 // temporaries, which may point into it.
-bool MayLeadInto(tree reference, tree variable) {
+bool MayLeadInto(tree reference, const Section& section) {
+  if (!lang_GNU_Fortran()) {
+    return !contains_bitfld_component_ref_p(reference) &&
+           !SameObject(reference, section.object) &&
+           AnyNode(reference,
+                   [&](tree node) { return SameObject(node, section.object); });
+  }
   while (handled_component_p(reference) || TREE_CODE(reference) == ADDR_EXPR ||
          TREE_CODE(reference) == INDIRECT_REF) {
     reference = TREE_CODE(reference) == INDIRECT_REF
@@ -16,31 +22,53 @@ bool MayLeadInto(tree reference, tree variable) {
                     : TREE_OPERAND(reference, 0);
   }
   return IsVariable(reference) &&
-         (DummyArgumentOf(reference) == variable ||
-          (DECL_ARTIFICIAL(reference) && POINTER_TYPE_P(TREE_TYPE(reference))));
+         (DummyArgumentOf(reference) == section.variable ||
+          (DECL_ARTIFICIAL(reference) && POINTER_TYPE_P(TREE_TYPE(reference)) &&
+           !HasAttribute(reference, kPrivate)));
+}
+
+// The variables that hold the addresses of atomic updates.
+std::unordered_set<tree> AtomicAddressesIn(tree code) {
+  std::unordered_set<tree> addresses;
+  Walk(&code, [&](tree* node) {
+    if (TREE_CODE(*node) == OMP_ATOMIC)
+      addresses.insert(TREE_OPERAND(*node, 0));
+    return Next::kEnter;
+  });
+  return addresses;
 }
 
 // Each access tests whether it falls within the section.
 void RedirectByAddress(tree* code, const Section& section, tree base,
                        Scope& scope) {
-  tree old_base = scope.Keep(Guarded(section.guard, section.Base()));
-  tree lowest = scope.Keep(Plus(old_base, section.LowestOffset()));
+  tree offset = scope.Declare(ptrdiff_type_node);
+  scope.Add(Assign(offset, Guarded(section.guard, section.LowestOffset())));
+  tree old_base = section.pointer ? section.pointer : AddressOf(section.object);
+  // An outer loop's clause moves this along with the accesses.
+  tree first =
+      ObjectAt(fold_build_pointer_plus(old_base, offset), char_type_node);
+  tree lowest = scope.Keep(Guarded(section.guard, UnfoldedAddressOf(first)));
   tree span = scope.Keep(
       fold_convert(size_type_node, Guarded(section.guard, section.Span())));
   const auto moved = [&](tree reference) {
     Scope test;
-    tree address = test.Keep(Word(AddressOf(reference)));
-    tree is_inside =
-        build2(LT_EXPR, boolean_type_node,
-               fold_convert(size_type_node, Minus(address, lowest)), span);
+    tree address =
+        test.Keep(fold_convert(ptr_type_node, UnfoldedAddressOf(reference)));
+    tree distance = test.Keep(Minus(address, lowest));
+    tree is_inside = build2(LT_EXPR, boolean_type_node,
+                            fold_convert(size_type_node, distance), span);
     return test.Finish(
-        Plus(address, Guarded(is_inside, Minus(base, old_base))));
+        build3(COND_EXPR, ptr_type_node, is_inside,
+               fold_build_pointer_plus(base, Plus(offset, distance)), address));
   };
+  const std::unordered_set<tree> atomic = AtomicAddressesIn(*code);
   Rewrite(code, [&](tree node) -> tree {
+    if (TREE_CODE(node) == INDIRECT_REF &&
+        atomic.contains(TREE_OPERAND(node, 0)))
+      return node;
     tree reference =
         TREE_CODE(node) == ADDR_EXPR ? TREE_OPERAND(node, 0) : node;
-    if (!REFERENCE_CLASS_P(reference) ||
-        !MayLeadInto(reference, section.variable))
+    if (!REFERENCE_CLASS_P(reference) || !MayLeadInto(reference, section))
       return NULL_TREE;
     if (node != reference)
       return fold_convert(TREE_TYPE(node), moved(reference));

@@ -103,20 +103,75 @@ void PassInward(tree statement) {
   }
 }
 
+// A reference or a dummy argument also goes to callees as its bare pointer.
+void ReplaceScalar(tree* code, tree object, tree variable) {
+  if (TREE_CODE(object) == INDIRECT_REF) {
+    tree pointer = StripCasts(TREE_OPERAND(object, 0));
+    if ((IsByReference(pointer) || IsScalarPointer(pointer)) &&
+        IsScalar(TREE_TYPE(TREE_TYPE(pointer)))) {
+      return ReplaceObject(code, object, variable);
+    }
+  }
+  Rewrite(code, [&](tree node) {
+    return TREE_CODE(node) == TREE_CODE(object) && SameObject(node, object) &&
+                   IsScalar(TREE_TYPE(node))
+               ? variable
+               : NULL_TREE;
+  });
+}
+
 // t = object; loop reduction(t); object = t
 tree ReduceThroughVariable(tree loop, tree object) {
   Scope scope;
   tree guard =
       TREE_CODE(object) == INDIRECT_REF ? WholeOf(object).guard : NULL_TREE;
   tree variable = scope.Keep(Guarded(guard, object));
-  Rewrite(&loop, [&](tree node) {
-    return TREE_CODE(node) == TREE_CODE(object) && SameObject(node, object)
-               ? variable
-               : NULL_TREE;
-  });
+  ReplaceScalar(&loop, object, variable);
   scope.Add(loop);
   scope.Add(If(guard, Assign(object, variable)));
   return scope.Finish();
+}
+
+// Takes the variable's elements out of the clauses of the loops under `*code`.
+void NameElementsOf(tree variable, tree* code) {
+  Walk(code, [&](tree* node) {
+    if (TREE_CODE(*node) != OACC_LOOP) return Next::kEnter;
+    for (tree clause : ReductionsOf(*node)) {
+      tree object = OMP_CLAUSE_DECL(clause);
+      if (!IsVariable(object) && Mentions(object, variable)) {
+        *node = ReduceThroughVariable(*node, object);
+        break;  // The walk comes to the loop again.
+      }
+    }
+    return Next::kEnter;
+  });
+}
+
+bool IsFortranElement(const Section& section) {
+  return lang_GNU_Fortran() && section.has_subscripts &&
+         section.dimensions.empty() &&
+         operand_equal_p(Word(section.element_bytes),
+                         Word(BytesOf(section.element)));
+}
+
+// Whether the code only loads and stores elements, and hands no address on.
+bool IsOnlySubscripted(tree code, const Section& section) {
+  bool escapes = false;
+  Walk(&code, [&](tree* node) {
+    tree type = TREE_TYPE(*node);
+    const bool is_element =
+        REFERENCE_CLASS_P(*node) && IsScalar(type) && !POINTER_TYPE_P(type);
+    // gfortran's loops over sections keep the data pointer.
+    const bool is_kept =
+        lang_GNU_Fortran() && IsWrite(*node) && VAR_P(TREE_OPERAND(*node, 0)) &&
+        DECL_ARTIFICIAL(TREE_OPERAND(*node, 0)) && section.pointer &&
+        SameObject(TREE_OPERAND(*node, 1), section.pointer);
+    if (is_element || is_kept) return Next::kSkip;
+    escapes |= (TREE_CODE(*node) == ADDR_EXPR || IsVariable(*node)) &&
+               Mentions(*node, section.variable);
+    return Next::kEnter;
+  });
+  return !escapes;
 }
 
 tree FirstReducedObject(tree statement) {
@@ -145,15 +200,10 @@ bool IsScalarReduction(const Named& named) {
          (!IsLogical(OperatorOf(named.modifier)) || INTEGRAL_TYPE_P(type));
 }
 
-void Reductions::Add(tree statement, const Named& named) {
-  added_.emplace(statement, named.text);
+void Reductions::Add(tree statement, const Named& named,
+                     std::span<const Named> clauses) {
+  added_[statement].push_back(named);
   Section section = named.section;
-  // The loop may read the neighbours of an element.
-  section.is_known_by_address |=
-      lang_GNU_Fortran() && section.has_subscripts &&
-      section.dimensions.empty() &&
-      operand_equal_p(Word(section.element_bytes),
-                      Word(BytesOf(section.element)));
   const tree_code code = OperatorOf(named.modifier);
   tree type = strip_array_types(TREE_TYPE(section.element));
   for (tree leaf : LeavesOf(ObjectAt(null_pointer_node, type))) {
@@ -165,24 +215,55 @@ void Reductions::Add(tree statement, const Named& named) {
     return;
   }
   if (IsScalarReduction(named)) {
-    AddScalarReduction(statement, code, section.element);
-  } else {
-    ReduceAggregate(statement, code, section,
-                    [&] { AddToInnerLoops(statement, named); });
+    return AddScalarReduction(statement, code, section.element);
   }
+  tree* const body = OwnBodyOf(statement);
+  const bool has_neighbour =
+      std::ranges::any_of(clauses, [&](const Named& other) {
+        return other.clause == Clause::kReduction &&
+               AreNeighbours(named, other);
+      });
+  // A private copy of the whole array would hide the elements around it.
+  section.is_known_by_address |=
+      has_neighbour || IsFortranElement(section) ||
+      (section.has_subscripts && !IsOnlyUpdated(*body, section) &&
+       IsOnlySubscripted(*body, section));
+  ReduceAggregate(statement, body, code, section, [&] {
+    AddToInnerLoops(statement, named, clauses);
+    NameElementsOf(section.variable, body);
+  });
 }
 
-void Reductions::AddToInnerLoops(tree statement, const Named& named) {
+tree* Reductions::OwnBodyOf(tree statement) {
+  tree& block = own_bodies_[statement];
+  tree* const body = block ? &BIND_EXPR_BODY(block) : &OMP_BODY(statement);
+  Scope scope;
+  scope.Add(*body);
+  *body = block = scope.Finish();
+  return body;
+}
+
+bool Reductions::Reduces(tree loop, const Named& named,
+                         std::span<const Named> clauses) {
+  return std::ranges::any_of(added_[loop], [&](const Named& other) {
+    return other.text == named.text ||
+           (SameObject(other.section.object, named.section.object) &&
+            std::ranges::count(clauses, other.text, &Named::text) == 0);
+  });
+}
+
+void Reductions::AddToInnerLoops(tree statement, const Named& named,
+                                 std::span<const Named> clauses) {
   for (tree inner : LoopsIn(OMP_BODY(statement))) {
-    if (added_.contains({inner, named.text}) ||
+    if (Reduces(inner, named, clauses) ||
         IsPrivateIn(inner, named.section.variable) ||
         !MayUpdate(inner, named.section)) {
       continue;
     }
-    AddToInnerLoops(inner, named);
+    AddToInnerLoops(inner, named, clauses);
     if (!FindClause(OMP_FOR_CLAUSES(inner), OMP_CLAUSE_SEQ) &&
         !UpdatesOwnElements(inner, named.section)) {
-      Add(inner, named);
+      Add(inner, named, clauses);
     }
   }
 }
@@ -204,12 +285,7 @@ void NameReducedObjects(tree* code, Scope* host) {
     }
     while (tree object = FirstReducedObject(*node)) {
       if (host && (*node == *code || IsInvariantIn(*code, object))) {
-        tree stand_in = NewStandIn(object, *host);
-        Rewrite(code, [&](tree use) {
-          return TREE_CODE(use) == TREE_CODE(object) && SameObject(use, object)
-                     ? stand_in
-                     : NULL_TREE;
-        });
+        ReplaceScalar(code, object, NewStandIn(object, *host));
         continue;
       }
       *node = ReduceThroughVariable(*node, object);

@@ -18,13 +18,22 @@ bool IsScalarReduction(const Named& named);
 class Reductions {
  public:
   // `statement` is a loop or a compute construct. Inner loops come first.
-  void Add(tree statement, const Named& named);
+  // `clauses` are all those of its directive.
+  void Add(tree statement, const Named& named, std::span<const Named> clauses);
 
  private:
   // Their lanes would otherwise race for one private copy.
-  void AddToInnerLoops(tree statement, const Named& named);
+  void AddToInnerLoops(tree statement, const Named& named,
+                       std::span<const Named> clauses);
+  // The statement's body as the program wrote it. Each clause puts its own code
+  // right around that, and so leaves alone the code of the others.
+  tree* OwnBodyOf(tree statement);
 
-  std::set<std::pair<tree, std::string>> added_;  // With the clause's text.
+  // Whether the loop has the clause, or one of its own that may overlap it.
+  bool Reduces(tree loop, const Named& named, std::span<const Named> clauses);
+
+  std::unordered_map<tree, std::vector<Named>> added_;
+  std::unordered_map<tree, tree> own_bodies_;
 };
 
 // Gives each loop of a nest the clauses that the specification wants on it, as

@@ -1,7 +1,8 @@
 #include "tools/installed/compiler/plugin/refusals.h"
 
 #include "tools/installed/compiler/plugin/classes.h"
-#include "tools/installed/compiler/plugin/trees.h"
+#include "tools/installed/compiler/plugin/gfortran.h"
+#include "tools/installed/compiler/plugin/loops/effects.h"
 
 namespace libacc::plugin {
 namespace {
@@ -53,11 +54,74 @@ void NoteVirtualCall(tree code) {
   });
 }
 
+// A kernel gets the size and hash of its variables' types as arguments.
+void NoteTypeTable(tree code) {
+  const auto reads_table = [](tree node) {
+    if (TREE_CODE(node) != INDIRECT_REF) return false;
+    tree table = StripCasts(TREE_OPERAND(node, 0));
+    return TREE_CODE(table) == COMPONENT_REF &&
+           NameOf(TREE_OPERAND(table, 1)) == "_vptr";
+  };
+  const auto calls_through_table = [&](tree node) {
+    return TREE_CODE(node) == CALL_EXPR &&
+           AnyNode(CALL_EXPR_FN(node), reads_table);
+  };
+  if (AnyNode(code, calls_through_table)) {
+    inform(input_location,
+           "on the GPU, a call of a binding that may be overridden faults; "
+           "call the procedure itself, or make it %<non_overridable%>");
+  } else if (!IsComputeConstruct(code) && AnyNode(code, reads_table)) {
+    inform(input_location,
+           "on the GPU, a routine faults where it needs the size of a dynamic "
+           "type, as in a polymorphic array; use %<type%> for %<class%>");
+  }
+}
+
+bool MayChange(tree variable, tree code) {
+  const Effects effects = EffectsOf(code);
+  return !IsPlainScalar(variable) || effects.written.contains(variable) ||
+         effects.atomic.contains(variable);
+}
+
+// A contained procedure sees a copy of its host's variables as they were at the
+// launch.
+void RefuseHostAssociation(tree construct, tree code,
+                           std::unordered_set<tree>& seen) {
+  Walk(&code, [&](tree* node) {
+    if (TREE_CODE(*node) != FUNCTION_DECL || !DECL_SAVED_TREE(*node) ||
+        !decl_function_context(*node) || !seen.insert(*node).second) {
+      return Next::kEnter;
+    }
+    tree procedure = *node;
+    tree body = DECL_SAVED_TREE(procedure);
+    AnyNode(body, [&](tree variable) {
+      if (!IsVariable(variable) || is_global_var(variable) ||
+          DECL_CONTEXT(variable) != DECL_CONTEXT(procedure) ||
+          (!POINTER_TYPE_P(TREE_TYPE(variable)) && !MayChange(variable, body) &&
+           !MayChange(variable, construct))) {
+        return false;
+      }
+      error_at(input_location,
+               "%qD cannot share %qD with its host on the device; pass it as "
+               "an argument",
+               procedure, DummyArgumentOf(variable));
+      return true;
+    });
+    RefuseHostAssociation(construct, body, seen);
+    return Next::kEnter;
+  });
+}
+
 }  // namespace
 
 void RefuseWhatTheGpuLacks(tree code) {
+  if (lang_GNU_Fortran() && IsComputeConstruct(code)) {
+    std::unordered_set<tree> seen;
+    RefuseHostAssociation(code, code, seen);
+  }
   if (!IsOffloading()) return;
   RefuseWideReals(code);
+  if (lang_GNU_Fortran()) NoteTypeTable(code);
   if (!lang_GNU_CXX()) return;
   NoteVirtualCall(code);
   if (AnyNode(code, FindsVirtualBase)) {

@@ -29,12 +29,15 @@ struct Section {
   tree Span() const;
 
   tree variable = NULL_TREE;  // The one that the designator starts with.
-  bool names_member =
-      false;  // Or an element's target: not the variable's data.
+  // Whether it is a member, or what an element points at, and so is not the
+  // variable's own data.
+  bool names_member = false;
   bool is_array = false;
   bool has_subscripts = false;
   // Fortran's subscripts lead to it, so other code spells it in another way.
   bool is_known_by_address = false;
+  // A kernel uses it together with another section of its array.
+  bool has_neighbour = false;
   bool is_unsized = false;  // An assumed-size array, whose first element it is.
 
   // Nothing below may be evaluated unless this holds, or is null.

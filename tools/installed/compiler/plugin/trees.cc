@@ -364,6 +364,12 @@ tree AddressOf(tree object) {
   return build_fold_addr_expr(unshare_expr(object));
 }
 
+tree UnfoldedAddressOf(tree object) {
+  if (TREE_CODE(object) != INDIRECT_REF) return AddressOf(object);
+  return build1(ADDR_EXPR, build_pointer_type(TREE_TYPE(object)),
+                unshare_expr(object));
+}
+
 tree ObjectAt(tree address, tree type) {
   tree object =
       build1(INDIRECT_REF, type,
@@ -403,7 +409,7 @@ tree EmptyStatement() { return build_empty_stmt(input_location); }
 
 tree Atomically(tree object, const std::function<tree(tree)>& value) {
   Scope scope;
-  tree address = scope.Keep(AddressOf(object));
+  tree address = scope.Keep(UnfoldedAddressOf(object));
   tree update =
       build2_loc(input_location, OMP_ATOMIC, void_type_node, address,
                  value(build1(INDIRECT_REF, TREE_TYPE(object), address)));

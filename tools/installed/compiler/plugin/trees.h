@@ -69,6 +69,8 @@ tree Guarded(tree guard, tree value);
 // ---- Building --------------------------------------------------------------
 
 tree AddressOf(tree object);
+// Keeps `&*p` as it is, so that the reference can still be found and replaced.
+tree UnfoldedAddressOf(tree object);
 tree ObjectAt(tree address, tree type);
 tree Member(tree object, tree field);
 tree Assign(tree object, tree value);

@@ -15,8 +15,9 @@ bool IsLogical(tree_code operation);
 tree_code ArithmeticFor(tree_code operation, tree type);
 
 // `*code` is a launch or a routine whose loops have their final clauses.
-// Returns those of the `shared` variables that still need NormalizeAtomically,
-// by another name, before any gang adds to them.
+// Returns those of the `shared` variables that NormalizeAtomically must set to
+// 0 or 1 before the gangs combine their results. The reduction clause hides
+// them, so the caller needs a second name for each.
 std::vector<tree> NormalizeTruthValues(
     tree* code, const std::unordered_set<tree>& shared = {});
 tree NormalizeAtomically(tree variable);

@@ -87,6 +87,9 @@ class Finder {
       default:
         break;
     }
+    // So gfortran passes a polymorphic variable as one of another class.
+    if (TREE_CODE(node) == VIEW_CONVERT_EXPR && IsHolder(TREE_TYPE(node)))
+      return false;
     if (CONVERT_EXPR_P(node) && INTEGRAL_TYPE_P(TREE_TYPE(node)) &&
         IsVariable(StripCasts(node)) && OwnerOfPointer(StripCasts(node))) {
       Usage& usage = Of(StripCasts(node));
@@ -253,6 +256,12 @@ class Finder {
 
 std::vector<Usage> FindUsage(tree construct, std::span<const tree> excused) {
   return Finder(construct, excused).Take();
+}
+
+bool Mentions(tree code, tree variable) {
+  return AnyNode(code, [&](tree node) {
+    return IsVariable(node) && DummyArgumentOf(node) == variable;
+  });
 }
 
 tree HolderOfField(tree node) {

@@ -33,6 +33,9 @@ struct Usage {
 std::vector<Usage> FindUsage(tree construct,
                              std::span<const tree> excused = {});
 
+// Whether the code has the variable, or gfortran's local for that argument.
+bool Mentions(tree code, tree variable);
+
 // The holder variable of which `node` is a field; null if it is none. The size
 // and hash of a dynamic type count as fields.
 tree HolderOfField(tree node);

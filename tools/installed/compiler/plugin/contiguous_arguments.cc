@@ -1,0 +1,236 @@
+#include "tools/installed/compiler/plugin/contiguous_arguments.h"
+
+#include "tools/installed/compiler/plugin/gfortran.h"
+#include "tools/installed/compiler/plugin/trees.h"
+
+namespace libacc::plugin {
+namespace {
+
+bool Has(tree code, tree variable) {
+  return AnyNode(code, [&](tree node) { return node == variable; });
+}
+
+// The descriptors of the copies that a statement passes to CONTIGUOUS dummies.
+std::vector<tree> CopiesPassedBy(tree statement) {
+  std::vector<tree> copies;
+  Walk(&statement, [&](tree* node) {
+    if (TREE_CODE(*node) == STATEMENT_LIST) return Next::kSkip;
+    if (TREE_CODE(*node) != CALL_EXPR || !CALL_EXPR_FN(*node))
+      return Next::kEnter;
+    tree parameter = TYPE_ARG_TYPES(TREE_TYPE(TREE_TYPE(CALL_EXPR_FN(*node))));
+    for (int i = 0; parameter && i < call_expr_nargs(*node);
+         ++i, parameter = TREE_CHAIN(parameter)) {
+      tree type = TREE_VALUE(parameter);
+      tree argument = StripCasts(CALL_EXPR_ARG(*node, i));
+      if (POINTER_TYPE_P(type) && IsContiguousAssumedShape(TREE_TYPE(type)) &&
+          TREE_CODE(argument) == ADDR_EXPR &&
+          VAR_P(TREE_OPERAND(argument, 0)) &&
+          NameOf(TREE_OPERAND(argument, 0)).starts_with("atmp.")) {
+        copies.push_back(TREE_OPERAND(argument, 0));
+      }
+    }
+    return Next::kEnter;
+  });
+  return copies;
+}
+
+// A loop nest that moves the elements between an array and its copy.
+class CopyLoop {
+ public:
+  // `earlier` are the statements between the call and a nest that follows it.
+  CopyLoop(tree nest, std::span<const tree> earlier, tree copy) {
+    for (tree statement : earlier) {
+      if (TREE_CODE(statement) == MODIFY_EXPR &&
+          IsTemporary(TREE_OPERAND(statement, 0)))
+        Define(TREE_OPERAND(statement, 0), TREE_OPERAND(statement, 1));
+    }
+    Walk(&nest, [&](tree* node) {
+      // The checks of -fcheck=bounds do not return.
+      if (TREE_CODE(*node) == CALL_EXPR &&
+          !CalleeOf(*node).starts_with("_gfortran_runtime_error"))
+        is_plain_ = false;
+      if (TREE_CODE(*node) != MODIFY_EXPR) return Next::kEnter;
+      VisitAssignment(TREE_OPERAND(*node, 0), TREE_OPERAND(*node, 1), copy);
+      return Next::kSkip;
+    });
+  }
+
+  // Whether it does nothing else, and steps evenly through the array.
+  bool IsPlain() const {
+    return is_plain_ && element_ && !TREE_SIDE_EFFECTS(element_) &&
+           StepsEvenly(element_);
+  }
+
+  tree FirstAddress() const { return AddressAt(element_, NULL_TREE); }
+
+  // A step in any dimension goes as far in the array as in the copy.
+  tree HasNoGaps(tree copy) const {
+    const auto step = [&](tree reference, tree index) {
+      return Minus(AddressAt(reference, index),
+                   AddressAt(reference, NULL_TREE));
+    };
+    tree condition = NULL_TREE;
+    size_t dimension = indices_.size();
+    for (const auto& [index, first] : indices_) {
+      tree bounds = ElementOf(MemberOf(copy, "dim"), Word(--dimension));
+      tree is_single =
+          build2(EQ_EXPR, boolean_type_node, MemberOf(bounds, "lbound"),
+                 MemberOf(bounds, "ubound"));
+      condition =
+          Both(condition,
+               build2(TRUTH_OR_EXPR, boolean_type_node, is_single,
+                      build2(EQ_EXPR, boolean_type_node, step(element_, index),
+                             step(copied_, index))));
+    }
+    return condition;
+  }
+
+ private:
+  static bool IsTemporary(tree node) {
+    return VAR_P(node) && DECL_ARTIFICIAL(node);
+  }
+
+  void VisitAssignment(tree target, tree value, tree copy) {
+    if (IsTemporary(target) && NameOf(target).starts_with("S.")) {
+      if (!Has(value, target)) indices_.emplace_back(target, Expanded(value));
+    } else if (IsTemporary(target)) {
+      Define(target, value);
+    } else {
+      if (!Has(target, copy)) std::swap(target, value);
+      is_plain_ &= !element_ && REFERENCE_CLASS_P(value) && Has(target, copy);
+      copied_ = Expanded(target);
+      element_ = Expanded(value);
+    }
+  }
+
+  void Define(tree temporary, tree value) {
+    values_[temporary] = Expanded(value);
+  }
+
+  tree Expanded(tree expression) const {
+    Rewrite(&expression, [&](tree node) {
+      const auto found = values_.find(node);
+      return found != values_.end() ? found->second : NULL_TREE;
+    });
+    return expression;
+  }
+
+  bool Varies(tree expression) const {
+    return std::ranges::any_of(indices_, [&](const auto& each) {
+      return Has(expression, each.first);
+    });
+  }
+
+  // Not so with a vector subscript, which is loaded in each iteration.
+  bool StepsEvenly(tree reference) const {
+    while (handled_component_p(reference) ||
+           TREE_CODE(reference) == INDIRECT_REF) {
+      const bool is_last = TREE_CODE(reference) == INDIRECT_REF;
+      if (is_last || TREE_CODE(reference) == ARRAY_REF) {
+        if (AnyNode(TREE_OPERAND(reference, is_last ? 0 : 1), [&](tree node) {
+              return REFERENCE_CLASS_P(node) && Varies(node);
+            })) {
+          return false;
+        }
+      }
+      if (is_last) break;
+      reference = TREE_OPERAND(reference, 0);
+    }
+    return true;
+  }
+
+  // In the first iteration, or one step on from that in the loop of `stepped`.
+  tree AddressAt(tree reference, tree stepped) const {
+    reference = unshare_expr(reference);
+    Rewrite(&reference, [&](tree node) -> tree {
+      for (const auto& [index, first] : indices_) {
+        if (node == index) return Plus(first, Word(index == stepped));
+      }
+      return NULL_TREE;
+    });
+    return AddressOf(reference);
+  }
+
+  std::unordered_map<tree, tree> values_;
+  // Each with its first value; the outermost first.
+  std::vector<std::pair<tree, tree>> indices_;
+  tree element_ = NULL_TREE;
+  tree copied_ = NULL_TREE;
+  bool is_plain_ = true;
+};
+
+bool IsNestOf(tree statement, tree copy) {
+  return Has(statement, copy) && AnyNode(statement, [](tree node) {
+           return TREE_CODE(node) == LOOP_EXPR;
+         });
+}
+
+// The value of an expression such as `(a)` must stay a copy. gfortran also
+// passes that to a function that packs it.
+bool IsOfExpression(std::span<const tree> statements, tree copy) {
+  return std::ranges::any_of(statements, [&](tree statement) {
+    return AnyNode(statement, [&](tree node) {
+      return CalleeOf(node).starts_with("_gfortran_") && Has(node, copy);
+    });
+  });
+}
+
+// `original` are the statements as gfortran made them, and `changed` what
+// becomes of each.
+void PassInPlace(std::span<const tree> original, std::span<tree> changed,
+                 size_t call, tree copy, Scope& scope) {
+  std::vector<size_t> nests;
+  for (size_t i = 0; i < original.size(); ++i) {
+    if (i != call && IsNestOf(original[i], copy)) nests.push_back(i);
+  }
+  if (nests.empty() || IsOfExpression(original, copy)) return;
+  const size_t first = nests[0];
+  const CopyLoop loop(
+      original[first],
+      original.subspan(call + 1, first > call ? first - call - 1 : 0), copy);
+  if (!loop.IsPlain()) return;
+
+  tree in_place = scope.Declare(boolean_type_node);
+  for (const size_t nest : nests)
+    changed[nest] = If(invert_truthvalue(in_place), changed[nest]);
+
+  Scope around;
+  tree data = DataPointerOf(copy);
+  tree memory = around.Keep(data);
+  around.Add(If(in_place, Assign(data, loop.FirstAddress())));
+  around.Add(changed[call]);
+  around.Add(Assign(data, memory));
+  changed[call] = around.Finish();
+
+  Scope decided;
+  decided.Add(Assign(in_place, loop.HasNoGaps(copy)));
+  decided.Add(changed[std::min(first, call)]);
+  changed[std::min(first, call)] = decided.Finish();
+}
+
+}  // namespace
+
+void PassContiguousArraysInPlace(tree* code) {
+  Walk(code, [](tree* node) {
+    if (IsComputeConstruct(*node)) return Next::kSkip;
+    if (TREE_CODE(*node) != STATEMENT_LIST) return Next::kEnter;
+    std::vector<tree> original;
+    for (auto i = tsi_start(*node); !tsi_end_p(i); tsi_next(&i)) {
+      PassContiguousArraysInPlace(tsi_stmt_ptr(i));
+      original.push_back(tsi_stmt(i));
+    }
+    std::vector<tree> changed = original;
+    Scope scope;
+    for (size_t call = 0; call < original.size(); ++call) {
+      for (tree copy : CopiesPassedBy(original[call]))
+        PassInPlace(original, changed, call, copy, scope);
+    }
+    if (changed != original) {
+      for (tree statement : changed) scope.Add(statement);
+      *node = scope.Finish();
+    }
+    return Next::kSkip;
+  });
+}
+
+}  // namespace libacc::plugin
