@@ -131,7 +131,7 @@ void Decoder::CompleteFor(Program& program, HostFunction kernel) {
 void Decoder::MeasureStruct(PartialStruct& partial,
                             const ptx::ArgumentUses* uses) const {
   size_t reach = partial.named.end() - partial.base;
-  bool is_indexed = false;
+  bool is_indexed = uses == nullptr;
   partial.may_be_written = uses == nullptr;
   for (size_t i = 0; uses != nullptr && i < slots_.size(); ++i) {
     const HostAddress address = slots_[i].address;
@@ -174,7 +174,7 @@ size_t Decoder::RoomOf(const PartialStruct& partial) const {
   if (limit == farthest) {
     FailForLackOfFacts(absl::StrCat(
         "the size of the struct at ", ToString(HostRange{partial.base, 1}),
-        ", in which the kernel indexes an array that no clause names"));
+        ", of which the kernel may use more than its clauses name"));
   }
   return limit - partial.base;
 }

@@ -155,6 +155,20 @@ void DeclareOnDevice(tree variable) {
   if (ENABLE_OFFLOADING) vec_safe_push(offload_vars, variable);
 }
 
+void ListDeclaredGlobals() {
+  if (ENABLE_OFFLOADING) return;
+  varpool_node* node;
+  FOR_EACH_VARIABLE(node) {
+    if (DECL_EXTERNAL(node->decl) ||
+        (!IsOnDevice(node->decl) &&
+         !HasAttribute(node->decl, "omp declare target link"))) {
+      continue;
+    }
+    node->force_output = true;
+    vec_safe_push(offload_vars, node->decl);
+  }
+}
+
 void RegisterRoutineAttribute(void* /*event*/, void* /*data*/) {
   static const attribute_spec kAttribute = {.name = marker::kRoutineAttribute,
                                             .min_length = 1,

@@ -17,6 +17,9 @@ bool IsRoutine(tree function);
 // Of a global: whether it is as if in `declare create`, and making it so.
 bool IsOnDevice(tree variable);
 void DeclareOnDevice(tree variable);
+// A GCC that was built with no offloading leaves out the table of those
+// variables, in which the runtime finds them.
+void ListDeclaredGlobals();
 
 // Both serve the attribute that stands for a member's directive. The second
 // applies it to `function`, and to those that it calls.
