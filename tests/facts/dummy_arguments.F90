@@ -55,6 +55,18 @@ contains
     end do
   end subroutine
 
+  subroutine clear_and_sum(from, to, total)
+    integer, contiguous, intent(in) :: from(:, :)
+    integer :: to(:, :), total
+    to = 0
+    total = sum(from)
+  end subroutine
+
+  subroutine fill(a)
+    integer, contiguous, intent(out) :: a(:)
+    a = -1
+  end subroutine
+
   ! Each of these needs its copy.
   subroutine with_gaps(a, order)
     integer :: a(:, :), order(:), longer(5)
@@ -64,6 +76,12 @@ contains
     CHECK(all(reshape(a, [6]) == [5, 7, 6, 4, 6, 3]))
     call shift((a(:, 1)), a(:, 1))
     CHECK(all(a(:, 1) == [5, 5, 7]))
+    call shift(int(a(:, 2)), a(:, 2))
+    CHECK(all(a(:, 2) == [4, 4, 6]))
+    call clear_and_sum(transpose(a(:, 1:1)), a, longer(1))
+    CHECK(longer(1) == 17)
+    call fill(a(size(a, 1) - 1:, maxval(order) - 3))
+    CHECK(all(reshape(a, [6]) == [0, 0, 0, 0, -1, -1]))
     call shift(order(order), longer)
     CHECK(all(longer(2:) == [1, 2, 5, 3]))
   end subroutine

@@ -60,6 +60,18 @@ static void both_ends_of_an_array(void) {
   CHECK(row[1] == 1 && row[2] == 0 && row[999] == 3);
 }
 
+static void elements_and_an_empty_section(void) {
+  int all[40] = {1, [20] = 2}, *row = all;
+  volatile int none = 0;
+#pragma acc serial copy(all[20], all [3:2])
+  all[3] = all[20];
+#pragma acc serial copy(row[0], row[20])
+  row[20] += row[0];
+#pragma acc serial copy(row [0:none], row [30:2])
+  row[31] = 4;
+  CHECK(all[3] == 2 && all[20] == 3 && all[31] == 4);
+}
+
 static void ends_that_lie_apart(void) {
   int* row = calloc(1000, sizeof *row);
 #pragma acc enter data copyin(row [0:2], row [998:2])
@@ -76,6 +88,7 @@ int main(void) {
       ENDS(pointer_beside_another, 1, "*libacc: error: *lost*"),
       PASSES(pointer_that_is_not_reached),
       PASSES(both_ends_of_an_array),
+      PASSES(elements_and_an_empty_section),
       REFUSED(ends_that_lie_apart, "errors.c:300*row*lie apart"),
       {0}};
   return check_each(kCases);

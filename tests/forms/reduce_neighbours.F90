@@ -13,7 +13,7 @@ program reduce_neighbours
   call two_columns()
   columns = 1
   call beside_a_column(columns)
-  CHECK(all(columns(:, 1) == 1) .and. all(columns(:, 2) == 79))
+  CHECK(all(columns(:, 1) == 1) .and. all(columns(:, 2) == [79, 79 + n * m, 79]))
 
   totals = 0
   !$acc parallel loop gang
@@ -100,10 +100,17 @@ contains
   end subroutine
 
   subroutine beside_a_column(s)
-    integer :: s(3, 2), i
+    integer :: s(3, 2), i, j
     !$acc parallel loop reduction(+:s(:, 2)) copy(s)
     do i = 1, n
       s(:, 2) = s(:, 2) + s(:, 1) * i
+    end do
+    !$acc parallel loop gang reduction(+:s(1:2, 2)) copy(s)
+    do i = 1, n
+      !$acc loop vector reduction(+:s(1:2, 2))
+      do j = 1, m
+        call add(s(2, 2), s(3, 1))
+      end do
     end do
   end subroutine
 

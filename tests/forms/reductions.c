@@ -29,6 +29,9 @@ static void two_sections_of_one_array(void) {
 #pragma acc parallel loop copy(all) reduction(+ : all [3:2])
   for (int i = 0; i < kN; ++i) all[3 + i % 2] += all[2];
   CHECK(all[2] == 5 && all[3] == 5 * kN / 2 && all[4] == all[3]);
+#pragma acc parallel loop copy(s [0:8]) reduction(+ : s[0])
+  for (int i = 0; i < kN; ++i) s[0] += s[2];
+  CHECK(s[0] == 89700 + 5 * kN);
 }
 
 static void histogram_in_a_section(int bins) {

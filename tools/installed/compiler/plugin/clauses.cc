@@ -2,6 +2,7 @@
 
 #include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/device_pointers.h"
+#include "tools/installed/compiler/plugin/gfortran.h"
 
 namespace libacc::plugin {
 namespace {
@@ -96,6 +97,22 @@ void AddClause(const Directive& directive, const Named& named,
   }
 }
 
+// An element of a C array is its own `object`.
+tree ArrayStartOf(const Section& section) {
+  if (section.pointer || section.names_member || !section.variable)
+    return section.Base();
+  return IsByReference(section.variable) ? section.variable
+                                         : AddressOf(section.variable);
+}
+
+// C's front end turns `p[0]` into `*p`.
+bool IsPartOfArray(const Section& section) {
+  return (section.has_subscripts || (section.pointer && !lang_GNU_Fortran())) &&
+         section.object &&
+         std::ranges::none_of(section.dimensions, std::identity(),
+                              &Section::Dimension::offset);
+}
+
 }  // namespace
 
 void Surroundings::Add(const Directive& directive,
@@ -166,9 +183,10 @@ std::vector<Named> Resolve(const Directive& directive) {
     follows_section = section.has_value();
     if (!section) continue;
     // C's front end may have taken some of the subscripts.
-    tree distance = lang_GNU_Fortran() || !section->object
-                        ? section->offset
-                        : Minus(section->address, section->Base());
+    tree distance =
+        lang_GNU_Fortran() || !section->object || !section->has_subscripts
+            ? section->offset
+            : Minus(section->address, ArrayStartOf(*section));
     clauses.push_back({item.clause, item.modifier, item.text, *section,
                        section->has_subscripts ? distance : Word(int64_t{0})});
   }
@@ -176,30 +194,35 @@ std::vector<Named> Resolve(const Directive& directive) {
 }
 
 bool AreNeighbours(const Named& one, const Named& other) {
-  const auto is_section = [](const Section& section) {
-    return section.has_subscripts && section.object &&
-           std::ranges::none_of(section.dimensions, std::identity(),
-                                &Section::Dimension::offset);
-  };
-  return one.text != other.text && is_section(one.section) &&
-         is_section(other.section) &&
-         SameObject(one.section.object, other.section.object);
+  const Section& a = one.section;
+  const Section& b = other.section;
+  return one.text != other.text && IsPartOfArray(a) && IsPartOfArray(b) &&
+         (SameObject(a.object, b.object) ||
+          (a.variable == b.variable && !a.names_member && !b.names_member));
 }
 
 std::vector<Named> WithNeighbours(std::vector<Named> clauses,
                                   const std::function<bool(tree)>& is_used) {
-  const auto needs_data = [](const Named& named) {
-    return named.clause <= Clause::kPresent;
-  };
-  for (Named& named : clauses) {
-    named.section.has_neighbour =
-        needs_data(named) &&
-        std::ranges::any_of(clauses,
-                            [&](const Named& other) {
-                              return needs_data(other) &&
-                                     AreNeighbours(named, other);
-                            }) &&
-        is_used(named.section.variable);
+  for (auto first = clauses.begin(); first != clauses.end(); ++first) {
+    if (first->clause > Clause::kPresent || first->section.common_base)
+      continue;
+    tree is_found = IsPartOfArray(first->section)
+                        ? IsNonZero(first->section.Span())
+                        : NULL_TREE;
+    for (Named& other : std::span(first + 1, clauses.end())) {
+      if (other.clause > Clause::kPresent || !AreNeighbours(*first, other) ||
+          !is_used(other.section.variable)) {
+        continue;
+      }
+      first->section.common_base = other.section.common_base =
+          first->section.Base();
+      // The kernel finds the array by the first clause, which may name nothing.
+      first->distance =
+          fold_build3(COND_EXPR, ptrdiff_type_node, unshare_expr(is_found),
+                      Word(first->distance), Word(other.distance));
+      is_found = fold_build2(TRUTH_OR_EXPR, boolean_type_node, is_found,
+                             IsNonZero(other.section.Span()));
+    }
   }
   return clauses;
 }

@@ -39,11 +39,7 @@ class CopyLoop {
  public:
   // `earlier` are the statements between the call and a nest that follows it.
   CopyLoop(tree nest, std::span<const tree> earlier, tree copy) {
-    for (tree statement : earlier) {
-      if (TREE_CODE(statement) == MODIFY_EXPR &&
-          IsTemporary(TREE_OPERAND(statement, 0)))
-        Define(TREE_OPERAND(statement, 0), TREE_OPERAND(statement, 1));
-    }
+    for (tree statement : earlier) VisitEarlier(statement);
     Walk(&nest, [&](tree* node) {
       // The checks of -fcheck=bounds do not return.
       if (TREE_CODE(*node) == CALL_EXPR &&
@@ -55,34 +51,41 @@ class CopyLoop {
     });
   }
 
-  // Whether it does nothing else, and steps evenly through the array.
-  bool IsPlain() const {
-    return is_plain_ && element_ && !TREE_SIDE_EFFECTS(element_) &&
-           StepsEvenly(element_);
+  // Whether it does nothing else, steps evenly through the array, and has
+  // bounds that are known before the call.
+  bool IsPlain(tree copy) const {
+    if (!is_plain_ || !element_ ||
+        indices_.size() !=
+            LayoutOfDescriptor(copy, NULL_TREE).dimensions.size()) {
+      return false;
+    }
+    const auto is_unknown = [&](tree node) {
+      return TREE_CODE(node) == CALL_EXPR || set_later_.contains(node);
+    };
+    return StepsEvenly(element_) && !AnyNode(FirstAddress(), is_unknown) &&
+           !AnyNode(HasNoGaps(copy), is_unknown);
   }
 
   tree FirstAddress() const { return AddressAt(element_, NULL_TREE); }
 
   // A step in any dimension goes as far in the array as in the copy.
   tree HasNoGaps(tree copy) const {
-    const auto step = [&](tree reference, tree index) {
-      return Minus(AddressAt(reference, index),
-                   AddressAt(reference, NULL_TREE));
-    };
     tree condition = NULL_TREE;
     size_t dimension = indices_.size();
     for (const auto& [index, first] : indices_) {
-      tree bounds = ElementOf(MemberOf(copy, "dim"), Word(--dimension));
-      tree is_single =
-          build2(EQ_EXPR, boolean_type_node, MemberOf(bounds, "lbound"),
-                 MemberOf(bounds, "ubound"));
-      condition =
-          Both(condition,
-               build2(TRUTH_OR_EXPR, boolean_type_node, is_single,
-                      build2(EQ_EXPR, boolean_type_node, step(element_, index),
-                             step(copied_, index))));
+      condition = Both(condition, build2(TRUTH_OR_EXPR, boolean_type_node,
+                                         HasOneElement(copy, --dimension),
+                                         build2(EQ_EXPR, boolean_type_node,
+                                                StepOf(element_, index),
+                                                StepOf(copied_, index))));
     }
-    return condition;
+    if (indices_.size() != 2) return condition;
+    // gfortran takes `transpose(a)` for a variable too. Its columns lie no
+    // further apart than its rows.
+    return Both(condition, build2(GE_EXPR, boolean_type_node,
+                                  StepOf(element_, indices_[0].first),
+                                  Plus(StepOf(element_, indices_[1].first),
+                                       HasOneElement(copy, 1))));
   }
 
  private:
@@ -90,10 +93,39 @@ class CopyLoop {
     return VAR_P(node) && DECL_ARTIFICIAL(node);
   }
 
+  static tree HasOneElement(tree copy, size_t dimension) {
+    tree bounds =
+        ElementOf(MemberOf(copy, "dim"), Word(static_cast<int64_t>(dimension)));
+    return build2(EQ_EXPR, boolean_type_node, MemberOf(bounds, "lbound"),
+                  MemberOf(bounds, "ubound"));
+  }
+
+  tree StepOf(tree reference, tree index) const {
+    return Minus(AddressAt(reference, index), AddressAt(reference, NULL_TREE));
+  }
+
+  void VisitEarlier(tree statement) {
+    if (TREE_CODE(statement) == MODIFY_EXPR &&
+        IsTemporary(TREE_OPERAND(statement, 0))) {
+      return Define(TREE_OPERAND(statement, 0), TREE_OPERAND(statement, 1));
+    }
+    Walk(&statement, [&](tree* node) {
+      if (!IsWrite(*node) && TREE_CODE(*node) != ADDR_EXPR) return Next::kEnter;
+      tree target = TREE_OPERAND(*node, 0);
+      while (handled_component_p(target)) target = TREE_OPERAND(target, 0);
+      if (IsTemporary(target)) {
+        values_.erase(target);
+        set_later_.insert(target);
+      }
+      return Next::kEnter;
+    });
+  }
+
   void VisitAssignment(tree target, tree value, tree copy) {
     if (IsTemporary(target) && NameOf(target).starts_with("S.")) {
       if (!Has(value, target)) indices_.emplace_back(target, Expanded(value));
     } else if (IsTemporary(target)) {
+      is_plain_ &= !values_.contains(target);
       Define(target, value);
     } else {
       if (!Has(target, copy)) std::swap(target, value);
@@ -152,6 +184,7 @@ class CopyLoop {
   }
 
   std::unordered_map<tree, tree> values_;
+  std::unordered_set<tree> set_later_;  // After the call, and in no plain way.
   // Each with its first value; the outermost first.
   std::vector<std::pair<tree, tree>> indices_;
   tree element_ = NULL_TREE;
@@ -165,14 +198,22 @@ bool IsNestOf(tree statement, tree copy) {
          });
 }
 
-// The value of an expression such as `(a)` must stay a copy. gfortran also
-// passes that to a function that packs it.
-bool IsOfExpression(std::span<const tree> statements, tree copy) {
-  return std::ranges::any_of(statements, [&](tree statement) {
-    return AnyNode(statement, [&](tree node) {
-      return CalleeOf(node).starts_with("_gfortran_") && Has(node, copy);
-    });
-  });
+// The value of an expression such as `(a)` or `int(a)` gets the same loop, and
+// must stay a copy. But for a variable, gfortran goes on to build the loop that
+// copies back. If INTENT(IN) then drops that, its temporaries remain, unused.
+bool HadLoopBack(tree nest) {
+  const std::unordered_set<tree> own = DeclaredIn(nest);
+  tree body = DECL_SAVED_TREE(current_function_decl);
+  const auto by_uid = [](tree decl) { return DECL_UID(decl); };
+  tree last = std::ranges::max(own, {}, by_uid);
+  tree next = NULL_TREE;
+  for (tree decl : DeclaredIn(body)) {
+    if (DECL_UID(decl) > DECL_UID(last) && VAR_P(decl) &&
+        (!next || DECL_UID(decl) < DECL_UID(next))) {
+      next = decl;
+    }
+  }
+  return next && DECL_ARTIFICIAL(next) && !Has(body, next);
 }
 
 // `original` are the statements as gfortran made them, and `changed` what
@@ -183,12 +224,14 @@ void PassInPlace(std::span<const tree> original, std::span<tree> changed,
   for (size_t i = 0; i < original.size(); ++i) {
     if (i != call && IsNestOf(original[i], copy)) nests.push_back(i);
   }
-  if (nests.empty() || IsOfExpression(original, copy)) return;
+  if (nests.empty()) return;
   const size_t first = nests[0];
   const CopyLoop loop(
       original[first],
       original.subspan(call + 1, first > call ? first - call - 1 : 0), copy);
-  if (!loop.IsPlain()) return;
+  if (!loop.IsPlain(copy) ||
+      (nests.back() < call && !HadLoopBack(original[first])))
+    return;
 
   tree in_place = scope.Declare(boolean_type_node);
   for (const size_t nest : nests)

@@ -164,7 +164,11 @@ void ImplicitData::AddSharedScalar(const Usage& usage) {
   const Named* const named = Find(usage.variable, [&](const Named& named) {
     return MapsData(named) && SameObject(named.section.element, object);
   });
-  if (IsOwn(named) || (named && named->clause == Clause::kNoCreate)) return;
+  // An array's clause does not tell the runtime that this element is written.
+  if ((IsOwn(named) && !named->section.is_array) ||
+      (named && named->clause == Clause::kNoCreate)) {
+    return;
+  }
   // The program knows that a reduction's result is coming.
   site_.AddObject(accx_item_copy, whole.guard, object,
                   TYPE_SIZE_UNIT(TREE_TYPE(object)),

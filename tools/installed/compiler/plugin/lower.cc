@@ -170,9 +170,9 @@ void LowerSource(const Options& options) {
   for (tree function : FunctionsWithBodies()) {
     Inside(function, [&] {
       if (flag_openmp) RemoveOpenMpDisguises(&DECL_SAVED_TREE(function));
-      Lowerer(function, options).Visit(&DECL_SAVED_TREE(function), {});
       if (lang_GNU_Fortran() && !IsRoutine(function))
         PassContiguousArraysInPlace(&DECL_SAVED_TREE(function));
+      Lowerer(function, options).Visit(&DECL_SAVED_TREE(function), {});
     });
   }
   const std::vector<tree> functions = FunctionsWithBodies();
@@ -190,6 +190,7 @@ void LowerSource(const Options& options) {
     });
   }
   if (lang_GNU_Fortran()) CopyForeignConstants(functions);
+  ListDeclaredGlobals();
 }
 
 }  // namespace libacc::plugin

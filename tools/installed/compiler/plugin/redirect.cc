@@ -38,6 +38,37 @@ std::unordered_set<tree> AtomicAddressesIn(tree code) {
   return addresses;
 }
 
+// Whether it is the array's address or C pointer, or a sum with that.
+bool IsPointerInto(tree node, const Section& section) {
+  if (lang_GNU_Fortran() || !(EXPR_P(node) || IsVariable(node)) ||
+      !TREE_TYPE(node) || !POINTER_TYPE_P(TREE_TYPE(node)))
+    return false;
+  tree origin = OriginOf(node);
+  if (section.pointer) return SameObject(origin, section.pointer);
+  return TREE_CODE(origin) == ADDR_EXPR &&
+         SameObject(TREE_OPERAND(origin, 0), section.object);
+}
+
+// `distance` counts from the section's lowest byte, and lies within its span.
+tree IsInNoGap(tree distance, const Section& section) {
+  tree condition = boolean_true_node;
+  tree rest = distance;
+  for (const Section::Dimension& dimension : section.dimensions) {
+    tree stride =
+        Max(fold_build1(ABS_EXPR, ptrdiff_type_node, Word(dimension.stride)),
+            Word(1));
+    condition = Both(condition, build2(LT_EXPR, boolean_type_node, rest,
+                                       Times(stride, dimension.count)));
+    rest = build2(TRUNC_MOD_EXPR, ptrdiff_type_node, unshare_expr(rest),
+                  unshare_expr(stride));
+  }
+  return section.dimensions.empty()
+             ? condition
+             : Both(condition,
+                    build2(LT_EXPR, boolean_type_node, unshare_expr(rest),
+                           Word(section.element_bytes)));
+}
+
 // Each access tests whether it falls within the section.
 void RedirectByAddress(tree* code, const Section& section, tree base,
                        Scope& scope) {
@@ -47,16 +78,18 @@ void RedirectByAddress(tree* code, const Section& section, tree base,
   // An outer loop's clause moves this along with the accesses.
   tree first =
       ObjectAt(fold_build_pointer_plus(old_base, offset), char_type_node);
-  tree lowest = scope.Keep(Guarded(section.guard, UnfoldedAddressOf(first)));
+  tree lowest = scope.Declare(ptr_type_node);
+  scope.Add(If(section.guard, Assign(lowest, UnfoldedAddressOf(first)),
+               Assign(lowest, null_pointer_node)));
   tree span = scope.Keep(
       fold_convert(size_type_node, Guarded(section.guard, section.Span())));
-  const auto moved = [&](tree reference) {
+  const auto moved = [&](tree pointer) {
     Scope test;
-    tree address =
-        test.Keep(fold_convert(ptr_type_node, UnfoldedAddressOf(reference)));
+    tree address = test.Keep(fold_convert(ptr_type_node, pointer));
     tree distance = test.Keep(Minus(address, lowest));
     tree is_inside = build2(LT_EXPR, boolean_type_node,
                             fold_convert(size_type_node, distance), span);
+    is_inside = Both(is_inside, IsInNoGap(distance, section));
     return test.Finish(
         build3(COND_EXPR, ptr_type_node, is_inside,
                fold_build_pointer_plus(base, Plus(offset, distance)), address));
@@ -66,14 +99,17 @@ void RedirectByAddress(tree* code, const Section& section, tree base,
     if (TREE_CODE(node) == INDIRECT_REF &&
         atomic.contains(TREE_OPERAND(node, 0)))
       return node;
-    tree reference =
-        TREE_CODE(node) == ADDR_EXPR ? TREE_OPERAND(node, 0) : node;
-    if (!REFERENCE_CLASS_P(reference) || !MayLeadInto(reference, section))
-      return NULL_TREE;
-    if (node != reference)
-      return fold_convert(TREE_TYPE(node), moved(reference));
-    return IsDescriptorField(node) ? node
-                                   : ObjectAt(moved(node), TREE_TYPE(node));
+    const bool is_address = TREE_CODE(node) == ADDR_EXPR;
+    tree reference = is_address ? TREE_OPERAND(node, 0) : node;
+    const bool leads_in =
+        REFERENCE_CLASS_P(reference) && MayLeadInto(reference, section);
+    if ((leads_in && is_address) || IsPointerInto(node, section)) {
+      return fold_convert(TREE_TYPE(node), moved(node));
+    }
+    if (!leads_in) return NULL_TREE;
+    return IsDescriptorField(node)
+               ? node
+               : ObjectAt(moved(UnfoldedAddressOf(node)), TREE_TYPE(node));
   });
 }
 

@@ -154,10 +154,22 @@ bool IsFortranElement(const Section& section) {
                          Word(BytesOf(section.element)));
 }
 
-// Whether the code only loads and stores elements, and hands no address on.
-bool IsOnlySubscripted(tree code, const Section& section) {
+bool IsScalarByReference(tree argument) {
+  tree address = StripCasts(argument);
+  if (TREE_CODE(address) != ADDR_EXPR) return false;
+  tree type = TREE_TYPE(TREE_OPERAND(address, 0));
+  return IsScalar(type) && !POINTER_TYPE_P(type) &&
+         (lang_GNU_Fortran() ||
+          TREE_CODE(TREE_TYPE(argument)) == REFERENCE_TYPE);
+}
+
+// Whether the code only uses single elements, and hands no pointer on.
+bool IsOnlySubscripted(tree code, const Section& section,
+                       const std::set<std::pair<tree, tree>>& known_loops) {
   bool escapes = false;
+  std::unordered_set<tree> scalar_arguments;
   Walk(&code, [&](tree* node) {
+    if (known_loops.contains({*node, section.variable})) return Next::kSkip;
     tree type = TREE_TYPE(*node);
     const bool is_element =
         REFERENCE_CLASS_P(*node) && IsScalar(type) && !POINTER_TYPE_P(type);
@@ -166,7 +178,13 @@ bool IsOnlySubscripted(tree code, const Section& section) {
         lang_GNU_Fortran() && IsWrite(*node) && VAR_P(TREE_OPERAND(*node, 0)) &&
         DECL_ARTIFICIAL(TREE_OPERAND(*node, 0)) && section.pointer &&
         SameObject(TREE_OPERAND(*node, 1), section.pointer);
-    if (is_element || is_kept) return Next::kSkip;
+    if (is_element || is_kept || scalar_arguments.contains(*node))
+      return Next::kSkip;
+    for (int i = 0; TREE_CODE(*node) == CALL_EXPR && i < call_expr_nargs(*node);
+         ++i) {
+      if (IsScalarByReference(CALL_EXPR_ARG(*node, i)))
+        scalar_arguments.insert(CALL_EXPR_ARG(*node, i));
+    }
     escapes |= (TREE_CODE(*node) == ADDR_EXPR || IsVariable(*node)) &&
                Mentions(*node, section.variable);
     return Next::kEnter;
@@ -223,11 +241,13 @@ void Reductions::Add(tree statement, const Named& named,
         return other.clause == Clause::kReduction &&
                AreNeighbours(named, other);
       });
+  const bool is_subscripted = IsOnlySubscripted(*body, section, subscripting_);
+  if (is_subscripted) subscripting_.emplace(statement, section.variable);
   // A private copy of the whole array would hide the elements around it.
   section.is_known_by_address |=
       has_neighbour || IsFortranElement(section) ||
       (section.has_subscripts && !IsOnlyUpdated(*body, section) &&
-       IsOnlySubscripted(*body, section));
+       is_subscripted);
   ReduceAggregate(statement, body, code, section, [&] {
     AddToInnerLoops(statement, named, clauses);
     NameElementsOf(section.variable, body);

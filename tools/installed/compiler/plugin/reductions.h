@@ -34,6 +34,8 @@ class Reductions {
 
   std::unordered_map<tree, std::vector<Named>> added_;
   std::unordered_map<tree, tree> own_bodies_;
+  // The loops that have only subscripted a variable, before their clause on it.
+  std::set<std::pair<tree, tree>> subscripting_;
 };
 
 // Gives each loop of a nest the clauses that the specification wants on it, as

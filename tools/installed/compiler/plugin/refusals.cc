@@ -97,7 +97,8 @@ void RefuseHostAssociation(tree construct, tree code,
     AnyNode(body, [&](tree variable) {
       if (!IsVariable(variable) || is_global_var(variable) ||
           DECL_CONTEXT(variable) != DECL_CONTEXT(procedure) ||
-          (!POINTER_TYPE_P(TREE_TYPE(variable)) && !MayChange(variable, body) &&
+          (DECL_CONTEXT(variable) == current_function_decl &&
+           !POINTER_TYPE_P(TREE_TYPE(variable)) && !MayChange(variable, body) &&
            !MayChange(variable, construct))) {
         return false;
       }

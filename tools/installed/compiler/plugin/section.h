@@ -36,8 +36,6 @@ struct Section {
   bool has_subscripts = false;
   // Fortran's subscripts lead to it, so other code spells it in another way.
   bool is_known_by_address = false;
-  // A kernel uses it together with another section of its array.
-  bool has_neighbour = false;
   bool is_unsized = false;  // An assumed-size array, whose first element it is.
 
   // Nothing below may be evaluated unless this holds, or is null.
@@ -56,6 +54,9 @@ struct Section {
   // The struct of which the data is a member, if it is one.
   tree parent = NULL_TREE;
   tree parent_bytes = NULL_TREE;
+  // An address that it has in common with the other sections of its array, if a
+  // kernel uses them together.
+  tree common_base = NULL_TREE;
   std::vector<Link> links;  // From the variable to the data.
 };
 

@@ -214,9 +214,9 @@ void Site::AddBytes(accx_item_kind kind, const Section& section, unsigned flags,
   if (section.parent) {
     entry.item.flags |= accx_item_has_parent;
     add(AddressOf(section.parent));
-  } else if (section.has_neighbour) {
+  } else if (section.common_base) {
     entry.item.flags |= accx_item_has_parent | accx_item_is_section;
-    add(section.Base());
+    add(section.common_base);
   }
 }
 
