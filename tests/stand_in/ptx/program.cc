@@ -119,7 +119,10 @@ absl::Status Program::Load(AddressSpace& memory, int device) {
       } else if (variable.declaration.space == Space::kShared) {
         variable.address = PlaceShared(variable.declaration);
       } else {
-        variable.address = Allocate(variable.declaration.bytes());
+        // newlib's strlen reads the whole of a string's last word.
+        const size_t unit = SizeOf(variable.declaration.type) == 1 ? 8 : 1;
+        variable.address =
+            Allocate((variable.declaration.bytes() + unit - 1) / unit * unit);
         if (variable.address == 0) {
           return absl::ResourceExhaustedError(variable.declaration.name);
         }
