@@ -78,7 +78,7 @@ contains
     CHECK(all(a(:, 1) == [5, 5, 7]))
     call shift(int(a(:, 2)), a(:, 2))
     CHECK(all(a(:, 2) == [4, 4, 6]))
-    call clear_and_sum(transpose(a(:, 1:1)), a, longer(1))
+    call clear_and_sum(transpose(a(:, 1:1:-1)), a, longer(1))
     CHECK(longer(1) == 17)
     call fill(a(size(a, 1) - 1:, maxval(order) - 3))
     CHECK(all(reshape(a, [6]) == [0, 0, 0, 0, -1, -1]))

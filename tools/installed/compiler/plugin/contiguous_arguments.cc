@@ -82,10 +82,12 @@ class CopyLoop {
     if (indices_.size() != 2) return condition;
     // gfortran takes `transpose(a)` for a variable too. Its columns lie no
     // further apart than its rows.
-    return Both(condition, build2(GE_EXPR, boolean_type_node,
-                                  StepOf(element_, indices_[0].first),
-                                  Plus(StepOf(element_, indices_[1].first),
-                                       HasOneElement(copy, 1))));
+    const auto distance = [&](size_t loop) {
+      return build1(ABS_EXPR, ptrdiff_type_node,
+                    StepOf(element_, indices_[loop].first));
+    };
+    return Both(condition, build2(GE_EXPR, boolean_type_node, distance(0),
+                                  Plus(distance(1), HasOneElement(copy, 1))));
   }
 
  private:
