@@ -102,9 +102,9 @@ ON_BOTH(array_that_reuses_a_parent_gets_its_results) {
     long numbers[2];
   } memory;
   int* const a = memory.holder.p = case_array(0);
+  /* GCC 16 refuses these two in a clause if they are `const`. */
   struct holder* holder = &memory.holder;
-  long* numbers =
-      memory.numbers; /* GCC 16 refuses a `const` one in a clause. */
+  long* numbers = memory.numbers;
 #pragma acc enter data copyin(holder->p[0 : N])
 #pragma acc enter data copyin(numbers[0 : 2])
 #pragma acc parallel loop present(numbers[0 : 2]) async(q)

@@ -314,6 +314,13 @@ class Sources(WrapperTest):
             """
         self.assertRegex(self.refusal("acc-g++", "a.cpp", text), "a.cpp:3:.*virtual base")
 
+    def test_a_pointer_into_two_reduced_sections_is_refused(self) -> None:
+        text = """void f(int* p) {
+            #pragma acc parallel loop reduction(+:p[1:2], p[3:2])
+            for (int i = 0; i < 8; ++i) { int* q = p; q[1 + i % 4] += i; } }
+            """
+        self.assertRegex(self.refusal("acc-gcc", "a.c", text), "a.c:2:.*beside another section")
+
     def test_private_rows_are_refused(self) -> None:
         text = "void f(int** p) {\n#pragma acc serial private(p[:2][:4])\np[1][1] = 0;\n}\n"
         self.assertRegex(self.refusal("acc-gcc", "a.c", text), "a.c:2:.*array of pointers")

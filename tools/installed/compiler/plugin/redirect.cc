@@ -38,17 +38,6 @@ std::unordered_set<tree> AtomicAddressesIn(tree code) {
   return addresses;
 }
 
-// Whether it is the array's address or C pointer, or a sum with that.
-bool IsPointerInto(tree node, const Section& section) {
-  if (lang_GNU_Fortran() || !(EXPR_P(node) || IsVariable(node)) ||
-      !TREE_TYPE(node) || !POINTER_TYPE_P(TREE_TYPE(node)))
-    return false;
-  tree origin = OriginOf(node);
-  if (section.pointer) return SameObject(origin, section.pointer);
-  return TREE_CODE(origin) == ADDR_EXPR &&
-         SameObject(TREE_OPERAND(origin, 0), section.object);
-}
-
 // `distance` counts from the section's lowest byte, and lies within its span.
 tree IsInNoGap(tree distance, const Section& section) {
   tree condition = boolean_true_node;
@@ -99,14 +88,11 @@ void RedirectByAddress(tree* code, const Section& section, tree base,
     if (TREE_CODE(node) == INDIRECT_REF &&
         atomic.contains(TREE_OPERAND(node, 0)))
       return node;
-    const bool is_address = TREE_CODE(node) == ADDR_EXPR;
-    tree reference = is_address ? TREE_OPERAND(node, 0) : node;
-    const bool leads_in =
-        REFERENCE_CLASS_P(reference) && MayLeadInto(reference, section);
-    if ((leads_in && is_address) || IsPointerInto(node, section)) {
-      return fold_convert(TREE_TYPE(node), moved(node));
-    }
-    if (!leads_in) return NULL_TREE;
+    tree reference =
+        TREE_CODE(node) == ADDR_EXPR ? TREE_OPERAND(node, 0) : node;
+    if (!REFERENCE_CLASS_P(reference) || !MayLeadInto(reference, section))
+      return NULL_TREE;
+    if (node != reference) return fold_convert(TREE_TYPE(node), moved(node));
     return IsDescriptorField(node)
                ? node
                : ObjectAt(moved(UnfoldedAddressOf(node)), TREE_TYPE(node));

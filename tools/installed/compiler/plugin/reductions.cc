@@ -243,6 +243,14 @@ void Reductions::Add(tree statement, const Named& named,
       });
   const bool is_subscripted = IsOnlySubscripted(*body, section, subscripting_);
   if (is_subscripted) subscripting_.emplace(statement, section.variable);
+  if (has_neighbour && !subscripting_.contains({statement, section.variable})) {
+    error_at(
+        input_location,
+        "%qs cannot be reduced beside another section of its array where a "
+        "pointer into that is used; name one section, or use two arrays",
+        named.text.c_str());
+    return;
+  }
   // A private copy of the whole array would hide the elements around it.
   section.is_known_by_address |=
       has_neighbour || IsFortranElement(section) ||

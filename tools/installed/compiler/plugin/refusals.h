@@ -9,7 +9,8 @@ namespace libacc::plugin {
 
 // `code` is a compute construct, or the body of a routine. The GPU would read a
 // `long double` of the host's as a `double`, and has no table of a class in
-// which to look up its virtual bases and functions.
+// which to look up its virtual bases and functions. Nor can a kernel share
+// variables with a contained procedure.
 void RefuseWhatTheGpuLacks(tree code);
 
 }  // namespace libacc::plugin

@@ -170,6 +170,10 @@ bool IsVariable(tree node) {
 
 bool IsScalar(tree type) { return !AGGREGATE_TYPE_P(type); }
 
+bool IsDereference(tree node) {
+  return TREE_CODE(node) == INDIRECT_REF || TREE_CODE(node) == MEM_REF;
+}
+
 bool IsWrite(tree node) {
   const tree_code code = TREE_CODE(node);
   return code == MODIFY_EXPR || code == INIT_EXPR ||

@@ -30,6 +30,7 @@ std::string_view NameOf(tree decl);
 std::string_view CalleeOf(tree node);
 bool IsVariable(tree node);
 bool IsScalar(tree type);
+bool IsDereference(tree node);
 // An assignment, increment or decrement of its first operand.
 bool IsWrite(tree node);
 bool IsComputeConstruct(tree node);

@@ -11,10 +11,6 @@ enum class Access : uint8_t { kRead, kWrite };
 
 bool IsObject(tree node) { return IsVariable(node) || REFERENCE_CLASS_P(node); }
 
-bool IsDereference(tree node) {
-  return TREE_CODE(node) == INDIRECT_REF || TREE_CODE(node) == MEM_REF;
-}
-
 // The variable whose pointer `node` is: itself, or the holder around it.
 tree OwnerOfPointer(tree node) {
   if (!POINTER_TYPE_P(TREE_TYPE(node))) return NULL_TREE;

@@ -5,10 +5,6 @@
 namespace libacc::plugin {
 namespace {
 
-bool IsDereference(tree node) {
-  return TREE_CODE(node) == INDIRECT_REF || TREE_CODE(node) == MEM_REF;
-}
-
 // The levels that a `routine` directive gives to the function.
 bool IsMathematical(tree function) {
   if (!fndecl_built_in_p(function, BUILT_IN_NORMAL)) return false;
