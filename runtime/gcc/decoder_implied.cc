@@ -127,11 +127,20 @@ void Decoder::CompleteFor(Program& program, HostFunction kernel) {
 }
 
 // GCC gives the struct no size. The code shows how far the kernel reaches at
-// fixed offsets, and a page more is for a function that it calls.
+// fixed offsets, and whether it indexes an array above those that are named.
 void Decoder::MeasureStruct(PartialStruct& partial,
                             const ptx::ArgumentUses* uses) const {
   size_t reach = partial.named.end() - partial.base;
-  bool is_indexed = uses == nullptr;
+  int64_t last_middle = INT64_MIN;
+  for (const DataClause& clause : data_) {
+    if (partial.named.Contains(clause.range) &&
+        clause.range.size > sizeof(void*)) {
+      last_middle = std::max(
+          last_middle, static_cast<int64_t>(clause.range.begin - partial.base +
+                                            clause.range.size / 2));
+    }
+  }
+  bool may_go_further = uses == nullptr;
   partial.may_be_written = uses == nullptr;
   for (size_t i = 0; uses != nullptr && i < slots_.size(); ++i) {
     const HostAddress address = slots_[i].address;
@@ -142,17 +151,14 @@ void Decoder::MeasureStruct(PartialStruct& partial,
     if (address != partial.base && !holds_base) continue;
     const size_t depth = holds_base ? 1 : 0;
     reach = std::max(reach, uses->Reach(i, depth));
-    is_indexed |= uses->indexed.Contains(i, depth);
+    may_go_further |=
+        std::ranges::any_of(uses->indices, [&](const auto& index) {
+          return index.places.Contains(i, depth) && index.offset >= last_middle;
+        });
     partial.may_be_written |= uses->written.Contains(i, depth);
   }
   partial.reach = reach + kPageBytes;
-  const auto is_array_member = [&](const DataClause& clause) {
-    return partial.named.Contains(clause.range) &&
-           clause.range.size > sizeof(void*);
-  };
-  if (is_indexed && std::ranges::none_of(data_, is_array_member)) {
-    partial.reach = std::max(partial.reach, RoomOf(partial));
-  }
+  if (may_go_further) partial.reach = std::max(partial.reach, RoomOf(partial));
 }
 
 // The most bytes that the struct can have: up to other data, or to the end of

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,16 @@ namespace libacc::ptx {
 
 // A register counts as pointing at every place that its value derives from.
 struct ArgumentUses {
+  // A computed address that the kernel accesses, or any that it passes on.
+  struct Index {
+    static constexpr int64_t kAnywhere = INT64_MAX;
+
+    Places places;
+    // Into the place, if each variable that it depends on were 0. That is near
+    // the start of the array that it indexes.
+    int64_t offset;
+  };
+
   // How far into a place the kernel loads or stores at fixed offsets; 0 if it
   // never does. The depth is 0 or 1.
   size_t Reach(size_t slot, size_t depth) const {
@@ -25,7 +36,7 @@ struct ArgumentUses {
 
   std::array<std::array<size_t, Places::kSlots>, 2> reaches = {};
   Places written;
-  Places indexed;  // Those to whose address it adds something.
+  std::vector<Index> indices;
   // For each value that it stores outside its own frame: what that points at.
   std::vector<Places> stored;
 };

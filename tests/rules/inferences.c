@@ -117,6 +117,37 @@ static void long_unnamed_member(void) {
   look_up(&local);
 }
 
+static void long_member_above_a_named_one(void) {
+  struct {
+    int named[N];
+    int table[40 * N];
+  } s;
+  for (int i = 0; i < 40 * N; ++i) s.table[i] = i;
+#pragma acc parallel loop copyout(s.named)
+  for (int i = 0; i < N; ++i) s.named[i] = s.table[40 * i];
+  CHECK(s.named[N - 1] == 40 * (N - 1));
+}
+
+#pragma acc routine seq
+__attribute__((noipa)) static int entry_of(const struct tabled* p, int i) {
+  return p->table[i];
+}
+
+static void long_member_in_a_routine(void) {
+  double x[N];
+  struct tabled s = {x, {[40 * N - 1] = 7}};
+#pragma acc serial copyout(s.x[0 : 1])
+  s.x[0] = entry_of(&s, 40 * N - 1);
+  CHECK(x[0] == 7);
+}
+
+static void named_member_with_no_end_in_sight(void) {
+  struct tabled* const p = calloc(32 << 20, 1);
+#pragma acc parallel loop copy(p->table[0 : 40 * N])
+  for (int i = 1; i < 40 * N; ++i) p->table[i] = i;
+  CHECK(p->table[5] == 5);
+}
+
 static void unnamed_member_with_no_end_in_sight(void) {
   look_up(malloc(32 << 20));
 }
@@ -193,6 +224,9 @@ static const struct Expectation kCases[] = {
     PASSES(write_to_an_unnamed_member),
     PASSES(members_far_apart),
     PASSES(long_unnamed_member),
+    PASSES(long_member_above_a_named_one),
+    PASSES(long_member_in_a_routine),
+    PASSES(named_member_with_no_end_in_sight),
     NAMES_WRAPPERS(unnamed_member_with_no_end_in_sight, "size of the struct"),
     PASSES(struct_like_a_descriptor),
     {0}};
