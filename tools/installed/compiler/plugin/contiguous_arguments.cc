@@ -2,13 +2,10 @@
 
 #include "tools/installed/compiler/plugin/gfortran.h"
 #include "tools/installed/compiler/plugin/trees.h"
+#include "tools/installed/compiler/plugin/usage.h"
 
 namespace libacc::plugin {
 namespace {
-
-bool Has(tree code, tree variable) {
-  return AnyNode(code, [&](tree node) { return node == variable; });
-}
 
 // The descriptors of the copies that a statement passes to CONTIGUOUS dummies.
 std::vector<tree> CopiesPassedBy(tree statement) {
@@ -125,13 +122,15 @@ class CopyLoop {
 
   void VisitAssignment(tree target, tree value, tree copy) {
     if (IsTemporary(target) && NameOf(target).starts_with("S.")) {
-      if (!Has(value, target)) indices_.emplace_back(target, Expanded(value));
+      if (!Mentions(value, target))
+        indices_.emplace_back(target, Expanded(value));
     } else if (IsTemporary(target)) {
       is_plain_ &= !values_.contains(target);
       Define(target, value);
     } else {
-      if (!Has(target, copy)) std::swap(target, value);
-      is_plain_ &= !element_ && REFERENCE_CLASS_P(value) && Has(target, copy);
+      if (!Mentions(target, copy)) std::swap(target, value);
+      is_plain_ &=
+          !element_ && REFERENCE_CLASS_P(value) && Mentions(target, copy);
       copied_ = Expanded(target);
       element_ = Expanded(value);
     }
@@ -151,7 +150,7 @@ class CopyLoop {
 
   bool Varies(tree expression) const {
     return std::ranges::any_of(indices_, [&](const auto& each) {
-      return Has(expression, each.first);
+      return Mentions(expression, each.first);
     });
   }
 
@@ -195,7 +194,7 @@ class CopyLoop {
 };
 
 bool IsNestOf(tree statement, tree copy) {
-  return Has(statement, copy) && AnyNode(statement, [](tree node) {
+  return Mentions(statement, copy) && AnyNode(statement, [](tree node) {
            return TREE_CODE(node) == LOOP_EXPR;
          });
 }
@@ -215,7 +214,7 @@ bool HadLoopBack(tree nest) {
       next = decl;
     }
   }
-  return next && DECL_ARTIFICIAL(next) && !Has(body, next);
+  return next && DECL_ARTIFICIAL(next) && !Mentions(body, next);
 }
 
 // `original` are the statements as gfortran made them, and `changed` what

@@ -186,6 +186,15 @@ bool IsTypeTable(tree node) {
          NameOf(node).starts_with("__vtab_");
 }
 
+tree TablePointerOf(tree node) {
+  if (TREE_CODE(node) != INDIRECT_REF) return NULL_TREE;
+  tree table = StripCasts(TREE_OPERAND(node, 0));
+  return TREE_CODE(table) == COMPONENT_REF &&
+                 NameOf(TREE_OPERAND(table, 1)) == "_vptr"
+             ? table
+             : NULL_TREE;
+}
+
 bool HasPointerAttribute(tree object) {
   if (VAR_P(object) && IsAssociateName(object)) return false;
   tree type = TREE_TYPE(object);

@@ -61,6 +61,8 @@ ArrayLayout LayoutOfDescriptor(tree descriptor, tree element_bytes);
 
 // The table of a dynamic type, which serves the GPU only by its address.
 bool IsTypeTable(tree node);
+// The `_vptr` through which the node reads such a table; else null.
+tree TablePointerOf(tree node);
 // The bytes of an object of the container's dynamic type.
 tree DynamicBytes(tree container);
 // The bytes of an object that is no array. A string's length may change.

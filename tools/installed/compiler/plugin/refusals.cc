@@ -56,29 +56,22 @@ void NoteVirtualCall(tree code) {
 
 // A kernel gets the size and hash of its variables' types as arguments.
 void NoteTypeTable(tree code) {
-  const auto reads_table = [](tree node) {
-    if (TREE_CODE(node) != INDIRECT_REF) return false;
-    tree table = StripCasts(TREE_OPERAND(node, 0));
-    return TREE_CODE(table) == COMPONENT_REF &&
-           NameOf(TREE_OPERAND(table, 1)) == "_vptr";
-  };
-  const auto calls_through_table = [&](tree node) {
+  const auto calls_through_table = [](tree node) {
     return TREE_CODE(node) == CALL_EXPR &&
-           AnyNode(CALL_EXPR_FN(node), reads_table);
+           AnyNode(CALL_EXPR_FN(node), TablePointerOf);
   };
   if (AnyNode(code, calls_through_table)) {
     inform(input_location,
            "on the GPU, a call of a binding that may be overridden faults; "
            "call the procedure itself, or make it %<non_overridable%>");
-  } else if (!IsComputeConstruct(code) && AnyNode(code, reads_table)) {
+  } else if (!IsComputeConstruct(code) && AnyNode(code, TablePointerOf)) {
     inform(input_location,
            "on the GPU, a routine faults where it needs the size of a dynamic "
            "type, as in a polymorphic array; use %<type%> for %<class%>");
   }
 }
 
-bool MayChange(tree variable, tree code) {
-  const Effects effects = EffectsOf(code);
+bool MayChange(tree variable, const Effects& effects) {
   return !IsPlainScalar(variable) || effects.written.contains(variable) ||
          effects.atomic.contains(variable);
 }
@@ -94,12 +87,13 @@ void RefuseHostAssociation(tree construct, tree code,
     }
     tree procedure = *node;
     tree body = DECL_SAVED_TREE(procedure);
+    const Effects effects = EffectsOf(std::vector{body, construct});
     AnyNode(body, [&](tree variable) {
       if (!IsVariable(variable) || is_global_var(variable) ||
           DECL_CONTEXT(variable) != DECL_CONTEXT(procedure) ||
           (DECL_CONTEXT(variable) == current_function_decl &&
-           !POINTER_TYPE_P(TREE_TYPE(variable)) && !MayChange(variable, body) &&
-           !MayChange(variable, construct))) {
+           !POINTER_TYPE_P(TREE_TYPE(variable)) &&
+           !MayChange(variable, effects))) {
         return false;
       }
       error_at(input_location,

@@ -269,11 +269,8 @@ tree HolderOfField(tree node) {
   }
   if (object == node) return NULL_TREE;
   if (TREE_CODE(object) == INDIRECT_REF) {
-    tree table = StripCasts(TREE_OPERAND(object, 0));
-    return TREE_CODE(table) == COMPONENT_REF &&
-                   NameOf(TREE_OPERAND(table, 1)) == "_vptr"
-               ? HolderOfField(table)
-               : NULL_TREE;
+    tree table = TablePointerOf(object);
+    return table ? HolderOfField(table) : NULL_TREE;
   }
   return IsVariable(object) && IsHolder(TREE_TYPE(object)) ? object : NULL_TREE;
 }
