@@ -142,8 +142,19 @@ HostRange DenseRange(PlainItem item, const intptr_t* values) {
                       .action = static_cast<Action>(items[i].kind),
                       .name = known.names[i]};
   };
-  if (!BeginPresentRegion(thread, known.site.item_count, clause_at))
+  // Each of these has just an address and a size.
+  const auto present_at = [values](size_t i) -> std::optional<DataClause> {
+    const HostRange range = {HostAddress(static_cast<uintptr_t>(values[2 * i])),
+                             static_cast<size_t>(values[2 * i + 1])};
+    if (range.empty()) return std::nullopt;
+    return DataClause{range, Action::kPresent};
+  };
+  const size_t count = known.site.item_count;
+  if (known.form == KnownSite::Form::kPresentRegion
+          ? !BeginPresentRegion(thread, count, present_at)
+          : !BeginPresentRegion(thread, count, clause_at)) {
     return false;
+  }
   thread.InnermostRegion().end = &known.end;
   return true;
 }
@@ -199,7 +210,8 @@ int accx_execute(const accx_site* site, const intptr_t* values) {
 void accx_region_begin(const accx_site* site, const intptr_t* values) {
   const void* const caller = __builtin_return_address(0);
   const KnownSite* const known = FindRecentSite(site);
-  if (known == nullptr || known->form != KnownSite::Form::kPlainRegion ||
+  if (known == nullptr || known->form == KnownSite::Form::kOther ||
+      known->form == KnownSite::Form::kPlainUpdate ||
       !BeginPlainRegion(*known, values, caller)) {
     DecodeAndBegin(site, values, caller);
   }

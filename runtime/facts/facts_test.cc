@@ -116,6 +116,33 @@ TEST(FactsTest, KnownRegionCountsOnceAndCopiesIfItIsLast) {
   EXPECT_FALSE(acc_is_present(a, 1));
 }
 
+TEST(FactsDeathTest, KnownPresentRegionChecksItsValuesEachTime) {
+  int a[4] = {};
+  int b[4] = {};
+  SiteBuilder region(accx_site_data);
+  region.Add({"a", accx_item_present}, {0, 0})
+      .Add({"b", accx_item_present}, {0, 0});
+  const auto count_of_b = [&](intptr_t bytes) {
+    const intptr_t values[] = {reinterpret_cast<intptr_t>(a), sizeof a,
+                               reinterpret_cast<intptr_t>(b), bytes};
+    accx_region_begin(region.site(), values);
+    size_t structured = 0;
+    accx_get_counts(b, &structured, nullptr);
+    accx_region_end();
+    return structured;
+  };
+  acc_copyin(a, sizeof a);
+  acc_copyin(b, 8);
+  EXPECT_EQ(count_of_b(8), 1);
+  EXPECT_EQ(count_of_b(4), 1);
+  EXPECT_EQ(count_of_b(0), 0);
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(count_of_b(-4), ExitedWithCode(1), "b: the length is negative");
+  EXPECT_EXIT(count_of_b(16), ExitedWithCode(1), "partly present");
+  acc_delete(a, sizeof a);
+  acc_delete(b, 8);
+}
+
 TEST(FactsTest, ZeroFillsNewMemory) {
   std::vector<int> a(100'001, 1);
   Begin(SiteBuilder(accx_site_data)

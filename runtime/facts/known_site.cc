@@ -1,5 +1,6 @@
 #include "runtime/facts/known_site.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -49,7 +50,14 @@ void FindForm(KnownSite& known) {
     }
     first_value += item.value_count();
   }
-  if (site.kind == accx_site_data) known.form = KnownSite::Form::kPlainRegion;
+  if (site.kind == accx_site_data) {
+    const auto only_counts = [](PlainItem item) {
+      return item.rank == 0 && item.kind == accx_item_present;
+    };
+    known.form = std::ranges::all_of(known.plain_items, only_counts)
+                     ? KnownSite::Form::kPresentRegion
+                     : KnownSite::Form::kPlainRegion;
+  }
   if (is_update && known.plain_items.size() == 1)
     known.form = KnownSite::Form::kPlainUpdate;
 }

@@ -26,7 +26,8 @@ struct KnownSite {
   // The two forms that can take a short way, without being decoded.
   enum class Form : uint8_t {
     kOther,
-    kPlainRegion,  // A `data` construct that has only plain items.
+    kPlainRegion,    // A `data` construct that has only plain items.
+    kPresentRegion,  // The same, and each is a `present` clause of rank 0.
     kPlainUpdate,  // Of one plain item. Any value before it is that of `async`.
   };
 
