@@ -123,7 +123,10 @@ enum {
   accx_item_may_be_end = 1 << 12,
   /* The parent is an array, of which a kernel uses several sections. They must
      be as far apart on the device as on the host. */
-  accx_item_is_section = 1 << 13
+  accx_item_is_section = 1 << 13,
+  /* Device code may have aimed the implicit descriptor, so it is attached only
+     if its device copy is new. */
+  accx_item_device_aims = 1 << 14
 };
 
 typedef struct accx_item {

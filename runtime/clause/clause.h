@@ -64,8 +64,9 @@ struct PointerClause {
   // A descriptor of no elements: the device gets it as it is.
   bool describes_nothing = false;
   // No clause names it, but the kernel uses it. It is attached if its device
-  // copy is new, or if it is a descriptor.
+  // copy is new, or if it is a descriptor that device code never aims.
   bool implicit = false;
+  bool device_aims = false;
   // A byte of the data whose clause brings the pointer along, if one does.
   HostAddress section = {};
   const char* name = nullptr;

@@ -148,7 +148,7 @@ bool Attach(Transaction& transaction, const PointerClause& clause) {
       ++old->count;
       return true;
     }
-    if (!is_new && !IsDescriptor(pointer)) return false;
+    if (!is_new && (!IsDescriptor(pointer) || clause.device_aims)) return false;
   }
 
   const HostAddress value = LoadPointer(pointer.begin);

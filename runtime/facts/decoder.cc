@@ -143,6 +143,7 @@ class Decoder {
                            : IfAbsent::kIgnore;
     clause.finalize = item.Has(accx_item_finalize);
     clause.implicit = implicit;
+    clause.device_aims = item.Has(accx_item_device_aims);
     clause.name = item.name;
     return &clause;
   }

@@ -12,7 +12,10 @@ wrapped_programs(
         "wrapper_fpack_struct.c": ["-fpack-struct"],
         "wrapper_integer_4_integer_8.f90": ["-finteger-4-integer-8"],
     },
-    partners = {"declare_common.F90": ["declare_common_routine.f"]},
+    partners = {
+        "aimed_on_device.F90": ["aimed_on_device_routine.f"],
+        "declare_common.F90": ["declare_common_routine.f"],
+    },
     tests = {
         "big_num_gangs.c": {"devices": [
             "emulated",

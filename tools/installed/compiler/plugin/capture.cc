@@ -85,6 +85,7 @@ class Capturer {
     tree type = TREE_TYPE(variable);
     if (HasAttribute(variable, kPrivate)) return;
     if (data_.StaysGlobal(usage)) {
+      data_.AddGlobal(usage);
       // Without a clause, GCC would give the kernel a scalar's host value.
       Map(variable, GOMP_MAP_TOFROM, size_zero_node);
     } else if (!usage.is_exposed) {

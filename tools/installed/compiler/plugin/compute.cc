@@ -283,10 +283,12 @@ class Construct {
     for (const Usage& usage : data.UsageOf(node_)) {
       tree type = TREE_TYPE(usage.variable);
       if (!usage.is_exposed || HasAttribute(usage.variable, kPrivate) ||
-          data.StaysGlobal(usage) || IsClosure(type)) {
+          IsClosure(type)) {
         continue;
       }
-      if (!IsScalar(type) || POINTER_TYPE_P(type)) {
+      if (data.StaysGlobal(usage)) {
+        data.AddGlobal(usage);
+      } else if (!IsScalar(type) || POINTER_TYPE_P(type)) {
         data.AddTarget(usage);
       } else if (addressed.contains(usage.variable) && data.IsShared(usage)) {
         data.AddSharedScalar(usage);

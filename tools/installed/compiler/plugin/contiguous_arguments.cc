@@ -7,9 +7,39 @@
 namespace libacc::plugin {
 namespace {
 
-// The descriptors of the copies that a statement passes to CONTIGUOUS dummies.
-std::vector<tree> CopiesPassedBy(tree statement) {
-  std::vector<tree> copies;
+struct Copy {
+  tree descriptor;
+  tree is_present = NULL_TREE;  // Of an optional argument.
+};
+
+// An argument is the copy's address, or a temporary that has been given that.
+std::optional<Copy> CopyAt(tree argument, std::span<const tree> earlier) {
+  argument = StripCasts(argument);
+  if (VAR_P(argument) && DECL_ARTIFICIAL(argument)) {
+    const auto set = std::ranges::find_if(earlier, [&](tree statement) {
+      return TREE_CODE(statement) == MODIFY_EXPR &&
+             TREE_OPERAND(statement, 0) == argument;
+    });
+    if (set == earlier.end()) return std::nullopt;
+    return CopyAt(TREE_OPERAND(*set, 1), {earlier.begin(), set});
+  }
+  if (TREE_CODE(argument) == COND_EXPR &&
+      integer_zerop(COND_EXPR_ELSE(argument))) {
+    std::optional<Copy> copy = CopyAt(COND_EXPR_THEN(argument), earlier);
+    if (copy) copy->is_present = unshare_expr(COND_EXPR_COND(argument));
+    return copy;
+  }
+  if (TREE_CODE(argument) != ADDR_EXPR || !VAR_P(TREE_OPERAND(argument, 0)) ||
+      !NameOf(TREE_OPERAND(argument, 0)).starts_with("atmp.")) {
+    return std::nullopt;
+  }
+  return Copy{TREE_OPERAND(argument, 0)};
+}
+
+// The copies that a statement passes to CONTIGUOUS dummies.
+std::vector<Copy> CopiesPassedBy(tree statement,
+                                 std::span<const tree> earlier) {
+  std::vector<Copy> copies;
   Walk(&statement, [&](tree* node) {
     if (TREE_CODE(*node) == STATEMENT_LIST) return Next::kSkip;
     if (TREE_CODE(*node) != CALL_EXPR || !CALL_EXPR_FN(*node))
@@ -18,13 +48,10 @@ std::vector<tree> CopiesPassedBy(tree statement) {
     for (int i = 0; parameter && i < call_expr_nargs(*node);
          ++i, parameter = TREE_CHAIN(parameter)) {
       tree type = TREE_VALUE(parameter);
-      tree argument = StripCasts(CALL_EXPR_ARG(*node, i));
-      if (POINTER_TYPE_P(type) && IsContiguousAssumedShape(TREE_TYPE(type)) &&
-          TREE_CODE(argument) == ADDR_EXPR &&
-          VAR_P(TREE_OPERAND(argument, 0)) &&
-          NameOf(TREE_OPERAND(argument, 0)).starts_with("atmp.")) {
-        copies.push_back(TREE_OPERAND(argument, 0));
-      }
+      if (!POINTER_TYPE_P(type) || !IsContiguousDummy(TREE_TYPE(type)))
+        continue;
+      if (const auto copy = CopyAt(CALL_EXPR_ARG(*node, i), earlier))
+        copies.push_back(*copy);
     }
     return Next::kEnter;
   });
@@ -62,6 +89,8 @@ class CopyLoop {
     return StepsEvenly(element_) && !AnyNode(FirstAddress(), is_unknown) &&
            !AnyNode(HasNoGaps(copy), is_unknown);
   }
+
+  bool HasVectorSubscript() const { return element_ && !StepsEvenly(element_); }
 
   tree FirstAddress() const { return AddressAt(element_, NULL_TREE); }
 
@@ -220,7 +249,8 @@ bool HadLoopBack(tree nest) {
 // `original` are the statements as gfortran made them, and `changed` what
 // becomes of each.
 void PassInPlace(std::span<const tree> original, std::span<tree> changed,
-                 size_t call, tree copy, Scope& scope) {
+                 size_t call, const Copy& argument, Scope& scope) {
+  tree copy = argument.descriptor;
   std::vector<size_t> nests;
   for (size_t i = 0; i < original.size(); ++i) {
     if (i != call && IsNestOf(original[i], copy)) nests.push_back(i);
@@ -230,6 +260,10 @@ void PassInPlace(std::span<const tree> original, std::span<tree> changed,
   const CopyLoop loop(
       original[first],
       original.subspan(call + 1, first > call ? first - call - 1 : 0), copy);
+  // No callee may change that, and the loop back would undo what it has written
+  // to the array through another argument.
+  if (loop.HasVectorSubscript() && first < call && nests.back() > call)
+    changed[nests.back()] = EmptyStatement();
   if (!loop.IsPlain(copy) ||
       (nests.back() < call && !HadLoopBack(original[first])))
     return;
@@ -238,18 +272,22 @@ void PassInPlace(std::span<const tree> original, std::span<tree> changed,
   for (const size_t nest : nests)
     changed[nest] = If(invert_truthvalue(in_place), changed[nest]);
 
-  Scope around;
   tree data = DataPointerOf(copy);
-  tree memory = around.Keep(data);
-  around.Add(If(in_place, Assign(data, loop.FirstAddress())));
-  around.Add(changed[call]);
-  around.Add(Assign(data, memory));
-  changed[call] = around.Finish();
+  tree memory = scope.Declare(TREE_TYPE(data));
+  Scope before;
+  before.Add(Assign(in_place, boolean_true_node));
+  tree decision = Assign(in_place, loop.HasNoGaps(copy));
+  before.Add(argument.is_present ? If(argument.is_present, decision)
+                                 : decision);
+  before.Add(Assign(memory, data));
+  before.Add(If(in_place, Assign(data, loop.FirstAddress())));
+  before.Add(changed[std::min(first, call)]);
+  changed[std::min(first, call)] = before.Finish();
 
-  Scope decided;
-  decided.Add(Assign(in_place, loop.HasNoGaps(copy)));
-  decided.Add(changed[std::min(first, call)]);
-  changed[std::min(first, call)] = decided.Finish();
+  Scope after;
+  after.Add(changed[call]);
+  after.Add(Assign(data, memory));
+  changed[call] = after.Finish();
 }
 
 }  // namespace
@@ -266,8 +304,10 @@ void PassContiguousArraysInPlace(tree* code) {
     std::vector<tree> changed = original;
     Scope scope;
     for (size_t call = 0; call < original.size(); ++call) {
-      for (tree copy : CopiesPassedBy(original[call]))
+      for (const Copy& copy :
+           CopiesPassedBy(original[call], std::span(original).first(call))) {
         PassInPlace(original, changed, call, copy, scope);
+      }
     }
     if (changed != original) {
       for (tree statement : changed) scope.Add(statement);

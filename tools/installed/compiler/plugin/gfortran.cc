@@ -7,6 +7,11 @@ namespace {
 
 constexpr int kMaxRank = 15;
 
+// Some of the kinds of array.
+constexpr int kAssumedShape = 1;
+constexpr int kContiguousAssumedShape = 2;
+constexpr int kContiguousAssumedRank = 4;
+
 // The start of the record that gfortran keeps on an array type.
 struct ArrayRecord {
   int rank;  // The largest, or -1, for an assumed rank.
@@ -123,14 +128,15 @@ bool IsDescriptor(tree type) {
 }
 
 bool IsAssumedShape(tree type) {
-  constexpr int kWithGaps = 1;
-  return IsContiguousAssumedShape(type) ||
-         (IsDescriptor(type) && RecordOfArray(type).kind == kWithGaps);
+  return IsDescriptor(type) &&
+         (RecordOfArray(type).kind == kAssumedShape ||
+          RecordOfArray(type).kind == kContiguousAssumedShape);
 }
 
-bool IsContiguousAssumedShape(tree type) {
-  constexpr int kContiguous = 2;
-  return IsDescriptor(type) && RecordOfArray(type).kind == kContiguous;
+bool IsContiguousDummy(tree type) {
+  return IsDescriptor(type) &&
+         (RecordOfArray(type).kind == kContiguousAssumedShape ||
+          RecordOfArray(type).kind == kContiguousAssumedRank);
 }
 
 bool IsClassContainer(tree type) {

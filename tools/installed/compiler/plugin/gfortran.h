@@ -13,8 +13,8 @@ namespace libacc::plugin {
 bool IsDescriptor(tree type);
 // The descriptor of such a dummy argument.
 bool IsAssumedShape(tree type);
-// The same, with the CONTIGUOUS attribute.
-bool IsContiguousAssumedShape(tree type);
+// That of one with the CONTIGUOUS attribute, and an assumed shape or rank.
+bool IsContiguousDummy(tree type);
 // The record of a polymorphic variable: `_data`, and the type's table `_vptr`.
 bool IsClassContainer(tree type);
 // Either of those: it holds a pointer to the data, and is not the data.

@@ -46,6 +46,10 @@ bool IsDeclared(tree variable) {
          !HasAttribute(variable, "omp declare target link");
 }
 
+bool LeadsToData(tree variable) {
+  return IsHolder(TREE_TYPE(variable)) || IsScalarPointer(variable);
+}
+
 // A C pointer, or one of the compiler's: nothing tells the size of its target.
 bool IsPlainPointer(tree variable) {
   if (!POINTER_TYPE_P(TREE_TYPE(variable)) || IsByReference(variable)) {
@@ -116,11 +120,20 @@ bool ImplicitData::StaysGlobal(const Usage& usage) const {
       FindClause(variable, Clause::kPrivate)) {
     return false;
   }
-  // Its bounds are the host's, and faster to reach as arguments.
-  const bool leads_to_data =
-      IsHolder(TREE_TYPE(variable)) || IsScalarPointer(variable);
-  return !leads_to_data || usage.is_written ||
-         IsAimedOnDevice(WholeOf(variable));
+  // An allocatable's bounds are the host's, and faster to reach as arguments.
+  return !LeadsToData(variable) || usage.is_written ||
+         HasPointerAttribute(variable);
+}
+
+void ImplicitData::AddGlobal(const Usage& usage) {
+  tree variable = usage.variable;
+  if (!LeadsToData(variable) || usage.is_written || !AddTarget(usage) ||
+      IsOwn(Find(variable, MapsData))) {
+    return;
+  }
+  Section::Link link = WholeOf(variable).links.back();
+  link.guard = invert_truthvalue(IsAimedAnywhere(variable));
+  site_.AddPointer(accx_item_attach, link, 0, Spelling(variable));
 }
 
 bool ImplicitData::IsShared(const Usage& usage) const {
@@ -262,7 +275,9 @@ Translation ImplicitData::AddAggregate(const Usage& usage,
   const accx_item_kind kind = Find(variable, MapsData)
                                   ? accx_item_copy
                                   : DefaultKind(variable, translation.name);
-  site_.AddData(kind, whole, accx_item_implicit | flags, translation.name);
+  const unsigned aims = StaysGlobal(usage) ? accx_item_device_aims : 0;
+  site_.AddData(kind, whole, accx_item_implicit | flags | aims,
+                translation.name);
   return translation;
 }
 
@@ -392,9 +407,22 @@ void ImplicitData::AddMember(tree member, const std::string& owner) {
   } else if (!named && IsDescriptor(TREE_TYPE(member)) &&
              !HasPointerAttribute(member) && !visible_.default_clause) {
     site_.AddData(accx_item_copy, whole, accx_item_implicit, name);
+  } else if (IsHolder(TREE_TYPE(member)) && HasPointerAttribute(member)) {
+    AddUnlessAimed(*link, name);
   } else {
     site_.AddPointer(accx_item_attach, *link, accx_item_implicit, name);
   }
+}
+
+void ImplicitData::AddUnlessAimed(const Section::Link& link,
+                                  const std::string& name) {
+  tree is_aimed = IsAimedAnywhere(link.pointer);
+  Section::Link guarded = link;
+  guarded.guard = Both(link.guard, invert_truthvalue(is_aimed));
+  site_.AddPointer(accx_item_attach, guarded, accx_item_implicit, name);
+  guarded.guard = Both(link.guard, is_aimed);
+  site_.AddPointer(accx_item_attach, guarded,
+                   accx_item_implicit | accx_item_device_aims, name);
 }
 
 Translation ImplicitData::AddCaptured(tree member) {

@@ -39,6 +39,7 @@ class ImplicitData {
 
   // These add the items that the variable needs.
   void AddSharedScalar(const Usage& usage);
+  void AddGlobal(const Usage& usage);
   // For a pointer, a holder, or the address of an aggregate. Nothing if its
   // value is right as it is.
   std::optional<Translation> AddTarget(const Usage& usage);
@@ -61,6 +62,8 @@ class ImplicitData {
   std::pair<tree, tree> ParentsBehind(tree variable, tree pointer) const;
   void AddParents(const Named& named);
   void AddMember(tree member, const std::string& owner);
+  // Attaches a member's descriptor. See device_pointers.h.
+  void AddUnlessAimed(const Section::Link& link, const std::string& name);
   accx_item_kind DefaultKind(tree variable, const std::string& name) const;
 
   const Directive& directive_;

@@ -5,6 +5,7 @@
 #include "tools/installed/compiler/plugin/device_pointers.h"
 #include "tools/installed/compiler/plugin/foreign_constants.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
+#include "tools/installed/compiler/plugin/kept_allocations.h"
 #include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/lifetimes.h"
 #include "tools/installed/compiler/plugin/openmp_disguise.h"
@@ -13,6 +14,7 @@
 #include "tools/installed/compiler/plugin/routines.h"
 #include "tools/installed/compiler/plugin/scratch.h"
 #include "tools/installed/compiler/plugin/stand_ins.h"
+#include "tools/installed/compiler/plugin/strided_loops.h"
 
 namespace libacc::plugin {
 namespace {
@@ -170,13 +172,17 @@ void LowerSource(const Options& options) {
   for (tree function : FunctionsWithBodies()) {
     Inside(function, [&] {
       if (flag_openmp) RemoveOpenMpDisguises(&DECL_SAVED_TREE(function));
-      if (lang_GNU_Fortran() && !IsRoutine(function))
+      if (lang_GNU_Fortran()) CountStridedLoops(&DECL_SAVED_TREE(function));
+      if (lang_GNU_Fortran() && !IsRoutine(function)) {
         PassContiguousArraysInPlace(&DECL_SAVED_TREE(function));
+        KeepAllocations(&DECL_SAVED_TREE(function));
+      }
       Lowerer(function, options).Visit(&DECL_SAVED_TREE(function), {});
     });
   }
   const std::vector<tree> functions = FunctionsWithBodies();
   FindImplicitRoutines(functions);
+  if (lang_GNU_Fortran()) PublishAimedPointers(functions);
   for (tree function : functions) {
     Inside(function, [&] {
       if (IsRoutine(function)) {

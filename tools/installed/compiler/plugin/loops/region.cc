@@ -52,10 +52,21 @@ bool MayBeAssociateName(tree variable) {
          !chain_member(variable, BLOCK_VARS(block));
 }
 
+// Whether the pointer had its value before the function's own variables came to
+// be. A Fortran pointer dummy is only the address of what holds that value.
+bool IsFromCaller(const Origin& pointer) {
+  tree root = pointer.root;
+  if (pointer.member || !root || !IsUnchangedParameter(root)) return false;
+  if (!lang_GNU_Fortran()) return true;
+  const tree type = TREE_TYPE(TREE_TYPE(root));
+  return !POINTER_TYPE_P(type) && (!IsHolder(type) || IsAssumedShape(type));
+}
+
 // Whether a plain pointer can lead into the memory.
 bool MayReach(const Origin& pointer, const Origin& other) {
   const bool is_from_caller =
-      !pointer.member && pointer.root && IsUnchangedParameter(pointer.root);
+      IsFromCaller(pointer) &&
+      (!other.root || DECL_CONTEXT(other.root) == DECL_CONTEXT(pointer.root));
   if (other.kind == Kind::kExclusive) {
     return !lang_GNU_Fortran() && !is_from_caller;
   }
