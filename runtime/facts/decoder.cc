@@ -22,12 +22,14 @@ static_assert(static_cast<int>(Action::kCopy) == accx_item_copy &&
               static_cast<int>(Action::kNoCreate) == accx_item_no_create &&
               static_cast<int>(Action::kDelete) == accx_item_delete);
 
-absl::Status About(const Item& item, std::string_view problem) {
+[[gnu::noinline]] absl::Status About(const Item& item,
+                                     std::string_view problem) {
   return absl::InvalidArgumentError(absl::StrCat(
       item.name != nullptr ? item.name : "a clause", ": ", problem));
 }
 
-absl::Status NegativeLength(const Item& item, intptr_t length) {
+[[gnu::noinline]] absl::Status NegativeLength(const Item& item,
+                                              intptr_t length) {
   return About(item, absl::StrCat("the length is negative, ", length));
 }
 
@@ -235,8 +237,9 @@ class Decoder {
 
   // Adds the dimensions from `dimension` on, whose values start at `index`. A
   // level ends with the last of them, or with one that steps through pointers.
-  absl::Status AddLevel(const Item& item, HostAddress first, int dimension,
-                        size_t index, HostAddress parent) {
+  [[gnu::noinline]] absl::Status AddLevel(const Item& item, HostAddress first,
+                                          int dimension, size_t index,
+                                          HostAddress parent) {
     if (item.values[1] < 0) return NegativeLength(item, item.values[1]);
     Shape shape = {static_cast<size_t>(item.values[1])};
     bool has_pointers = false;
@@ -309,8 +312,9 @@ class Decoder {
 
 }  // namespace
 
-absl::Status Decode(const accx_site& site, absl::Span<const char* const> names,
-                    const intptr_t* values, Clauses& clauses) {
+[[gnu::flatten]] absl::Status Decode(const accx_site& site,
+                                     absl::Span<const char* const> names,
+                                     const intptr_t* values, Clauses& clauses) {
   Decoder decoder(site, clauses);
   for (size_t i = 0; i < site.item_count; ++i) {
     const Item item = {site.items[i], names[i], values};

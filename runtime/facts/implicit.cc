@@ -74,19 +74,19 @@ bool IsSmallAndSaidUnwritten(const Clauses& clauses, const DataClause& clause) {
 }
 
 void SettleUnwritten(Clauses& clauses) {
-  absl::InlinedVector<bool, 32> unwritten;
-  for (const DataClause& clause : clauses.data) {
+  absl::InlinedVector<DataClause*, 32> unwritten;
+  for (DataClause& clause : clauses.data) {
     const bool may_gain = clause.implicit
                               ? clause.is_unwritten
                               : IsSmallAndSaidUnwritten(clauses, clause);
-    unwritten.push_back(may_gain && !IsWritten(clauses, clause.range));
+    if (may_gain && !IsWritten(clauses, clause.range))
+      unwritten.push_back(&clause);
   }
-  for (size_t i = 0; i < unwritten.size(); ++i) {
-    DataClause& clause = clauses.data[i];
-    clause.is_unwritten = unwritten[i];
-    if (unwritten[i] && clause.implicit && clause.action == Action::kCopy) {
-      clause.action = Action::kCopyIn;
-    }
+  for (DataClause& clause : clauses.data) clause.is_unwritten = false;
+  for (DataClause* clause : unwritten) {
+    clause->is_unwritten = true;
+    if (clause->implicit && clause->action == Action::kCopy)
+      clause->action = Action::kCopyIn;
   }
 }
 

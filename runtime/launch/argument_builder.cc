@@ -171,10 +171,9 @@ bool ArgumentBuilder::MoveWith(const PresentTable& table, const Region& region,
 }
 
 // An `end` pointer goes with the data before it, if the launch uses that.
-bool ArgumentBuilder::IsEndOfUsedData(const PresentTable& table,
-                                      const Region& region,
-                                      absl::Span<const Translation> all,
-                                      HostAddress value) {
+[[gnu::noinline]] bool ArgumentBuilder::IsEndOfUsedData(
+    const PresentTable& table, const Region& region,
+    absl::Span<const Translation> all, HostAddress value) {
   if (const Variable* before = VariableAt(value - 1)) {
     return before->clause != nullptr && !before->clause->is_scalar;
   }
@@ -193,9 +192,9 @@ bool ArgumentBuilder::IsEndOfUsedData(const PresentTable& table,
          std::ranges::any_of(all, leads_there);
 }
 
-void ArgumentBuilder::BindTranslations(const PresentTable& table,
-                                       const Region& region,
-                                       absl::Span<const Translation> all) {
+[[gnu::flatten]] void ArgumentBuilder::BindTranslations(
+    const PresentTable& table, const Region& region,
+    absl::Span<const Translation> all) {
   for (const Translation& translation : all) {
     const std::optional<uint32_t> word = OffsetOf(translation.cell);
     if (!word.has_value()) continue;  // The pointer itself is present.

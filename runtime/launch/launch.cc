@@ -26,7 +26,7 @@ struct Launch {
   QueueId queue;
   Kernel& kernel;
   Geometry geometry;
-  Arguments arguments;
+  const Arguments& arguments;
 };
 
 absl::Status UploadArguments(const Launch& launch, DeviceAddress block) {
@@ -221,10 +221,11 @@ absl::Status Compute(DataEnvironment& environment, Program& program,
     RETURN_IF_ERROR(memory.Add(copy));
   }
 
-  Launch launch = {services, queue, *loaded.kernel, {}, builder.arguments()};
-  ASSIGN_OR_RETURN(launch.geometry,
-                   ChooseGeometry(loaded, requested, launch.arguments,
-                                  construct.scratch, memory));
+  const Arguments arguments = builder.arguments();
+  ASSIGN_OR_RETURN(
+      const Geometry geometry,
+      ChooseGeometry(loaded, requested, arguments, construct.scratch, memory));
+  const Launch launch = {services, queue, *loaded.kernel, geometry, arguments};
   {
     const EventScope launch_scope([&] {
       return Event{.kind = EventKind::kLaunch,

@@ -60,7 +60,50 @@ std::optional<uint64_t> Compute(const Formula::Step& step, uint64_t left,
   return std::nullopt;
 }
 
+bool HasInputs(const Formula::Step& step) {
+  return step.operation >= Operation::kLoad;
+}
+
+void FoldConstants(std::vector<Formula::Step>& steps) {
+  const auto unknown = [](uint64_t, size_t) -> std::optional<uint64_t> {
+    return std::nullopt;
+  };
+  for (Formula::Step& step : steps) {
+    const Formula::Step& left = steps[step.left];
+    const Formula::Step& right = steps[step.right];
+    if (!HasInputs(step) || left.operation != Operation::kConstant ||
+        right.operation != Operation::kConstant) {
+      continue;
+    }
+    if (const std::optional<uint64_t> value =
+            Compute(step, Cut(left, left.constant), Cut(right, right.constant),
+                    {0, 0, 0, unknown})) {
+      step = {.constant = Signed(Cut(step, *value))};
+    }
+  }
+}
+
 }  // namespace
+
+void Formula::Simplify() {
+  FoldConstants(steps);
+  std::array<bool, kMaxSteps> is_needed = {};
+  for (size_t i = steps.size(); i-- > 0;) {
+    is_needed[i] |= i + 1 == steps.size();
+    if (is_needed[i] && HasInputs(steps[i]))
+      is_needed[steps[i].left] = is_needed[steps[i].right] = true;
+  }
+  std::array<uint8_t, kMaxSteps> moved_to = {};
+  size_t kept = 0;
+  for (size_t i = 0; i < steps.size(); ++i) {
+    if (!is_needed[i]) continue;
+    Step& step = steps[kept] = steps[i];
+    step.left = moved_to[step.left];
+    step.right = moved_to[step.right];
+    moved_to[i] = kept++;
+  }
+  steps.resize(kept);
+}
 
 std::optional<int64_t> Formula::Evaluate(const Inputs& inputs) const {
   if (steps.empty()) return std::nullopt;

@@ -54,6 +54,9 @@ struct Formula {
 
   // The last step's value. Nothing if a load fails or a division is undefined.
   std::optional<int64_t> Evaluate(const Inputs& inputs) const;
+  // Works out what is constant, and drops the steps that the last does not
+  // need.
+  void Simplify();
 
   std::vector<Step> steps;
 };

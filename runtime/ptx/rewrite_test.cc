@@ -229,6 +229,26 @@ TEST(RetryLoops, AreLeftAloneUnlessTheRetryIsCertain) {
   }
 }
 
+TEST(Formula, IsShorterAndTheSameOnceSimplified) {
+  using enum Formula::Operation;
+  Formula formula = {{{kBlock},
+                      {.constant = 200},
+                      {kAdd, 8, true, 1, 1},  // Wraps to -112.
+                      {kWorkers},
+                      {kMultiply, 64, true, 3, 2},
+                      {kLoad, 64, true, 1, 1},
+                      {kSubtract, 64, true, 4, 5}}};
+  const auto load = [](uint64_t address, size_t) { return address + 1; };
+  EXPECT_EQ(formula.Evaluate({0, 3, 32, load}), -537);
+  formula.Simplify();
+  EXPECT_EQ(formula.steps.size(), 6);
+  EXPECT_EQ(formula.Evaluate({0, 3, 32, load}), -537);
+
+  Formula undefined = {{{.constant = 0}, {kDivide}}};
+  undefined.Simplify();
+  EXPECT_EQ(undefined.Evaluate({0, 3, 32, load}), std::nullopt);
+}
+
 TEST(UsefulGangs, FollowFromTheArguments) {
   const Formula formula = *Sum().kernels.at("sum").useful_gangs;
   const auto gangs_for = [&](std::optional<uint64_t> n) {

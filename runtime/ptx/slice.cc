@@ -122,7 +122,10 @@ class FormulaBuilder {
   }
 
   bool has_guessed() const { return has_guessed_; }
-  Formula Finish() && { return std::move(formula_); }
+  Formula Finish() && {
+    formula_.Simplify();
+    return std::move(formula_);
+  }
 
  private:
   Term Guess(Term term) {

@@ -17,8 +17,9 @@ void CopyConstants(const Arguments& arguments,
   const std::optional<uint64_t> slot =
       LoadArgument(arguments, kNominalBlock, 8);
   if (!slot || *slot - kNominalBlock >= bytes.size()) return;
-  std::ranges::copy(bytes.subspan(*slot - kNominalBlock, 8 * layout.constants),
-                    reinterpret_cast<std::byte*>(&packet) + layout.constants_offset());
+  bytes = bytes.subspan(*slot - kNominalBlock, 8 * layout.constants);
+  std::memcpy(reinterpret_cast<std::byte*>(&packet) + layout.constants_offset(),
+              bytes.data(), bytes.size());
 }
 
 }  // namespace
