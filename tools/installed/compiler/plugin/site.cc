@@ -288,6 +288,8 @@ std::vector<tree> Site::Finish(Scope& scope, tree condition) {
     tree guard = entry.guard;
     for (tree value : entry.values) {
       tree word = ElementOf(values, Word(index++));
+      // GCC would take long to find the best order for so many stores.
+      TREE_THIS_VOLATILE(word) = TREE_SIDE_EFFECTS(word) = true;
       (guard ? set : code).Add(Assign(word, value));
       if (guard) clear.Add(Assign(word, Word(int64_t{0})));
     }
