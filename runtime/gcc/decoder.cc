@@ -43,7 +43,8 @@ bool IsBlankDescriptor(const MapEntries& entries, const MapEntry& candidate,
 }
 
 // After `copyin(s.p[:n])` alone, that is enough for `present(s.p)`.
-bool IsAttachedButAbsent(DataEnvironment& environment, HostRange member) {
+[[gnu::noinline]] bool IsAttachedButAbsent(DataEnvironment& environment,
+                                           HostRange member) {
   if (environment.OverlapsAny(member)) return false;
   LockedEnvironment locked(environment);
   const Attachment* const attachment = locked.attachments().Find(member.begin);
@@ -106,7 +107,7 @@ void Decoder::Decode(size_t index) {
   }
 }
 
-void Decoder::AddData(size_t index, Action action) {
+[[gnu::flatten]] void Decoder::AddData(size_t index, Action action) {
   const MapEntry entry = entries_[index];
   const HostRange range = RangeOf(index);
   // A dummy argument that runs backwards looks like one that is empty by more
@@ -282,7 +283,7 @@ bool Decoder::IsEmpty(size_t index) const {
 
 // For `attach(p)` of a Fortran scalar, GCC 12 and 13 first attach the target
 // itself, with its size for a bias.
-bool Decoder::IsScalarTarget(size_t index) const {
+[[gnu::noinline]] bool Decoder::IsScalarTarget(size_t index) const {
   const MapEntry entry = entries_[index];
   const size_t next = index + 1 + entries_.Is(index + 1, Kind::kDescriptor);
   if (!IsAttachOrDetach(entry.kind) || entry.size == 0 ||
@@ -361,7 +362,7 @@ std::optional<MapEntry> Decoder::DescriptorAt(HostAddress address) const {
 // Whether a create or delete entry is only the `s.p` of a clause on `s.p[:n]`.
 // A struct that starts with that pointer has the same address, and if it is all
 // of the struct, the same size: then the first such entry is the member.
-bool Decoder::IsPointerMember(size_t index) const {
+[[gnu::noinline]] bool Decoder::IsPointerMember(size_t index) const {
   const MapEntry entry = entries_[index];
   for (size_t i = 0; i < entries_.count; ++i) {
     if (entries_.addresses[i] != entry.address.pointer() || i == index)
@@ -403,7 +404,7 @@ bool Decoder::IsFinalizing() const {
   return false;
 }
 
-HostRange Decoder::PresentFrom(HostAddress address) const {
+[[gnu::noinline]] HostRange Decoder::PresentFrom(HostAddress address) const {
   const HostRange extent = environment_.ExtentAround(address);
   return extent.empty() ? extent : HostRange::Between(address, extent.end());
 }

@@ -50,8 +50,7 @@ void Decoder::AddGlobals(const KernelGlobals& globals) {
 // `firstprivate` of an allocatable passes only its descriptor, as plain data.
 bool Decoder::IsBareDescriptor(size_t index) const {
   const MapEntry entry = entries_[index];
-  return entry.kind == Kind::kTo && IsDescriptor(entry.range()) &&
-         PresentFrom(entry.address).empty() &&
+  return IsDescriptor(entry.range()) && PresentFrom(entry.address).empty() &&
          HasDescribedArray(entry.range()) && LoadPointer(entry.address);
 }
 
@@ -91,7 +90,7 @@ HostRange Decoder::ObjectAt(size_t index, Action action) const {
 bool Decoder::AddHolder(size_t index, Action action) {
   const HostRange bytes = entries_[index].range();
   const bool is_member = index < members_end_;
-  if (!is_member && IsBareDescriptor(index)) {
+  if (!is_member && entries_.Is(index, Kind::kTo) && IsBareDescriptor(index)) {
     cells_.push_back({{.pointer = bytes, .if_absent = IfAbsent::kIgnore}});
     arrays_.push_back(ArrayOf(bytes));
     return true;

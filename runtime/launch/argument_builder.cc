@@ -63,7 +63,8 @@ void ArgumentBuilder::LayOut() {
   words_.resize(DivideUp(size, sizeof(uint64_t)));
 }
 
-uint32_t ArgumentBuilder::AddPrivate(HostRange host, bool is_read_only) {
+[[gnu::noinline]] uint32_t ArgumentBuilder::AddPrivate(HostRange host,
+                                                       bool is_read_only) {
   const auto offset = static_cast<uint32_t>(RoundUp(
       words_.size() * sizeof(uint64_t), Arguments::AlignmentOf(host.size)));
   words_.resize(DivideUp(offset + host.size, sizeof(uint64_t)));
@@ -114,8 +115,9 @@ void ArgumentBuilder::PointAt(uint32_t word, const Variable& variable,
   targets_.push_back(variable.offset);
 }
 
-void ArgumentBuilder::BindSlot(const PresentTable& table, const Region& region,
-                               size_t index) {
+[[gnu::flatten]] void ArgumentBuilder::BindSlot(const PresentTable& table,
+                                                const Region& region,
+                                                size_t index) {
   const auto [address, kind, size, anchor] = slots_[index];
   words_[index] = address.value();
   if (!address || kind == Slot::Kind::kValue) return;
