@@ -1,5 +1,7 @@
 #include "runtime/facts/call.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "runtime/facts/implicit.h"
 #include "runtime/gcc/declared_lifetimes.h"
@@ -54,6 +56,26 @@ Command Call::ToCommand(Operation operation) {
           clauses_.updates,
           {options.waits, options.waits_for_all || is_bare_wait,
            options.wait_device}};
+}
+
+bool Call::QueuesImplicitResults() const {
+  DeviceRuntime& device = thread_.device();
+  if (thread_.Queue(clauses_.options.async) == QueueId::kSync ||
+      device.shares_memory()) {
+    return false;
+  }
+  DataEnvironment& environment = device.environment();
+  return std::ranges::any_of(clauses_.data, [&](const DataClause& clause) {
+    // `default(present)` copies a struct of which only members are present.
+    const bool may_copy =
+        clause.action == Action::kCopy || clause.action == Action::kPresent;
+    return clause.implicit && may_copy && !clause.is_unwritten &&
+           !environment.Locate(clause.range).device &&
+           LockedEnvironment(environment)
+               .table()
+               .WholesOverlapping(clause.range)
+               .empty();
+  });
 }
 
 void Call::FailWithKind() const {

@@ -27,6 +27,10 @@ class Call {
   // The directive, as the current device is to get it.
   Command ToCommand(Operation operation);
 
+  // After ToCommand: whether an `async` construct will copy back data that no
+  // clause names. The program may change or leave that before its next `wait`.
+  bool QueuesImplicitResults() const;
+
   [[noreturn]] void FailWithKind() const;
 
  private:

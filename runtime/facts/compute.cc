@@ -57,16 +57,6 @@ void RunOnHost(Call& call, HostFunction kernel, void** addresses) {
   Perform(call.thread(), command);
 }
 
-Slot::Kind KindOfShared(const Call& call, HostAddress address) {
-  const auto is_implicit_scalar = [&](const DataClause& clause) {
-    return clause.implicit && clause.is_scalar && clause.range.begin == address;
-  };
-  return call.kind() == accx_site_kernels &&
-                 std::ranges::any_of(call.clauses().data, is_implicit_scalar)
-             ? Slot::Kind::kKernelsScalar
-             : Slot::Kind::kData;
-}
-
 void CheckCells(const Clauses& clauses, const Slots& slots) {
   const auto is_private = [&](HostAddress cell) {
     return std::ranges::any_of(slots, [&](const Slot& slot) {
@@ -126,7 +116,8 @@ void RunOnDevice(Call& call, HostFunction kernel, const Slots& slots) {
       .translations = clauses.translations,
       .firstprivates = clauses.firstprivates,
       .scratch = clauses.scratch,
-      .views = ViewsOfKernelsRegion(call.thread())};
+      .views = ViewsOfKernelsRegion(call.thread()),
+      .is_awaited = call.QueuesImplicitResults()};
   const Options& options = call.options();
   command.kernel = kernel;
   command.geometry = {options.gangs, options.workers, options.vector_length};
@@ -148,8 +139,7 @@ extern "C" void accx_launch(const accx_site* site, const intptr_t* values,
   for (size_t i = 0; i < slot_count; ++i) {
     Slot& slot = slots[i];
     slot.address = HostAddress(addresses[i]);
-    slot.kind =
-        sizes[i] > 0 ? Slot::Kind::kPrivate : KindOfShared(call, slot.address);
+    slot.kind = sizes[i] > 0 ? Slot::Kind::kPrivate : Slot::Kind::kData;
     slot.size = sizes[i];
   }
   RunOnDevice(call, kernel, slots);

@@ -85,18 +85,6 @@ void Execute(Call& call) {
   }
 }
 
-// The program does not know that `kernels` copies such a scalar back, and may
-// leave its scope before the next `wait`.
-bool HasImplicitResults(ThreadState& thread, const Directive& directive) {
-  DeviceRuntime& device = thread.device();
-  return directive.queue != QueueId::kSync && !device.shares_memory() &&
-         std::ranges::any_of(directive.data, [&](const DataClause& clause) {
-           return clause.implicit && clause.is_scalar &&
-                  clause.action == Action::kCopy &&
-                  !device.environment().Locate(clause.range).device;
-         });
-}
-
 void Begin(Call& call) {
   if (call.kind() < accx_site_data) call.FailWithKind();
   ThreadState& thread = call.thread();
@@ -107,7 +95,7 @@ void Begin(Call& call) {
   const Command command = call.ToCommand(Operation::kBeginRegion);
   const Directive& directive = command.directive;
   const bool is_kernels = call.kind() >= accx_site_parallel;
-  const bool awaits_end = is_kernels && HasImplicitResults(thread, directive);
+  const bool awaits_end = is_kernels && call.QueuesImplicitResults();
   Perform(thread, command);
   ThreadState::OpenRegion& open = thread.InnermostRegion();
   open.queue = directive.queue;

@@ -187,6 +187,17 @@ bool IsScalarPointer(tree variable) {
          (record->is_scalar_allocatable || record->is_scalar_pointer);
 }
 
+// The attribute has two letters for the result, and two for each argument.
+bool IsIntentIn(tree call, int argument) {
+  tree type = TREE_TYPE(TREE_TYPE(CALL_EXPR_FN(call)));
+  tree attribute = lookup_attribute("fn spec", TYPE_ATTRIBUTES(type));
+  if (!attribute) return false;
+  const std::string_view letters =
+      TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(attribute)));
+  const size_t at = 2 + 2 * static_cast<size_t>(argument);
+  return at < letters.size() && letters[at] == 'r';
+}
+
 bool IsTypeTable(tree node) {
   return lang_GNU_Fortran() && VAR_P(node) &&
          NameOf(node).starts_with("__vtab_");

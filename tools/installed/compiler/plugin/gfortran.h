@@ -32,6 +32,9 @@ bool IsByReference(tree variable);
 bool IsScalarPointer(tree variable);
 // Whether a holder or such a scalar has the POINTER attribute.
 bool HasPointerAttribute(tree object);
+// Whether the callee only reads what that argument leads to, and keeps no
+// pointer.
+bool IsIntentIn(tree call, int argument);
 // gfortran gives an assumed-shape array a local variable beside its dummy
 // argument. Returns the argument for the one, and else `variable` itself.
 tree DummyArgumentOf(tree variable);

@@ -32,6 +32,17 @@ tree OwnerOfMember(tree member) {
   return IsVariable(member) ? member : NULL_TREE;
 }
 
+// A scalar or holder whose address is taken must count as written, so that it
+// stays in memory.
+bool LeadsIntoAggregate(tree address) {
+  address = StripCasts(address);
+  if (!POINTER_TYPE_P(TREE_TYPE(address))) return false;
+  tree type = TREE_TYPE(TREE_TYPE(address));
+  const bool is_part = TREE_CODE(address) == ADDR_EXPR &&
+                       handled_component_p(TREE_OPERAND(address, 0));
+  return !IsHolder(type) && (is_part || AGGREGATE_TYPE_P(type));
+}
+
 class Finder {
  public:
   Finder(tree construct, std::span<const tree> excused)
@@ -76,6 +87,10 @@ class Finder {
         if (TREE_CODE(node) != MODIFY_EXPR) VisitValue(TREE_OPERAND(node, 0));
         Visit(TREE_OPERAND(node, 1));
         return true;
+      case CALL_EXPR:
+        if (!lang_GNU_Fortran() || !CALL_EXPR_FN(node)) return false;
+        VisitCall(node);
+        return true;
       case ADDR_EXPR:
         Reach(TREE_OPERAND(node, 0), Access::kWrite);
         VisitValue(TREE_OPERAND(node, 0));
@@ -101,6 +116,18 @@ class Finder {
     Reach(node, Access::kRead);
     VisitValue(node);
     return true;
+  }
+
+  void VisitCall(tree call) {
+    Visit(CALL_EXPR_FN(call));
+    for (int i = 0; i < call_expr_nargs(call); ++i) {
+      tree argument = CALL_EXPR_ARG(call, i);
+      if (IsIntentIn(call, i) && LeadsIntoAggregate(argument)) {
+        Follow(argument, Access::kRead);
+      } else {
+        Visit(argument);
+      }
+    }
   }
 
   void VisitCompared(tree operand, tree other) {

@@ -45,7 +45,7 @@ class Planner {
   // Why the loop's own form keeps it in order; empty if it does not.
   std::string ObstacleOf(const Loop& loop) const {
     if (loop.claim == Claim::kSeq) return "as asked";
-    const Effects body = EffectsOf(loop.body);
+    Effects body = EffectsOf(loop.body);
     if (!body.Exits().empty()) return "it can be left early";
     if (IsClaimed(loop)) return "";
     if (body.opaque) return DescribeOpaque(body.opaque);
@@ -69,6 +69,11 @@ class Planner {
     }
     Decls scalars = EffectsOf(loop.whole).read;
     for (const auto& [variable, count] : body.written) scalars.insert(variable);
+    // A `reduction` clause makes a copy.
+    for (const auto& [variable, code] : loop.reductions) {
+      scalars.erase(variable);
+      body.written.erase(variable);
+    }
     for (tree variable : scalars) {
       if (region_.MayUseByAnotherName(body, variable))
         return "a pointer may lead to " + Quoted(variable);

@@ -253,14 +253,18 @@ bool Region::MayUseByAnotherName(const Effects& code, tree scalar) const {
     const bool stands_in = VAR_P(access) && DECL_HAS_VALUE_EXPR_P(access);
     tree object = stands_in ? DECL_VALUE_EXPR(access) : access;
     if (TREE_CODE(object) != INDIRECT_REF) return false;
-    // A subscript tells of an array, and arguments are taken to differ.
+    // A subscript tells of an array, and Fortran's arguments differ.
     tree pointer = StripCasts(TREE_OPERAND(object, 0));
     return TREE_CODE(pointer) != POINTER_PLUS_EXPR &&
-           !(stands_in && TREE_CODE(pointer) == PARM_DECL) &&
+           !(stands_in && TREE_CODE(pointer) == PARM_DECL &&
+             lang_GNU_Fortran()) &&
            IsScalar(TREE_TYPE(object)) &&
            OriginOf(access).kind >= Kind::kPointer;
   };
   const auto may_be_it = [&](tree access) {
+    // A C++ reference may be an array's element too.
+    if (lang_GNU_CXX() && !IsVariable(access) && is_alias(scalar))
+      return MayOverlap(OriginOf(access), OriginOf(scalar));
     return access != scalar && !TypesDiffer(access, scalar) &&
            (is_alias(access) || (IsVariable(access) && is_alias(scalar) &&
                                  IsSeenElsewhere(access)));
