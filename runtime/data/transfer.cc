@@ -1,11 +1,11 @@
 #include "runtime/data/transfer.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <vector>
 
 #include "absl/container/fixed_array.h"
+#include "absl/container/inlined_vector.h"
 #include "runtime/base/poison.h"
 #include "runtime/base/status.h"
 
@@ -140,23 +140,22 @@ absl::Status Run(const Transfer& transfer, const DeviceServices& services,
 absl::StatusOr<size_t> AppendSmallUploads(absl::Span<const Transfer> transfers,
                                           Copier& copier) {
   constexpr size_t kMostAtOnce = 4;
-  std::array<Copier::SmallUpload, kMostAtOnce> uploads;
-  size_t count = 0;
+  absl::InlinedVector<Copier::SmallUpload, kMostAtOnce> uploads;
   for (const Transfer& transfer : transfers.subspan(0, kMostAtOnce)) {
     const bool is_pointer = transfer.kind == Transfer::Kind::kPatch &&
                             transfer.host.size == sizeof transfer.value;
     const bool is_data =
         transfer.kind == Transfer::Kind::kUpload && transfer.section == nullptr;
     if (transfer.seen_by != SeenBy::kLibacc || !(is_pointer || is_data)) break;
-    Copier::SmallUpload& upload = uploads[count++];
+    Copier::SmallUpload& upload = uploads.emplace_back();
     upload.to = transfer.device;
     upload.from.begin =
         is_data ? transfer.host.begin : HostAddress(&transfer.value);
     upload.from.size = transfer.host.size;
     upload.is_of_program = is_data;
   }
-  if (count < 2) return 0;
-  return copier.AppendUploads({uploads.data(), count});
+  if (uploads.size() < 2) return 0;
+  return copier.AppendUploads(uploads);
 }
 
 size_t BytesOf(const Transfer& transfer) {

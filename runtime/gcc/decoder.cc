@@ -336,7 +336,8 @@ PointerClause Decoder::PointerOf(size_t index, IfAbsent if_absent) const {
   return clause;
 }
 
-std::optional<size_t> Decoder::SectionOf(size_t index) const {
+[[gnu::always_inline]] inline std::optional<size_t> Decoder::SectionOf(
+    size_t index) const {
   const HostAddress value(ReadUnchecked<uintptr_t>(entries_[index].address));
   const HostAddress section = value + entries_[index].size;
   for (size_t i = index; i-- > 0;) {

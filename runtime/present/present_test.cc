@@ -212,6 +212,29 @@ TEST(ReadGate, KeepsOutReadersThatHaveGoneWithoutAFence) {
   EXPECT_EQ(torn, 0);
 }
 
+// Between two of those the writer is alone, and looks at no seat.
+TEST(ReadGate, WaitsForReadersThatComeAndGo) {
+  ReadGate gate;
+  { const ReadGate::Reader takes_seat(gate); }
+  for (int round = 0; round < 20; ++round) {
+    { const ReadGate::Writer alone(gate); }
+    std::atomic<bool> is_inside = false;
+    bool has_left = false;
+    std::thread reader([&] {
+      const ReadGate::Reader inside(gate);
+      is_inside = true;
+      std::this_thread::sleep_for(std::chrono::microseconds(500));
+      has_left = true;
+    });
+    while (!is_inside) std::this_thread::yield();
+    {
+      const ReadGate::Writer after(gate);
+      EXPECT_TRUE(has_left);
+    }
+    reader.join();
+  }
+}
+
 std::vector<uintptr_t> Pointers(const Attachments::List& list) {
   std::vector<uintptr_t> pointers;
   for (const Attachment& attachment : list) {

@@ -13,6 +13,9 @@ namespace {
 // So many fences take some times longer than one on every processor.
 constexpr int kReadsBeforeQuiet = 4096;
 
+// It rises before a thread first announces itself.
+constinit std::atomic<int> taken_seats = 0;
+
 }  // namespace
 
 ReadGate::Writer::Writer(ReadGate& gate) : gate_(gate) {
@@ -35,6 +38,7 @@ ReadGate::Writer::Writer(ReadGate& gate) : gate_(gate) {
 }
 
 void ReadGate::AwaitReaders() const {
+  if (own_seat != nullptr && taken_seats == 1) return;
   for (const Seat* seat = all_seats.load(); seat != nullptr;
        seat = seat->next) {
     while (seat->reading.load() == this) std::this_thread::yield();
@@ -54,6 +58,7 @@ void ReadGate::EnterWithFence(Seat& seat) const {
 }
 
 ReadGate::Seat& ReadGate::TakeSeat() {
+  ++taken_seats;
   Seat* seat = all_seats.load();
   while (seat != nullptr && seat->taken.exchange(true)) seat = seat->next;
   if (seat == nullptr) {
@@ -70,6 +75,7 @@ ReadGate::Seat& ReadGate::TakeSeat() {
 void ReadGate::LeaveSeat(void* seat) {
   own_seat = nullptr;
   static_cast<Seat*>(seat)->taken.store(false);
+  --taken_seats;
 }
 
 }  // namespace libacc

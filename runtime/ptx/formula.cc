@@ -105,7 +105,8 @@ void Formula::Simplify() {
   steps.resize(kept);
 }
 
-std::optional<int64_t> Formula::Evaluate(const Inputs& inputs) const {
+[[gnu::flatten]] std::optional<int64_t> Formula::Evaluate(
+    const Inputs& inputs) const {
   if (steps.empty()) return std::nullopt;
   std::array<uint64_t, kMaxSteps> values;
   values[0] = 0;  // What a step with no inputs reads.
