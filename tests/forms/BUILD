@@ -5,6 +5,13 @@ load("//tests/facts:programs.bzl", "wrapped_programs")
 
 wrapped_programs(
     flags = {
+        "hardened.c": [
+            "-fPIC",
+            "-fstack-protector-all",
+            "-fstack-clash-protection",
+            "-fcf-protection",
+            "-D_FORTIFY_SOURCE=2",
+        ],
         "matrix_product.F90": ["-fno-frontend-optimize"],
         "nvidia_flags.c": [
             "-acc",
@@ -17,6 +24,7 @@ wrapped_programs(
         ],
         "openmp_threads.c": ["-fopenmp"],
         "routine_automatic.f90": ["-Ofast"],
+        "unoptimized.cpp": ["-O0"],
     },
     partners = {"foreign_constant.f90": ["foreign_constant_user.f"]},
     tags = ["nosan"],

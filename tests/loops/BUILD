@@ -4,7 +4,10 @@
 load("//tests/facts:programs.bzl", "wrapped_programs")
 
 wrapped_programs(
-    flags = {"stdpar.f90": ["--acc-do-concurrent"]},
+    flags = {
+        "bounds_checks.F90": ["-Mbounds"],
+        "stdpar.f90": ["--acc-do-concurrent"],
+    },
     tests = {"large_nests.f90": {"devices": [
         "emulated",
         "gpu",

@@ -18,6 +18,7 @@
 #include "runtime/math/substitute.h"
 #include "runtime/ptx/convergence.h"
 #include "runtime/ptx/heap.h"
+#include "runtime/ptx/moves.h"
 #include "runtime/ptx/rewrite.h"
 
 namespace libacc {
@@ -184,7 +185,7 @@ class CudaModule : public Module {
 std::vector<std::string> Texts(const Image& image) {
   std::vector<std::string> texts;
   for (std::string_view object : image.ptx) {
-    texts.emplace_back(object.substr(0, object.find('\0')));
+    texts.push_back(ptx::MendMoves(object.substr(0, object.find('\0'))));
   }
   return texts;
 }

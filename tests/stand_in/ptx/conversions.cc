@@ -98,11 +98,14 @@ void DecodeMove(Statement& s) {
 }
 
 void DecodeConvert(Statement& s) {
-  s.Take("rn");
+  const bool rounds_to_float = s.Take("rn");
   const uint32_t rounding =
       s.TakeOneOf({"rni", "rzi", "rmi", "rpi"}).value_or(kNone);
   const Type to = s.TakeType();
   const Type from = s.TakeType();
+  if (IsFloat(to) != IsFloat(from) && !rounds_to_float && rounding == kNone) {
+    s.Refuse("the conversion needs a rounding modifier");
+  }
   const Handler handler = Numbers::With(to, [&]<typename To>(To) {
     return Numbers::With(
         from, []<typename From>(From) -> Handler { return Convert<To, From>; });

@@ -9,6 +9,7 @@
 #include "tools/installed/compiler/plugin/private_data.h"
 #include "tools/installed/compiler/plugin/reductions.h"
 #include "tools/installed/compiler/plugin/refusals.h"
+#include "tools/installed/compiler/plugin/run_time_checks.h"
 #include "tools/installed/compiler/plugin/stand_ins.h"
 #include "tools/installed/compiler/plugin/truth_values.h"
 
@@ -136,6 +137,7 @@ class Construct {
     AddSizes();
     ApplyClauses();
     NameKeptValues(node_, function_.kept_values, host_);
+    if (lang_GNU_Fortran()) UntieChecks(node_);
     NameReferences(node_, Optionals::kLeave, host_);
     NameReducedObjects(&node_, &host_);
     CompleteReductions(node_);

@@ -4,6 +4,7 @@
 #include "tools/installed/compiler/plugin/launch_pass.h"
 #include "tools/installed/compiler/plugin/loops/loops.h"
 #include "tools/installed/compiler/plugin/lower.h"
+#include "tools/installed/compiler/plugin/offload_stream.h"
 #include "tools/installed/compiler/plugin/routines.h"
 // GCC's other headers come after its main ones.
 #include "plugin-version.h"
@@ -59,6 +60,7 @@ int plugin_init(plugin_name_args* plugin, plugin_gcc_version* version) {
   register_callback(plugin->base_name, PLUGIN_ATTRIBUTES,
                     RegisterRoutineAttribute, nullptr);
   RegisterLaunchPass(plugin->base_name);
+  RegisterOffloadStream(plugin->base_name);
   RegisterHostCopies(plugin->base_name);
   return 0;
 }

@@ -1,0 +1,102 @@
+#include "tools/installed/compiler/plugin/trees.h"
+// GCC's headers come first.
+#include "tools/installed/compiler/plugin/offload_stream.h"
+// GCC's other headers come after its main ones, and in this order.
+// clang-format off
+#include "context.h"
+#include "tree-pass.h"
+#include "gimple.h"
+#include "lto-streamer.h"
+// clang-format on
+
+namespace libacc::plugin {
+namespace {
+
+constexpr char kNoCanary[] = "no_stack_protector";
+
+// What may hold for the host's version too.
+void PrepareFunctions(void* /*event*/, void* /*user*/) {
+  cgraph_node* node;
+  FOR_EACH_DEFINED_FUNCTION(node) {
+    if (!node->offloadable) continue;
+    // With -fPIC, a function would call itself by an alias. The GPU has none.
+    node->semantic_interposition = false;
+    // The host returns a small struct in registers, and the GPU in memory. The
+    // pass `nrv` crashes on that, but leaves a result with a name alone.
+    tree result = DECL_RESULT(node->decl);
+    if (result && AGGREGATE_TYPE_P(TREE_TYPE(result)) && !DECL_NAME(result))
+      DECL_NAME(result) = get_identifier("result");
+  }
+}
+
+// What must hold only while GCC writes for the GPU.
+class GpuConventions {
+ public:
+  void Adopt() {
+    cgraph_node* node;
+    FOR_EACH_FUNCTION(node) {
+      if (!node->offloadable) continue;
+      // The GPU's library has nothing that -fstack-protector calls.
+      if (flag_stack_protect > 0 && !HasAttribute(node->decl, kNoCanary)) {
+        AddAttribute(node->decl, kNoCanary);
+        unprotected_.push_back(node->decl);
+      }
+      // A call would omit the result's address, which the prototype has.
+      tree type = TYPE_MAIN_VARIANT(TREE_TYPE(TREE_TYPE(node->decl)));
+      for (; type; type = TYPE_NEXT_VARIANT(type)) {
+        if (TYPE_EMPTY_P(type)) empty_types_.push_back(type);
+        TYPE_EMPTY_P(type) = false;
+      }
+    }
+  }
+
+  void Drop() {
+    for (tree function : std::exchange(unprotected_, {})) {
+      DECL_ATTRIBUTES(function) =
+          remove_attribute(kNoCanary, DECL_ATTRIBUTES(function));
+    }
+    for (tree type : std::exchange(empty_types_, {})) TYPE_EMPTY_P(type) = true;
+  }
+
+ private:
+  std::vector<tree> unprotected_;
+  std::vector<tree> empty_types_;
+};
+
+GpuConventions conventions;
+
+// GCC asks for a summary ahead of the GPU's stream, and then of -flto's.
+void BeforeStream() {
+  if (lto_stream_offload_p) {
+    conventions.Adopt();
+  } else {
+    conventions.Drop();
+  }
+}
+
+constexpr pass_data kPassData = {.type = IPA_PASS, .name = "accx_stream"};
+
+class StreamPass : public ipa_opt_pass_d {
+ public:
+  StreamPass()
+      : ipa_opt_pass_d(kPassData, g, nullptr, BeforeStream, nullptr, nullptr,
+                       nullptr, nullptr, 0, nullptr, nullptr) {}
+
+  unsigned execute(function* /*body*/) override {
+    conventions.Drop();
+    return 0;
+  }
+};
+
+}  // namespace
+
+// `whole-program` is the first pass after the streams.
+void RegisterOffloadStream(const char* plugin_name) {
+  register_callback(plugin_name, PLUGIN_ALL_IPA_PASSES_START, PrepareFunctions,
+                    nullptr);
+  register_pass_info position = {new StreamPass, "whole-program", 1,
+                                 PASS_POS_INSERT_BEFORE};
+  register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
+}
+
+}  // namespace libacc::plugin
