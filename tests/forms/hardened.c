@@ -9,8 +9,11 @@ int Fibonacci(int n) { return n < 2 ? n : Fibonacci(n - 1) + Fibonacci(n - 2); }
 
 #pragma acc routine seq
 int SumOfFirst(const int* values, int count) {
-  int first[8] = {0};
+  int first[8];
+  memset(first + count, 0, (8 - count) * sizeof(int));
   memcpy(first, values, count * sizeof(int));
+  memmove(first, first + 1, (count - 1) * sizeof(int));
+  first[count - 1] = values[0];
   int sum = 0;
   for (int i = 0; i < 8; ++i) sum += first[i];
   return sum;

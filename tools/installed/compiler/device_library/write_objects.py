@@ -12,7 +12,14 @@ import sys
 from pathlib import Path
 
 WORD, INT = "u64", "u32"
-IMPORTS = {"vprintf": (INT, [WORD, WORD]), "malloc": (WORD, [WORD]), "free": (None, [WORD])}
+IMPORTS = {
+    "vprintf": (INT, [WORD, WORD]),
+    "malloc": (WORD, [WORD]),
+    "free": (None, [WORD]),
+    "memcpy": (WORD, [WORD, WORD, WORD]),
+    "memmove": (WORD, [WORD, WORD, WORD]),
+    "memset": (WORD, [WORD, INT, WORD]),
+}
 LONGEST_STRING = 255
 
 
@@ -93,7 +100,12 @@ def glibc() -> Object:
             *[(WORD, "%a1"), (INT, "%a2"), (WORD, "%a3"), (WORD, "%a0")],
         ),
     )
-    # printf under _FORTIFY_SOURCE.
+    return code
+
+
+def fortified() -> Object:
+    """What glibc's headers call under _FORTIFY_SOURCE."""
+    code = Object()
     code.define(
         "__printf_chk",
         [INT, WORD, WORD],
@@ -101,6 +113,17 @@ def glibc() -> Object:
         "mov.u32 %int,0;\nst.param.u32 [%value_out],%int;",
         result=INT,
     )
+    for name in ["memcpy", "memmove", "memset"]:
+        code.define(
+            f"__{name}_chk",
+            [*IMPORTS[name][1], WORD],  # The last is the room at the destination.
+            "setp.le.u64 %p,%a2,%a3;\n@%p bra $fits;",
+            code.fail(f"libacc: {name} in a kernel overflows its destination"),
+            "$fits:",
+            call(name, "%a0", "%a1", "%a2"),
+            "st.param.u64 [%value_out],%a0;",
+            result=WORD,
+        )
     return code
 
 
@@ -222,5 +245,5 @@ def fortran_ieee() -> Object:
 
 
 if __name__ == "__main__":
-    for write in (glibc, cxx, fortran_output, fortran_ieee):
+    for write in (glibc, fortified, cxx, fortran_output, fortran_ieee):
         Path(sys.argv[1], write.__name__ + ".o").write_text(write().text())

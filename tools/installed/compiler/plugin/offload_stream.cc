@@ -14,18 +14,38 @@ namespace {
 
 constexpr char kNoCanary[] = "no_stack_protector";
 
+// The host returns a small struct in registers, and the GPU in memory. The pass
+// `nrv` crashes on that, but leaves a result with a name alone.
+void NameResult(tree function) {
+  tree result = DECL_RESULT(function);
+  if (result && AGGREGATE_TYPE_P(TREE_TYPE(result)) && !DECL_NAME(result))
+    DECL_NAME(result) = get_identifier("result");
+}
+
+// With -fPIC, GCC has a function call itself by a local alias, and the GPU has
+// no aliases. The host's version gets its own again after the streams.
+void RemoveLocalAlias(cgraph_node* function) {
+  ipa_ref* reference;
+  FOR_EACH_ALIAS(function, reference) {
+    auto* const alias = as_a<cgraph_node*>(reference->referring);
+    if (!std::string_view(alias->asm_name()).ends_with("localalias")) continue;
+    while (cgraph_edge* const call = alias->callers) {
+      call->redirect_callee(function);
+      if (call->call_stmt)
+        gimple_call_set_fndecl(call->call_stmt, function->decl);
+    }
+    if (!alias->referred_to_p()) alias->remove();
+    return;
+  }
+}
+
 // What may hold for the host's version too.
 void PrepareFunctions(void* /*event*/, void* /*user*/) {
   cgraph_node* node;
-  FOR_EACH_DEFINED_FUNCTION(node) {
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
     if (!node->offloadable) continue;
-    // With -fPIC, a function would call itself by an alias. The GPU has none.
-    node->semantic_interposition = false;
-    // The host returns a small struct in registers, and the GPU in memory. The
-    // pass `nrv` crashes on that, but leaves a result with a name alone.
-    tree result = DECL_RESULT(node->decl);
-    if (result && AGGREGATE_TYPE_P(TREE_TYPE(result)) && !DECL_NAME(result))
-      DECL_NAME(result) = get_identifier("result");
+    NameResult(node->decl);
+    RemoveLocalAlias(node);
   }
 }
 
@@ -92,7 +112,7 @@ class StreamPass : public ipa_opt_pass_d {
 
 // `whole-program` is the first pass after the streams.
 void RegisterOffloadStream(const char* plugin_name) {
-  register_callback(plugin_name, PLUGIN_ALL_IPA_PASSES_START, PrepareFunctions,
+  register_callback(plugin_name, PLUGIN_EARLY_GIMPLE_PASSES_START, PrepareFunctions,
                     nullptr);
   register_pass_info position = {new StreamPass, "whole-program", 1,
                                  PASS_POS_INSERT_BEFORE};
