@@ -7,6 +7,7 @@ wrapped_programs(
     flags = {
         "hardened.c": [
             "-fPIC",
+            "-fno-semantic-interposition",
             "-fstack-protector-all",
             "-fstack-clash-protection",
             "-fcf-protection",
@@ -24,7 +25,12 @@ wrapped_programs(
         ],
         "openmp_threads.c": ["-fopenmp"],
         "routine_automatic.f90": ["-Ofast"],
-        "unoptimized.cpp": ["-O0"],
+        "unoptimized.cpp": [
+            "-O0",
+            "-fPIC",
+            "-D_GLIBCXX_ASSERTIONS",
+        ],
+        "unoptimized_class.F90": ["-O0"],
     },
     partners = {"foreign_constant.f90": ["foreign_constant_user.f"]},
     tags = ["nosan"],

@@ -144,6 +144,15 @@ def cxx() -> Object:
         code.define(delete, [WORD], call("free", "%a0"))
         code.define(delete + "m", [WORD, WORD], call("free", "%a0"))
 
+    code.define(
+        "_ZSt21__glibcxx_assert_failPKciS0_S0_",  # Under _GLIBCXX_ASSERTIONS.
+        [WORD, INT, WORD, WORD],
+        code.fail(
+            "%s:%u: %s: Assertion '%s' failed.",
+            *[(WORD, "%a0"), (INT, "%a1"), (WORD, "%a2"), (WORD, "%a3")],
+        ),
+    )
+
     # What the standard library's inline code throws. The name is mangled with its parameters.
     for name, parameters in {
         "bad_alloc": "v",

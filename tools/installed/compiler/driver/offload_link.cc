@@ -47,8 +47,9 @@ absl::Status StandInForMkoffload(const Words& words) {
   const std::string folder = std::filesystem::path(words.front()).parent_path();
   if (!Setting(kHasFortran).empty()) real.emplace_back("-lgfortran");
   Append(real, {"-lm", "-latomic", "-L" + folder, "-lacc_device"});
-  // GCC passes the host's option on, and the GPU's compiler refuses it.
-  real.emplace_back("-fcf-protection=none");
+  // GCC passes the host's options on. The GPU's compiler refuses the first, and
+  // under -fPIC makes aliases that it can't write.
+  Append(real, {"-fcf-protection=none", "-fno-PIC"});
   const CommandLine command(real, CommandLine::Program::kDriver);
   if (!command.Has({"-fopenacc"}) || !command.Has({"-fopenmp"})) {
     return Become(real);

@@ -22,8 +22,19 @@ void NameResult(tree function) {
     DECL_NAME(result) = get_identifier("result");
 }
 
-// With -fPIC, GCC has a function call itself by a local alias, and the GPU has
-// no aliases. The host's version gets its own again after the streams.
+// At -O0 a struct of 16 bytes may get a register, and the back end crashes if
+// that is live where the threads fork.
+void KeepWideStructsInMemory(function* body) {
+  unsigned index;
+  tree variable;
+  FOR_EACH_LOCAL_DECL(body, index, variable) {
+    if (AGGREGATE_TYPE_P(TREE_TYPE(variable)) && DECL_MODE(variable) == TImode)
+      TREE_ADDRESSABLE(variable) = true;
+  }
+}
+
+// With -fPIC, GCC may call a function by a local alias, and the GPU has no
+// aliases. The host's version gets its own again after the streams.
 void RemoveLocalAlias(cgraph_node* function) {
   ipa_ref* reference;
   FOR_EACH_ALIAS(function, reference) {
@@ -45,6 +56,8 @@ void PrepareFunctions(void* /*event*/, void* /*user*/) {
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
     if (!node->offloadable) continue;
     NameResult(node->decl);
+    if (!opt_for_fn(node->decl, optimize))
+      KeepWideStructsInMemory(DECL_STRUCT_FUNCTION(node->decl));
     RemoveLocalAlias(node);
   }
 }
