@@ -9,11 +9,7 @@ namespace {
 // is 256 MiB, and rewriting the kernels leaves much garbage.
 constexpr int kHeapKibibytes = 40 << 10;
 
-void Lighten(tree kernel) {
-  gcc_options options = global_options;
-  gcc_options set = global_options_set;
-  cl_optimization_restore(&options, &set, opts_for_fn(kernel));
-  if (options.x_optimize < 2) return;
+void Lighten(gcc_options& options) {
   options.x_optimize = 1;
   for (int* const flag :
        {&options.x_flag_code_hoisting, &options.x_flag_crossjumping,
@@ -28,8 +24,6 @@ void Lighten(tree kernel) {
         &options.x_flag_tree_tail_merge, &options.x_flag_tree_vrp}) {
     *flag = 0;
   }
-  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(kernel) =
-      build_optimization_node(&options, &set);
 }
 
 void LightenKernels(void* /*event*/, void* /*user*/) {
@@ -37,7 +31,8 @@ void LightenKernels(void* /*event*/, void* /*user*/) {
   cgraph_node* node;
   FOR_EACH_DEFINED_FUNCTION(node) {
     if (!HasAttribute(node->decl, "omp target entrypoint")) continue;
-    Lighten(node->decl);
+    if (opt_for_fn(node->decl, optimize) >= 2)
+      ChangeOptions(node->decl, Lighten);
     if (!global_options_set.x_param_ggc_min_heapsize) {
       param_ggc_min_heapsize = MIN(param_ggc_min_heapsize, kHeapKibibytes);
     }

@@ -253,21 +253,19 @@ tree MakeVisibleToAll(tree variable) {
 }
 
 void OptimizeForLanes(tree function, bool may_reduce) {
-  gcc_options options = global_options;
-  gcc_options set = global_options_set;
-  cl_optimization_restore(&options, &set, opts_for_fn(function));
-  // The nvptx back end crashes if a vector register is live where the threads
-  // fork. A GPU gains nothing from those, or from a copy of a loop for strides
-  // of 1.
-  options.x_flag_tree_loop_vectorize = options.x_flag_tree_slp_vectorize = 0;
-  options.x_flag_version_loops_for_strides = 0;
-  // After `x = 0`, these make `if (c) x = 1` store in every lane.
-  options.x_flag_tree_cselim = options.x_flag_if_conversion =
-      options.x_flag_if_conversion2 = 0;
-  // These move a shuffle of a constant to where only one lane runs.
-  if (may_reduce) options.x_flag_move_loop_invariants = options.x_flag_gcse = 0;
-  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) =
-      build_optimization_node(&options, &set);
+  ChangeOptions(function, [&](gcc_options& options) {
+    // The nvptx back end crashes if a vector register is live where the threads
+    // fork. A GPU gains nothing from those, or from a copy of a loop for
+    // strides of 1.
+    options.x_flag_tree_loop_vectorize = options.x_flag_tree_slp_vectorize = 0;
+    options.x_flag_version_loops_for_strides = 0;
+    // After `x = 0`, these make `if (c) x = 1` store in every lane.
+    options.x_flag_tree_cselim = options.x_flag_if_conversion =
+        options.x_flag_if_conversion2 = 0;
+    // These move a shuffle of a constant to where only one lane runs.
+    if (may_reduce)
+      options.x_flag_move_loop_invariants = options.x_flag_gcse = 0;
+  });
 }
 
 void KeepScalarsThatLanesSet(tree* code) {

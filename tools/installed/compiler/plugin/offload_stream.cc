@@ -50,6 +50,12 @@ void RemoveLocalAlias(cgraph_node* function) {
   }
 }
 
+// -Ofast lets `if (c) *p = 1` store the old value when `c` is false, which
+// undoes the store of another thread.
+void ForbidInventedStores(gcc_options& options) {
+  options.x_flag_store_data_races = 0;
+}
+
 // What may hold for the host's version too.
 void PrepareFunctions(void* /*event*/, void* /*user*/) {
   cgraph_node* node;
@@ -58,6 +64,8 @@ void PrepareFunctions(void* /*event*/, void* /*user*/) {
     NameResult(node->decl);
     if (!opt_for_fn(node->decl, optimize))
       KeepWideStructsInMemory(DECL_STRUCT_FUNCTION(node->decl));
+    if (opt_for_fn(node->decl, flag_store_data_races))
+      ChangeOptions(node->decl, ForbidInventedStores);
     RemoveLocalAlias(node);
   }
 }
@@ -125,8 +133,8 @@ class StreamPass : public ipa_opt_pass_d {
 
 // `whole-program` is the first pass after the streams.
 void RegisterOffloadStream(const char* plugin_name) {
-  register_callback(plugin_name, PLUGIN_EARLY_GIMPLE_PASSES_START, PrepareFunctions,
-                    nullptr);
+  register_callback(plugin_name, PLUGIN_EARLY_GIMPLE_PASSES_START,
+                    PrepareFunctions, nullptr);
   register_pass_info position = {new StreamPass, "whole-program", 1,
                                  PASS_POS_INSERT_BEFORE};
   register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);

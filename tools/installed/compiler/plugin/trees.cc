@@ -434,6 +434,16 @@ void AddAttribute(tree decl, const char* name, tree value) {
       tree_cons(get_identifier(name), value, DECL_ATTRIBUTES(decl));
 }
 
+void ChangeOptions(tree function,
+                   const std::function<void(gcc_options&)>& change) {
+  gcc_options options = global_options;
+  gcc_options set = global_options_set;
+  cl_optimization_restore(&options, &set, opts_for_fn(function));
+  change(options);
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) =
+      build_optimization_node(&options, &set);
+}
+
 tree NewVariable(tree type, std::string_view name) {
   tree variable = build_decl(
       input_location, VAR_DECL,

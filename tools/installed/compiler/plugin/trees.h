@@ -83,6 +83,10 @@ tree Atomically(tree object, const std::function<tree(tree)>& value);
 tree Finally(tree body, tree cleanup);
 void AddAttribute(tree decl, const char* name, tree value = NULL_TREE);
 
+// Lets `change` set the optimization options of one function.
+void ChangeOptions(tree function,
+                   const std::function<void(gcc_options&)>& change);
+
 // A variable of the current function, which a Scope has yet to adopt.
 tree NewVariable(tree type, std::string_view name = {});
 
