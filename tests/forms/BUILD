@@ -5,6 +5,7 @@ load("//tests/facts:programs.bzl", "wrapped_programs")
 
 wrapped_programs(
     flags = {
+        "dead_arrays.f90": ["-fstack-arrays"],
         "hardened.c": [
             "-fPIC",
             "-fno-semantic-interposition",
@@ -35,7 +36,10 @@ wrapped_programs(
     partners = {"foreign_constant.f90": ["foreign_constant_user.f"]},
     tags = ["nosan"],
     tests = {
-        "dead_locals.f90": {"ways": ["linked"]},  # The checker reports them.
+        # The checker reports these.
+        "dead_arrays.f90": {"ways": ["linked"]},
+        "dead_locals.f90": {"ways": ["linked"]},
+        "dead_vlas.c": {"ways": ["linked"]},
         "printing.f90": {"expect_output": [r"hal +-7 +5000000000 +T +1\.50* +\(2\.250*,-0\.50*\)"]},
         # The stand-in does not keep the lanes of a warp together.
         "private_data.f90": {"devices": [

@@ -1,13 +1,12 @@
 #include "tools/installed/compiler/plugin/lifetimes.h"
 
-#include "tools/installed/compiler/plugin/device_pointers.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
+#include "tools/installed/compiler/plugin/local_lifetimes.h"
 
 namespace libacc::plugin {
 namespace {
 
 constexpr char kDeclared[] = "accx declared";
-constexpr char kEntered[] = "accx entered";
 
 // An allocatable or pointer argument: only the runtime knows if it is declared.
 bool MayStandForDeclared(tree variable) {
@@ -326,56 +325,6 @@ void WatchFrees(tree* body) {
   });
 }
 
-void NoteIfLocal(tree variable) {
-  if (variable && IsVariable(variable) && !is_global_var(variable) &&
-      !HasAttribute(variable, kEntered) && DECL_SIZE_UNIT(variable) &&
-      TREE_CONSTANT(DECL_SIZE_UNIT(variable))) {
-    AddAttribute(variable, kEntered);
-  }
-}
-
-tree Expiring(tree body, tree variables) {
-  for (tree variable = variables; variable; variable = DECL_CHAIN(variable)) {
-    if (!HasAttribute(variable, kEntered)) continue;
-    body = Finally(body,
-                   Call(Routine::kExpiring,
-                        {AddressOf(variable), Word(DECL_SIZE_UNIT(variable))}));
-  }
-  return body;
-}
-
-void WatchLocals(tree function) {
-  tree* const body = &DECL_SAVED_TREE(function);
-  Walk(body, [](tree* node) {
-    const std::string_view callee = CalleeOf(*node);
-    if (callee.starts_with("acc_") && call_expr_nargs(*node) > 0 &&
-        (callee.find("copyin") != callee.npos ||
-         callee.find("create") != callee.npos)) {
-      tree address = OriginOf(CALL_EXPR_ARG(*node, 0));
-      if (TREE_CODE(address) == ADDR_EXPR) {
-        NoteIfLocal(get_base_address(TREE_OPERAND(address, 0)));
-      }
-    }
-    return Next::kEnter;
-  });
-  // The main program's own variables last as long as the program.
-  const bool is_main =
-      lang_GNU_Fortran()
-          ? id_equal(DECL_ASSEMBLER_NAME(function), "MAIN__")
-          : NameOf(function) == "main" && DECL_FILE_SCOPE_P(function);
-  Walk(body, [&](tree* node) {
-    if (TREE_CODE(*node) == BIND_EXPR &&
-        !(is_main && BIND_EXPR_BLOCK(*node) == DECL_INITIAL(function))) {
-      BIND_EXPR_BODY(*node) =
-          Expiring(BIND_EXPR_BODY(*node), BIND_EXPR_VARS(*node));
-    }
-    return Next::kEnter;
-  });
-  tree* const statements =
-      TREE_CODE(*body) == BIND_EXPR ? &BIND_EXPR_BODY(*body) : body;
-  *statements = Expiring(*statements, DECL_ARGUMENTS(function));
-}
-
 }  // namespace
 
 void NoteDeclared(const Named& named, Scope& entry) {
@@ -394,12 +343,6 @@ void NoteDeclared(const Named& named, Scope& entry) {
   // A local pointer starts undefined, and must not seem to have a target.
   for (tree pointer : {section.pointer, MemberOf(variable, "_vptr")}) {
     if (pointer) entry.Add(Assign(pointer, null_pointer_node));
-  }
-}
-
-void NoteEntered(const Section& section) {
-  if (section.object && (section.links.empty() || IsAimedOnDevice(section))) {
-    NoteIfLocal(get_base_address(section.object));
   }
 }
 

@@ -17,8 +17,6 @@ namespace libacc::plugin {
 // Notes that a function's `declare` names the variable. `entry` runs ahead of
 // the function's region.
 void NoteDeclared(const Named& named, Scope& entry);
-// Notes that the program enters data, which may be a local variable.
-void NoteEntered(const Section& section);
 
 // Comes after the directives of all functions, since an internal procedure may
 // allocate a variable of its host.

@@ -8,6 +8,7 @@
 #include "tools/installed/compiler/plugin/kept_allocations.h"
 #include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/lifetimes.h"
+#include "tools/installed/compiler/plugin/local_lifetimes.h"
 #include "tools/installed/compiler/plugin/openmp_disguise.h"
 #include "tools/installed/compiler/plugin/outline.h"
 #include "tools/installed/compiler/plugin/refusals.h"
