@@ -5,7 +5,7 @@ load("//tests/facts:programs.bzl", "wrapped_programs")
 
 wrapped_programs(
     flags = {
-        "dead_arrays.f90": ["-fstack-arrays"],
+        "dead_locals.f90": ["-fstack-arrays"],
         "hardened.c": [
             "-fPIC",
             "-fno-semantic-interposition",
@@ -26,6 +26,7 @@ wrapped_programs(
         ],
         "openmp_threads.c": ["-fopenmp"],
         "routine_automatic.f90": ["-Ofast"],
+        "stack_arrays.F90": ["-Ofast"],
         "unoptimized.cpp": [
             "-O0",
             "-fPIC",
@@ -37,7 +38,6 @@ wrapped_programs(
     tags = ["nosan"],
     tests = {
         # The checker reports these.
-        "dead_arrays.f90": {"ways": ["linked"]},
         "dead_locals.f90": {"ways": ["linked"]},
         "dead_vlas.c": {"ways": ["linked"]},
         "printing.f90": {"expect_output": [r"hal +-7 +5000000000 +T +1\.50* +\(2\.250*,-0\.50*\)"]},

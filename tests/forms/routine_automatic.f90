@@ -1,4 +1,4 @@
-! A routine has an automatic array, which -Ofast puts on the stack.
+! A routine has an automatic array, which -Ofast would put on the stack.
 ! It links with device code, and gives each call its own array.
 module physics
 contains

@@ -243,6 +243,8 @@ absl::StatusOr<int> CompileFortran(const Compilation& compilation) {
   // A marker's calls would draw these, and gfortran keeps no line quiet.
   Append(body.options, {"-Wno-array-temporaries", "-Wno-conversion-extra",
                         "-Wno-implicit-interface", "-Wno-implicit-procedure"});
+  // The plugin knows array temporaries by their calls of malloc and free.
+  body.options.emplace_back("-fno-stack-arrays");
   if (rewritten.has_blocks && options.predates_blocks) {
     body.options.emplace_back("-std=f2008");
   }
