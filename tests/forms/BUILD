@@ -14,6 +14,7 @@ wrapped_programs(
             "-fcf-protection",
             "-D_FORTIFY_SOURCE=2",
         ],
+        "library_results.F90": ["-fno-frontend-optimize"],
         "matrix_product.F90": ["-fno-frontend-optimize"],
         "nvidia_flags.c": [
             "-acc",
@@ -40,6 +41,12 @@ wrapped_programs(
         # The checker reports these.
         "dead_locals.f90": {"ways": ["linked"]},
         "dead_vlas.c": {"ways": ["linked"]},
+        "other_shape.f90": {
+            "devices": ["emulated"],
+            "expect_failure": True,
+            "expect_output": ["line 7: an assignment in a compute construct cannot allocate its left side"],
+            "ways": ["linked"],
+        },
         "printing.f90": {"expect_output": [r"hal +-7 +5000000000 +T +1\.50* +\(2\.250*,-0\.50*\)"]},
         # The stand-in does not keep the lanes of a warp together.
         "private_data.f90": {"devices": [

@@ -244,6 +244,8 @@ bool LanesMayWrite(tree variable, tree code) {
 }
 
 tree MakeVisibleToAll(tree variable) {
+  // Newer releases share only what seems to be the program's own.
+  DECL_ARTIFICIAL(variable) = false;
   tree constraint = build_tree_list(NULL_TREE, build_string(2, "r"));
   tree use = build5(ASM_EXPR, void_type_node, build_string(1, ""), NULL_TREE,
                     build_tree_list(constraint, AddressOf(variable)), NULL_TREE,

@@ -5,10 +5,10 @@
 #include "tools/installed/compiler/plugin/device_pointers.h"
 #include "tools/installed/compiler/plugin/foreign_constants.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
-#include "tools/installed/compiler/plugin/kept_allocations.h"
 #include "tools/installed/compiler/plugin/lane_sharing.h"
 #include "tools/installed/compiler/plugin/lifetimes.h"
 #include "tools/installed/compiler/plugin/local_lifetimes.h"
+#include "tools/installed/compiler/plugin/loops/kept_allocations.h"
 #include "tools/installed/compiler/plugin/openmp_disguise.h"
 #include "tools/installed/compiler/plugin/outline.h"
 #include "tools/installed/compiler/plugin/refusals.h"
@@ -174,10 +174,9 @@ void LowerSource(const Options& options) {
     Inside(function, [&] {
       if (flag_openmp) RemoveOpenMpDisguises(&DECL_SAVED_TREE(function));
       if (lang_GNU_Fortran()) CountStridedLoops(&DECL_SAVED_TREE(function));
-      if (lang_GNU_Fortran() && !IsRoutine(function)) {
+      if (lang_GNU_Fortran() && !IsRoutine(function))
         PassContiguousArraysInPlace(&DECL_SAVED_TREE(function));
-        KeepAllocations(&DECL_SAVED_TREE(function));
-      }
+      if (lang_GNU_Fortran()) KeepAllocations(&DECL_SAVED_TREE(function));
       Lowerer(function, options).Visit(&DECL_SAVED_TREE(function), {});
     });
   }

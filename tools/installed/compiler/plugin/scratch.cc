@@ -63,6 +63,7 @@ tree NewBuffer(int64_t bytes, Scope& scope) {
   tree buffer = scope.Declare(
       build_array_type_nelts(char_type_node, std::max<int64_t>(bytes, 1)));
   SET_DECL_ALIGN(buffer, kAlignment * BITS_PER_UNIT);
+  DECL_USER_ALIGN(buffer) = true;  // Or the kernel's copy would lose it.
   return fold_convert(ptr_type_node, AddressOf(buffer));
 }
 

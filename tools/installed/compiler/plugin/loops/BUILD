@@ -6,6 +6,7 @@ package(default_visibility = ["//tools/installed/compiler:__subpackages__"])
 
 _INTERFACE = [
     "effects.h",
+    "kept_allocations.h",
     "loops.h",
     "region.h",
 ]

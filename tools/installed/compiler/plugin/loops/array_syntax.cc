@@ -2,6 +2,7 @@
 
 #include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/loops/counted_loop.h"
+#include "tools/installed/compiler/plugin/loops/kept_allocations.h"
 
 namespace libacc::plugin {
 namespace {
@@ -76,7 +77,6 @@ tree AsCopyLoop(tree statement) {
 }
 
 // { if (shapes differ) goto allocate; goto done; allocate: ...; done: }
-// Memory that a kernel allocated would be lost to the host.
 void ForbidReallocation(tree block) {
   Statements list = StatementsOf(BIND_EXPR_BODY(block));
   const auto allocate = std::ranges::find_if(
@@ -91,20 +91,7 @@ void ForbidReallocation(tree block) {
       })) {
     return;
   }
-  const expanded_location place = expand_location(input_location);
-  const std::string message =
-      "line " + std::to_string(place.line) +
-      ": an assignment in a kernels construct cannot allocate its left side; "
-      "allocate it with the right shape first";
-  tree stop =
-      build_fn_decl("_gfortran_runtime_error",
-                    build_varargs_function_type_list(
-                        void_type_node, const_ptr_type_node, NULL_TREE));
-  TREE_THIS_VOLATILE(stop) = true;
-  list.insert(
-      list.erase(allocate + 1, list.end() - 1),
-      build_call_expr(
-          stop, 1, build_string_literal(message.size() + 1, message.c_str())));
+  list.insert(list.erase(allocate + 1, list.end() - 1), CannotAllocate());
   BIND_EXPR_BODY(block) = ListOf(list);
 }
 
