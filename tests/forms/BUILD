@@ -3,6 +3,13 @@
 
 load("//tests/facts:programs.bzl", "wrapped_programs")
 
+_CANNOT_ALLOCATE = {
+    "devices": ["emulated"],
+    "expect_failure": True,
+    "expect_output": ["line 7: an assignment in a compute construct cannot allocate its left side"],
+    "ways": ["linked"],
+}
+
 wrapped_programs(
     flags = {
         "dead_locals.f90": ["-fstack-arrays"],
@@ -41,12 +48,9 @@ wrapped_programs(
         # The checker reports these.
         "dead_locals.f90": {"ways": ["linked"]},
         "dead_vlas.c": {"ways": ["linked"]},
-        "other_shape.f90": {
-            "devices": ["emulated"],
-            "expect_failure": True,
-            "expect_output": ["line 7: an assignment in a compute construct cannot allocate its left side"],
-            "ways": ["linked"],
-        },
+        "other_shape.f90": _CANNOT_ALLOCATE,
+        "other_shape_product.f90": _CANNOT_ALLOCATE,
+        "other_shape_serial.f90": _CANNOT_ALLOCATE,
         "printing.f90": {"expect_output": [r"hal +-7 +5000000000 +T +1\.50* +\(2\.250*,-0\.50*\)"]},
         # The stand-in does not keep the lanes of a warp together.
         "private_data.f90": {"devices": [

@@ -16,7 +16,7 @@ end module
 program library_results
   use shifts
   implicit none
-  integer, allocatable :: u(:), v(:), t(:), a(:, :)
+  integer, allocatable :: u(:), v(:), t(:), fresh(:), a(:, :)
   integer :: j
 
   allocate (u(4), v(0:3), t(4), a(4, 4))
@@ -32,10 +32,12 @@ program library_results
   !$acc end serial
   CHECK(all(v == [0, 0, 0, 1]))
 
-  !$acc parallel loop private(t)
+  !$acc parallel loop private(t, fresh)
   do j = 1, 4
     t = cshift(u, j)
-    a(:, j) = t
+    fresh = pack(t, t > 0)
+    a(:, j) = fresh
+    deallocate (fresh)
   end do
   CHECK(all(a(1, :) == [2, 3, 4, 1]))
 

@@ -51,3 +51,11 @@ subroutine loops(a, b, map, n, m, total, last)
   end do
   !$acc end kernels
 end subroutine
+
+subroutine product(a, b, u)
+  real, allocatable :: a(:, :), b(:, :), u(:)
+  !$acc kernels
+  a = matmul(b, b)
+  u(:) = 1 ! report: gang vector
+  !$acc end kernels
+end subroutine

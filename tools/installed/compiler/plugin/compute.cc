@@ -5,6 +5,7 @@
 #include "tools/installed/compiler/plugin/data_directives.h"
 #include "tools/installed/compiler/plugin/gfortran.h"
 #include "tools/installed/compiler/plugin/loops/effects.h"
+#include "tools/installed/compiler/plugin/loops/kept_allocations.h"
 #include "tools/installed/compiler/plugin/loops/loops.h"
 #include "tools/installed/compiler/plugin/private_data.h"
 #include "tools/installed/compiler/plugin/reductions.h"
@@ -136,6 +137,7 @@ class Construct {
     RefuseWhatTheGpuLacks(node_);
     AddSizes();
     ApplyClauses();
+    if (lang_GNU_Fortran()) KeepDeviceAllocations(node_);
     NameKeptValues(node_, function_.kept_values, host_);
     if (lang_GNU_Fortran()) UntieChecks(node_);
     NameReferences(node_, Optionals::kLeave, host_);

@@ -2,7 +2,6 @@
 
 #include "tools/installed/compiler/plugin/clause_lists.h"
 #include "tools/installed/compiler/plugin/loops/counted_loop.h"
-#include "tools/installed/compiler/plugin/loops/kept_allocations.h"
 
 namespace libacc::plugin {
 namespace {
@@ -74,25 +73,6 @@ tree AsCopyLoop(tree statement) {
   return IsVariable(from) || REFERENCE_CLASS_P(from)
              ? CopyLoop(address(to), address(from), bytes)
              : NULL_TREE;
-}
-
-// { if (shapes differ) goto allocate; goto done; allocate: ...; done: }
-void ForbidReallocation(tree block) {
-  Statements list = StatementsOf(BIND_EXPR_BODY(block));
-  const auto allocate = std::ranges::find_if(
-      list, [](tree node) { return TREE_CODE(node) == LABEL_EXPR; });
-  if (allocate == list.end() || allocate == list.begin() ||
-      TREE_CODE(list.back()) != LABEL_EXPR ||
-      DestinationOf(allocate[-1]) != LABEL_EXPR_LABEL(list.back()) ||
-      std::none_of(allocate, list.end(), [](tree statement) {
-        return AnyNode(statement, [](tree node) {
-          return CalleeOf(node) == "__builtin_realloc";
-        });
-      })) {
-    return;
-  }
-  list.insert(list.erase(allocate + 1, list.end() - 1), CannotAllocate());
-  BIND_EXPR_BODY(block) = ListOf(list);
 }
 
 void ScalarizeDescriptor(tree descriptor, tree block) {
@@ -186,7 +166,6 @@ void DropEarlyExit(Statements& list) {
 }
 
 void SimplifyBlock(tree block) {
-  ForbidReallocation(block);
   std::vector<tree> descriptors;
   for (tree decl = BIND_EXPR_VARS(block); decl; decl = DECL_CHAIN(decl)) {
     if (IsNamed(decl, "atmp.")) descriptors.push_back(decl);

@@ -10,7 +10,6 @@ namespace libacc::plugin {
 // In the tidy body of a `kernels` construct:
 //
 //   - a copy or clearing of a whole array becomes a loop;
-//   - an assignment that would allocate its left side becomes an error;
 //   - the descriptor of a temporary becomes scalars;
 //   - the flags of maxval, minval, any and all become reductions.
 void SimplifyArraySyntax(tree* code);

@@ -10,11 +10,13 @@
 namespace libacc::plugin {
 
 // Makes each such assignment copy the value into the memory that the array has.
+// It leaves compute constructs alone.
 void KeepAllocations(tree* code);
 
-// The error for an assignment in a kernel whose shapes differ. Memory that the
-// kernel allocated would be lost to the host.
-tree CannotAllocate();
+// The same for a construct whose private clauses are applied. There any
+// assignment that would allocate one of the host's arrays becomes an error,
+// since the host would not get that memory.
+void KeepDeviceAllocations(tree construct);
 
 }  // namespace libacc::plugin
 
