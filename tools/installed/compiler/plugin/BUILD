@@ -20,6 +20,7 @@ _TREES = [
     "gcc.h",
     "gfortran.cc",
     "gfortran.h",
+    "tree_building.cc",
     "trees.cc",
     "trees.h",
 ]
@@ -29,6 +30,7 @@ cc_library(
     srcs = [
         "clause_lists.cc",
         "gfortran.cc",
+        "tree_building.cc",
         "trees.cc",
     ],
     hdrs = [

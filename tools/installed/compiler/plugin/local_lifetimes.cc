@@ -54,27 +54,13 @@ tree Expiring(tree body, tree variables) {
   return body;
 }
 
-// The variable of a run-time size that the statement makes room for, if any.
-tree SizedBy(tree statement) {
-  if (TREE_CODE(statement) == CLEANUP_POINT_EXPR)
-    statement = TREE_OPERAND(statement, 0);
-  if (TREE_CODE(statement) != DECL_EXPR) return NULL_TREE;
-  tree variable = DECL_EXPR_DECL(statement);
-  return IsLocal(variable) && !TREE_CONSTANT(DECL_SIZE_UNIT(variable))
-             ? variable
-             : NULL_TREE;
-}
-
-// Such a variable has an address only from its declaration on.
+// A variable of a run-time size has an address only from its declaration on.
 void ExpireAfterDeclaration(tree list) {
   for (auto i = tsi_start(list); !tsi_end_p(i); tsi_next(&i)) {
-    tree variable = SizedBy(tsi_stmt(i));
-    if (!variable) continue;
-    tree rest = alloc_stmt_list();
-    auto next = i;
-    for (tsi_next(&next); !tsi_end_p(next); tsi_delink(&next))
-      append_to_statement_list_force(tsi_stmt(next), &rest);
-    append_to_statement_list_force(Finally(rest, Expire(variable)), &list);
+    tree variable = VariableArrayOf(tsi_stmt(i));
+    if (!IsLocal(variable)) continue;
+    append_to_statement_list_force(Finally(TakeRest(i), Expire(variable)),
+                                   &list);
     return;
   }
 }

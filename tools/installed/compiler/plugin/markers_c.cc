@@ -73,10 +73,7 @@ class Reader {
       }
       tree region = *tsi_stmt_ptr(i) = NewStatement(OACC_DATA);
       directives_.emplace(region, Decode(call));
-      OACC_DATA_BODY(region) = alloc_stmt_list();
-      for (tsi_next(&i); !tsi_end_p(i); tsi_delink(&i)) {
-        append_to_statement_list_force(tsi_stmt(i), &OACC_DATA_BODY(region));
-      }
+      OACC_DATA_BODY(region) = TakeRest(i);
       return;
     }
   }

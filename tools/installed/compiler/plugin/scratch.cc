@@ -108,20 +108,11 @@ void RequestVariableArrays(tree* code) {
   Walk(code, [&](tree* node) {
     if (TREE_CODE(*node) != STATEMENT_LIST) return Next::kEnter;
     for (auto i = tsi_start(*node); !tsi_end_p(i); tsi_next(&i)) {
-      tree statement = StripCasts(tsi_stmt(i));
-      if (TREE_CODE(statement) != DECL_EXPR) continue;
-      tree array = DECL_EXPR_DECL(statement);
-      if (!VAR_P(array) || !DECL_SIZE_UNIT(array) ||
-          TREE_CONSTANT(DECL_SIZE_UNIT(array)) ||
-          DECL_HAS_VALUE_EXPR_P(array)) {
-        continue;
-      }
+      tree array = VariableArrayOf(tsi_stmt(i));
+      if (!array || DECL_HAS_VALUE_EXPR_P(array)) continue;
       Scope rest;
       tree memory = RequestScratch(TYPE_SIZE_UNIT(TREE_TYPE(array)), rest);
-      tree later = alloc_stmt_list();
-      for (tsi_next(&i); !tsi_end_p(i); tsi_delink(&i)) {
-        append_to_statement_list_force(tsi_stmt(i), &later);
-      }
+      tree later = TakeRest(i);
       ReplaceObject(&later, array, ObjectAt(memory, TREE_TYPE(array)));
       rest.Add(later);
       // Its declaration still computes the sizes of its type.

@@ -46,6 +46,8 @@ bool SameObject(tree a, tree b);
 void ReplaceObject(tree* code, tree object, tree replacement);
 // The variables that are declared under `root`.
 std::unordered_set<tree> DeclaredIn(tree root);
+// The variable of a run-time size that the statement declares; else null.
+tree VariableArrayOf(tree statement);
 // The pointer that an address is computed from.
 tree OriginOf(tree address);
 tree ElementOf(tree array, tree index);
@@ -81,6 +83,8 @@ tree EmptyStatement();
 tree Atomically(tree object, const std::function<tree(tree)>& value);
 // Runs `cleanup` however `body` is left.
 tree Finally(tree body, tree cleanup);
+// Moves the statements that follow `position` in its list to a new list.
+tree TakeRest(tree_stmt_iterator position);
 void AddAttribute(tree decl, const char* name, tree value = NULL_TREE);
 
 // Lets `change` set the optimization options of one function.
